@@ -1,0 +1,16 @@
+import { customAlphabet } from 'nanoid';
+
+const PREFIXES = {
+  principal: 'user_',
+  token: 'tok_',
+  project: 'project:',
+  memory: 'mem_',
+  recall: 'rcl_',
+  request: 'req_',
+  read: 'read_',
+} as const;
+
+// 82 bits: no collision in billions of ids, and short, since agents pay for every character.
+const randomPart = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 16);
+
+export const newId = (kind: keyof typeof PREFIXES): string => PREFIXES[kind] + randomPart();

@@ -1,0 +1,54 @@
+export const REFUSAL_STATUS = {
+  invalid_argument: 400,
+  anchor_required: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  conflict: 409,
+  too_large: 413,
+  unsupported_media_type: 415,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export type RefusalCode = keyof typeof REFUSAL_STATUS;
+
+/** An answer of "no" that is safe to show to the caller. Its message names the cause and the cure. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly code: RefusalCode,
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
+export const invalidArgument = (detail: string): Refusal => new Refusal('invalid_argument', detail);
+export const forbidden = (detail: string): Refusal => new Refusal('forbidden', detail);
+export const conflict = (detail: string): Refusal => new Refusal('conflict', detail);
+
+export const unavailable = (detail: string, cause?: unknown): Refusal =>
+  new Refusal('unavailable', detail, { cause });
+
+const WHERE_TO_LOOK = {
+  memory: 'list_memories (GET /v1/memories)',
+  project: 'list_projects (GET /v1/projects)',
+  principal: 'GET /v1/principals',
+  token: 'GET /v1/tokens',
+} as const;
+
+/** One wording for what is hidden and for what does not exist, so that the two cannot be told apart. */
+export const notFound = (kind: keyof typeof WHERE_TO_LOOK, id: string): Refusal =>
+  new Refusal(
+    'not_found',
+    `No ${kind} ${JSON.stringify(id)} was found. Check the id with ${WHERE_TO_LOOK[kind]}.`,
+  );
+
+/** A reason not to start, worded for the operator and printed without a stack trace. */
+export class StartupError extends Error {
+  override readonly name = 'StartupError';
+}
