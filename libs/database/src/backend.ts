@@ -1,0 +1,14 @@
+import type { PoolConfig } from 'pg';
+import type { DataSource } from 'typeorm';
+import type { StartupError } from '#kernel';
+
+/** All that differs between the two databases. Both are reached through the same `pg` pool and client. */
+export interface Backend {
+  readonly kind: 'embedded' | 'postgres';
+  readonly pool: PoolConfig;
+  /** Words a failure to connect or to migrate for the operator. */
+  explain(error: unknown): StartupError;
+  /** Starts the upkeep that the database does not do by itself, and returns the way to stop it. */
+  maintain?(dataSource: DataSource): () => void;
+  stop?(): Promise<void>;
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { StartupError, type Log } from '#kernel';
+import type { Backend } from '../backend.js';
+import { Engine } from './engine.js';
+import { scheduleMaintenance } from './maintenance.js';
+
+/** The PostgreSQL inside the pinned PGlite. Another major version cannot read its files. */
+const POSTGRES_MAJOR = '19';
+
+// Also turns a query that waits for its own caller's transaction from a hang into an error.
+const QUEUE_TIMEOUT_MS = 60_000;
+
+async function holdsDatabase(folder: string): Promise<boolean> {
+  if (!existsSync(folder) || (await readdir(folder)).length === 0) return false;
+  const major = (await readFile(join(folder, 'PG_VERSION'), 'utf8')).trim();
+  if (major === POSTGRES_MAJOR) return true;
+  throw new StartupError(
+    `The database in ${folder} was written by PostgreSQL ${major}, and this release embeds PostgreSQL ` +
+      `${POSTGRES_MAJOR}. Run the Engram release that wrote it, or choose another folder with --data-dir.`,
+  );
+}
+
+function explain(folder: string, error: unknown): StartupError {
+  if (error instanceof StartupError) return error;
+  return new StartupError(
+    `The embedded database in ${folder} cannot be opened: ${(error as Error).message}. Check that the disk has ` +
+      `room and that this user can write there. If the folder is damaged, restore it from a backup.`,
+    { cause: error },
+  );
+}
+
+export async function embeddedBackend(dataDir: string, log: Log): Promise<Backend> {
+  const folder = resolve(dataDir, 'database');
+  const engine = await holdsDatabase(folder)
+    .then((exists) => Engine.start({ folder, create: !exists }, log))
+    .catch((error: unknown) => Promise.reject(explain(folder, error)));
+  return {
+    kind: 'embedded',
+    pool: {
+      stream: () => engine.connect(),
+      // The pool's queue is what keeps transactions from interleaving in the one session.
+      max: 1,
+      idleTimeoutMillis: 0,
+      connectionTimeoutMillis: QUEUE_TIMEOUT_MS,
+      // Stated, so that PGUSER, PGSSLMODE and their kin in the environment have no say.
+      user: 'postgres',
+      database: 'postgres',
+      ssl: false,
+      sslnegotiation: 'postgres',
+    },
+    explain: (error) => explain(folder, error),
+    maintain: (dataSource) => scheduleMaintenance(dataSource, log),
+    stop: () => engine.stop(),
+  };
+}
