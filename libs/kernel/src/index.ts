@@ -2,3 +2,5 @@ export * from './ids.js';
 export * from './log.js';
 export * from './refusal.js';
 export * from './version.js';
+export * from './paths.js';
+export * from './time.js';

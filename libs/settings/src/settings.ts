@@ -1,0 +1,69 @@
+import 'reflect-metadata';
+import { IsEmpty, IsIn, IsOptional, Matches, Max, Min, IsInt, validateSync } from 'class-validator';
+import { dataDirFrom, StartupError, type LogLevel } from '#kernel';
+
+const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
+const HOST_NAME = /^[\w.:-]+$/;
+const PORT = { message: 'ENGRAM_PORT (--port) must be a whole number from 0 to 65535; 0 picks a free port.' };
+
+/** No message quotes a value: a database URL holds a password. */
+export class Settings {
+  dataDir!: string;
+
+  @Matches(HOST_NAME, {
+    message: 'ENGRAM_HOST (--host) must be an address or a host name, such as 127.0.0.1.',
+  })
+  host!: string;
+
+  @IsInt(PORT)
+  @Min(0, PORT)
+  @Max(65535, PORT)
+  port!: number;
+
+  @IsOptional()
+  @Matches(/^postgres(ql)?:\/\//, {
+    message: 'ENGRAM_DATABASE_URL (--database-url) must look like postgres://user:password@host/database.',
+  })
+  databaseUrl?: string;
+
+  @IsEmpty({ message: 'ENGRAM_EVENTSTORE_URL is set, but this release keeps its log in SQL only. Unset it.' })
+  eventstoreUrl?: string;
+
+  @IsIn(LOG_LEVELS, { message: `ENGRAM_LOG_LEVEL (--log-level) must be one of ${LOG_LEVELS.join(', ')}.` })
+  logLevel!: LogLevel;
+
+  @Matches(/^[\w.-]+$/, {
+    each: true,
+    message: 'ENGRAM_ALLOWED_HOSTS must list host names without ports, such as memory.example.com,engram.',
+  })
+  allowedHosts!: string[];
+
+  @Matches(/^https?:\/\/[^/]+$/, {
+    each: true,
+    message: 'ENGRAM_ALLOWED_ORIGINS must list origins without paths, such as https://app.example.com.',
+  })
+  allowedOrigins!: string[];
+}
+
+export type SettingFlags = Partial<Record<'dataDir' | 'host' | 'port' | 'databaseUrl' | 'logLevel', string>>;
+
+const commaList = (text = ''): string[] => text.toLowerCase().match(/[^,\s]+/g) ?? [];
+
+/** A flag wins over its variable, and an empty value counts as unset. */
+export function loadSettings(env: NodeJS.ProcessEnv, flags: SettingFlags = {}): Settings {
+  const settings = Object.assign(new Settings(), {
+    dataDir: dataDirFrom(env, flags.dataDir),
+    host: flags.host || env.ENGRAM_HOST || '127.0.0.1',
+    port: Number(flags.port || env.ENGRAM_PORT || 7077),
+    databaseUrl: flags.databaseUrl || env.ENGRAM_DATABASE_URL || undefined,
+    eventstoreUrl: env.ENGRAM_EVENTSTORE_URL,
+    logLevel: flags.logLevel || env.ENGRAM_LOG_LEVEL || 'info',
+    allowedHosts: commaList(env.ENGRAM_ALLOWED_HOSTS),
+    allowedOrigins: commaList(env.ENGRAM_ALLOWED_ORIGINS),
+  });
+  const problems = validateSync(settings, { stopAtFirstError: true }).flatMap(({ constraints }) =>
+    Object.values(constraints ?? {}),
+  );
+  if (problems.length > 0) throw new StartupError(problems.join('\n'));
+  return settings;
+}
