@@ -1,0 +1,103 @@
+import { countMarked } from '../store/lists.js';
+import { ELSEWHERE, VISIBLE } from '../store/sight.js';
+import { entityIdOf } from '../text/features.js';
+import { MAX_NAME_WORDS, namesIn } from '../text/names.js';
+import { askedTerms, termOf } from '../text/terms.js';
+import { canonical, joinKeys, wordsOf } from '../text/words.js';
+import { PARAMETERS } from './parameters.js';
+import type { View } from './view.js';
+
+/** A term or an entity of the query, with the memories that hold it. */
+export interface Clue {
+  slots: Int32Array;
+  /** How many of them are in sight. */
+  frequency: number;
+  weight: number;
+  entity?: number;
+  /** Holding this clue is enough to make a memory relevant. */
+  isDecisive: boolean;
+}
+
+export interface Clues {
+  found: Clue[];
+  /** Of all the query's terms, even those that no memory holds. */
+  termWeight: number;
+}
+
+/** A query as far as it can be read without the index. */
+export interface Reading {
+  terms: string[];
+  /** For each word, the keys of the phrases that start there, shortest first. */
+  phrases: (string | undefined)[][];
+  /** Keys that are written as names. */
+  names: Set<string>;
+  entityIds: string[];
+}
+
+export function readQuery(text: string, entityIds: string[]): Reading {
+  const words = wordsOf(text);
+  const phrases = words.map((_, start) => {
+    let key = '';
+    let saysSomething = false;
+    return words.slice(start, start + MAX_NAME_WORDS).map((word) => {
+      key = joinKeys(key, word.key);
+      saysSomething ||= !word.isStopWord;
+      return saysSomething ? canonical(key) : undefined;
+    });
+  });
+  const names = new Set(namesIn(words).map((name) => name.key));
+  return { terms: [...new Set(words.flatMap(askedTerms))], phrases, names, entityIds };
+}
+
+/** Weighs the query against the visible memories, or against those and the ones elsewhere. */
+export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere = false): Clues {
+  const memories =
+    sight.visibleCount + (withElsewhere ? sight.elsewhereCount : 0) + PARAMETERS.imaginedMemories;
+  const rarity = (frequency: number): number => Math.log((memories + 1) / (frequency + 0.5));
+  const frequencyOf = (slots: Int32Array): number =>
+    countMarked(slots, sight.marks, VISIBLE) +
+    (withElsewhere ? countMarked(slots, sight.marks, ELSEWHERE) : 0);
+  const termClue = (term: string): Clue => {
+    const number = corpus.termNumbers.get(term);
+    const slots = number === undefined ? new Int32Array() : corpus.slotsOfTerm.get(number);
+    const frequency = frequencyOf(slots);
+    return { slots, frequency, weight: rarity(Math.max(1, frequency)), isDecisive: false };
+  };
+  const entityClue = (id: string, share: number, isDecisive: boolean): Clue | undefined => {
+    const entity = corpus.entityNumbers.get(id);
+    if (entity === undefined) return undefined;
+    const slots = corpus.slotsOfEntity.get(entity);
+    const frequency = frequencyOf(slots);
+    return frequency > 0
+      ? { slots, frequency, weight: share * rarity(frequency), entity, isDecisive }
+      : undefined;
+  };
+
+  const entities = new Map<string, Clue | undefined>();
+  for (const id of new Set(reading.entityIds)) entities.set(id, entityClue(id, 1, true));
+  const resolves = (key: string | undefined, wordCount: number): boolean => {
+    if (key === undefined || !corpus.termNumbers.has(termOf(key))) return false;
+    const id = entityIdOf(key);
+    if (!entities.has(id)) {
+      const isWrittenAsName = reading.names.has(key);
+      const clue = entityClue(id, PARAMETERS.entityClue, isWrittenAsName || wordCount > 1);
+      const isName =
+        clue && (clue.isDecisive || clue.frequency >= PARAMETERS.nameShare * termClue(termOf(key)).frequency);
+      entities.set(id, isName ? clue : undefined);
+    }
+    return entities.get(id) !== undefined;
+  };
+  for (let start = 0; start < reading.phrases.length; start++) {
+    start += Math.max(
+      0,
+      reading.phrases[start].findLastIndex((key, extra) => resolves(key, extra + 1)),
+    );
+  }
+
+  const terms = reading.terms.map(termClue);
+  const found = [...entities.values(), ...terms]
+    .filter((clue): clue is Clue => clue !== undefined && clue.frequency > 0)
+    .sort((a, b) => Number(b.isDecisive) - Number(a.isDecisive) || a.frequency - b.frequency)
+    .slice(0, PARAMETERS.maxClues);
+  return { found, termWeight: terms.reduce((sum, clue) => sum + clue.weight, 0) };
+}

@@ -1,0 +1,89 @@
+import { CALENDAR_WORDS, NAME_CONNECTORS, SENTENCE_OPENERS, TOOL_NAMES } from './vocabulary.js';
+import { canonical, joinKeys, type Word } from './words.js';
+
+export interface Name {
+  key: string;
+  text: string;
+}
+
+export const MAX_NAME_WORDS = 10;
+
+const CODE_LIKE = /[_@]|::|\p{Ll}\p{Lu}|\p{L}{2}\.\p{L}{2}|\/.*[/.]|^\p{L}.*\d|^\d+\.\d+\.\d|[+#]$/u;
+const COMMIT_HASH = /^(?=.*[a-f])[\da-f]{7,40}$/;
+
+const isCapitalised = (word: Word): boolean => /^\p{Lu}/u.test(word.text);
+
+/** Identifiers, paths, hosts, versions and whatever stands in backticks. */
+const isTechnical = (word: Word, next?: Word): boolean =>
+  CODE_LIKE.test(word.text) ||
+  COMMIT_HASH.test(word.text) ||
+  TOOL_NAMES.has(canonical(word.key)) ||
+  /^[a-z]+(?:-[a-z]+)*-(?:api|service|svc|worker|server|db|cli|app|web)$/.test(word.text) ||
+  (/(?:^|\s)[/#@]$/.test(word.gap.slice(-2)) && !word.isUnspaced) ||
+  (word.gap.endsWith('`') && (next?.gap.startsWith('`') ?? true));
+
+const canOpenName = (word: Word): boolean =>
+  isCapitalised(word) && !word.isStopWord && !(word.opensSentence && SENTENCE_OPENERS.has(word.key));
+
+const isNameAlone = (word: Word): boolean =>
+  !word.isStopWord &&
+  !CALENDAR_WORDS.has(word.key) &&
+  !(word.opensSentence && /^.{3,}(?:ing|[^e]ed|[^i]ly)$/.test(word.key));
+
+export function nameOf(words: Word[]): Name {
+  const named = words.length > 1 && words[0].key === 'the' ? words.slice(1) : words;
+  return {
+    key: canonical(named.map((word) => word.key).reduce(joinKeys)),
+    text: named.map((word) => word.text).join(' '),
+  };
+}
+
+/** Where the capitalised phrase that opens at `start` ends. */
+function phraseEnd(words: Word[], start: number): number {
+  let end = start + 1;
+  for (let at = end; at < words.length && at - start < MAX_NAME_WORDS; at++) {
+    const word = words[at];
+    if (word.gap !== ' ' && word.gap !== ' & ') break;
+    if (isCapitalised(word) && word.text !== 'I') end = at + 1;
+    else if (!NAME_CONNECTORS.has(word.text)) break;
+  }
+  return end;
+}
+
+/** The phrase, and each side of an "of": the Bank of England has to do with England. */
+function phraseNames(phrase: Word[]): Name[] {
+  const pieces: Word[][] = [[]];
+  for (const word of phrase) {
+    if (word.text === 'of' || word.text === 'the') pieces.push([]);
+    else pieces[pieces.length - 1].push(word);
+  }
+  return (pieces.length > 1 ? [phrase, ...pieces] : pieces)
+    .filter((piece) => piece.length > 1 || (piece.length === 1 && isNameAlone(piece[0])))
+    .map(nameOf);
+}
+
+/** In order of appearance, with repeats. */
+export function namesIn(words: Word[]): Name[] {
+  const names: Name[] = [];
+  let covered = 0;
+  words.forEach((word, at) => {
+    if (at >= covered && canOpenName(word)) {
+      covered = phraseEnd(words, at);
+      names.push(...phraseNames(words.slice(at, covered)));
+    }
+    if (!word.isStopWord && isTechnical(word, words[at + 1])) names.push(nameOf([word]));
+  });
+  return names;
+}
+
+/** A title or a speaker's name that the text opens with: `Release Checklist. ...`, `Mira: ...`. */
+export function headingOf(words: Word[]): Name | undefined {
+  const end = words.findIndex((word, at) => at > 0 && (word.opensSentence || word.gap.includes('(')));
+  if (end < 0 || end > MAX_NAME_WORDS) return undefined;
+  const heading = words.slice(0, end);
+  const isTitleCase = heading.every(
+    (word) => word.isStopWord || NAME_CONNECTORS.has(word.key) || /^[\p{Lu}\d]/u.test(word.text),
+  );
+  const saysSomething = heading.some((word) => !word.isStopWord && !SENTENCE_OPENERS.has(word.key));
+  return isTitleCase && saysSomething ? nameOf(heading) : undefined;
+}

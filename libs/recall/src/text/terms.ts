@@ -1,0 +1,58 @@
+import { stemmer } from 'stemmer';
+import { IRREGULAR_FORMS, STOP_WORDS } from './vocabulary.js';
+import { canonical, fold, type Word } from './words.js';
+
+const PART_BOUNDARY =
+  /[-./@_:]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\d)(?=\p{Lu}\p{Ll})|(?<=\+\+)/u;
+const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+const CJK_FUNCTION_WORD =
+  /^(?:\p{sc=Hiragana}{1,2}|[的了是在吗呢和我你他她]|我们|我們|什么|什麼|怎么|哪个|哪里)$/u;
+const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+
+export function termOf(key: string): string {
+  const word = IRREGULAR_FORMS.get(key) ?? canonical(key);
+  if (!/^[a-z]+$/.test(word)) return word;
+  return stemmer(word.replace(/(?<=[a-z]{3})is(?=(?:e[sd]?|ing|ations?)$)/, 'iz'));
+}
+
+/** The whole word, then the parts of a compound: `retryCount` is also found by `retry`. */
+function spacedTerms(word: Word): string[] {
+  if (word.isStopWord) return [];
+  const terms = [termOf(word.key)];
+  if (/^[A-Z]?[a-z]+$/.test(word.text) || /^v?[\d.,:]+$/.test(word.text)) return terms;
+  const parts = word.text.split(PART_BOUNDARY);
+  if (parts.length === 1) return terms;
+  for (const part of parts) {
+    const key = fold(part).replace(/[',]/g, '');
+    if (key.length > 1 && !STOP_WORDS.has(key)) terms.push(termOf(key));
+  }
+  return terms;
+}
+
+const segmentsOf = (run: string): string[] =>
+  Array.from(segmenter.segment(run))
+    .filter((piece) => piece.isWordLike)
+    .map((piece) => piece.segment);
+
+const pairsOf = (characters: string[]): string[] =>
+  characters.slice(1).map((character, index) => characters[index] + character);
+
+/**
+ * Chinese, Japanese and Korean are stored as characters and pairs of them, so that a word is found
+ * wherever a dictionary would have cut the sentence.
+ */
+export function storedTerms(word: Word): string[] {
+  if (!word.isUnspaced) return spacedTerms(word);
+  if (!CJK.test(word.text)) return segmentsOf(word.text);
+  const characters = [...word.text];
+  return [...characters, ...pairsOf(characters)];
+}
+
+export function askedTerms(word: Word): string[] {
+  if (!word.isUnspaced) return spacedTerms(word);
+  if (!CJK.test(word.text)) return segmentsOf(word.text);
+  const segments = segmentsOf(word.text);
+  return segments
+    .filter((segment) => segments.length === 1 || !CJK_FUNCTION_WORD.test(segment))
+    .flatMap((segment) => ([...segment].length === 1 ? [segment] : pairsOf([...segment])));
+}
