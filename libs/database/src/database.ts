@@ -40,7 +40,9 @@ function discardAbandonedTransactions(pool: pg.Pool): void {
 
 async function drain(pool: pg.Pool): Promise<void> {
   const deadline = Date.now() + DRAIN_TIMEOUT_MS;
-  while (pool.totalCount + pool.waitingCount > pool.idleCount && Date.now() < deadline) await sleep(10);
+  // Sleeps first, since work that has only just begun has not asked for its connection yet.
+  do await sleep(10);
+  while (pool.totalCount + pool.waitingCount > pool.idleCount && Date.now() < deadline);
 }
 
 /**

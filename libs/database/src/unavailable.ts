@@ -1,4 +1,4 @@
-import { QueryRunnerAlreadyReleasedError } from 'typeorm';
+import { QueryRunnerAlreadyReleasedError, QueryRunnerProviderAlreadyReleasedError } from 'typeorm';
 
 // Connection exceptions, exhausted resources, operator intervention and I/O errors; then the lock and
 // transaction time-outs, and a primary that has become a standby. 08P01 is a malformed query, not an outage.
@@ -39,6 +39,7 @@ export function isDatabaseUnavailable(error: unknown): boolean {
   if (typeof error !== 'object' || error === null) return false;
   // TypeORM releases a transaction's runner as soon as its connection breaks.
   if (error instanceof QueryRunnerAlreadyReleasedError) return true;
+  if (error instanceof QueryRunnerProviderAlreadyReleasedError) return true;
   const { code, message, syscall } = error as Partial<NodeJS.ErrnoException>;
   if (typeof code !== 'string') return DRIVER_MESSAGES.some((start) => String(message).startsWith(start));
   // A stopped server takes its Unix socket away.

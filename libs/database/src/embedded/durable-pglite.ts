@@ -43,6 +43,8 @@ class DurableFS extends NodeFS {
 const SETTINGS = [
   // The default, fdatasync, is a stub in WebAssembly that never reaches the file system.
   'wal_sync_method=fsync',
+  // How much of the log a checkpoint may keep for reuse.
+  'max_wal_size=128MB',
   // Nothing reads the server's log, which would quote statements and values.
   'log_min_messages=panic',
 ];

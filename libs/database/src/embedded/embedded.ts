@@ -5,6 +5,7 @@ import { StartupError, type Log } from '#kernel';
 import type { Backend } from '../backend.js';
 import { Engine } from './engine.js';
 import { scheduleMaintenance } from './maintenance.js';
+import { PreparingClient } from './preparing-client.js';
 
 /** The PostgreSQL inside the pinned PGlite. Another major version cannot read its files. */
 const POSTGRES_MAJOR = '19';
@@ -40,6 +41,7 @@ export async function embeddedBackend(dataDir: string, log: Log): Promise<Backen
     kind: 'embedded',
     pool: {
       stream: () => engine.connect(),
+      Client: PreparingClient,
       // The pool's queue is what keeps transactions from interleaving in the one session.
       max: 1,
       idleTimeoutMillis: 0,

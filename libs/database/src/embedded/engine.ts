@@ -1,19 +1,68 @@
-import { once } from 'node:events';
 import { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import type { Log } from '#kernel';
-import { joinChunks, type ToWorker, type WorkerSetup } from './messages.js';
+import { joinChunks, type FromWorker, type ToWorker, type WorkerSetup } from './messages.js';
 
 const TERMINATE = 'X'.charCodeAt(0);
 
+/** One run of the worker, from its start until it is closed or crashes. */
+class Run {
+  readonly ready: Promise<unknown>;
+  readonly ended: Promise<void>;
+  isOver = false;
+  private readonly worker: Worker;
+  private readonly awaitingReply: Duplex[] = [];
+
+  constructor(setup: WorkerSetup, log: Log) {
+    this.worker = new Worker(new URL(import.meta.resolve('#workers/pglite')), {
+      workerData: setup,
+      // Flags such as --input-type would be inherited, and stop a worker from loading a file.
+      execArgv: [],
+      // Room for PostgreSQL's own depth check to refuse a deeply nested value before the thread's stack ends.
+      resourceLimits: { stackSizeMb: 64 },
+    });
+    let failure = new Error('PostgreSQL stopped');
+    this.worker.on('error', (error) => (failure = error));
+    this.worker.on('message', (message: FromWorker) => {
+      if (message === 'ready') return;
+      this.awaitingReply.shift()?.push(Buffer.from(message.buffer, message.byteOffset, message.length));
+    });
+    this.ended = new Promise((resolve) => {
+      this.worker.once('exit', (status) => {
+        if (status !== 0) log.error({ error: failure }, 'The embedded database crashed. Check the disk');
+        this.isOver = true;
+        for (const socket of this.awaitingReply) socket.destroy();
+        resolve();
+      });
+    });
+    this.ready = new Promise((resolve, reject) => {
+      this.worker.once('message', resolve).once('exit', () => reject(failure));
+    });
+  }
+
+  send(socket: Duplex, bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.isOver) return void socket.destroy();
+    this.awaitingReply.push(socket);
+    this.worker.postMessage(bytes satisfies ToWorker, [bytes.buffer]);
+  }
+
+  close(): Promise<void> {
+    this.worker.postMessage('close' satisfies ToWorker);
+    return this.ended;
+  }
+}
+
 /** What `pg` takes for a socket. It corks the messages of a query, so each query is one trip to the worker. */
-class EngineSocket extends Duplex {
-  constructor(private readonly send: (socket: EngineSocket, bytes: Uint8Array<ArrayBuffer>) => void) {
+class RunSocket extends Duplex {
+  constructor(private readonly run: Run) {
     super();
   }
 
   connect(): void {
-    process.nextTick(() => this.emit('connect'));
+    this.run.ready.then(
+      () => this.emit('connect'),
+      () => this.destroy(),
+    );
   }
 
   setNoDelay(): void {}
@@ -22,7 +71,7 @@ class EngineSocket extends Duplex {
 
   override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
     const bytes = joinChunks(chunks.map(({ chunk }) => chunk));
-    if (bytes[0] !== TERMINATE) this.send(this, bytes);
+    if (bytes[0] !== TERMINATE) this.run.send(this, bytes);
     done();
   }
 
@@ -37,52 +86,27 @@ class EngineSocket extends Duplex {
  * decodes every value, so the two databases cannot differ in that.
  */
 export class Engine {
-  private readonly awaitingReply: EngineSocket[] = [];
-  private readonly exited: Promise<void>;
-  private socket?: EngineSocket;
-  private running = true;
-
   private constructor(
-    private readonly worker: Worker,
-    log: Log,
-  ) {
-    worker.on('message', (bytes: Uint8Array) => {
-      this.awaitingReply.shift()?.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    });
-    worker.on('error', (error) => log.error({ error }, 'The embedded database failed'));
-    this.exited = new Promise((resolve) => {
-      worker.once('exit', () => {
-        if (this.running) log.error('The embedded database stopped. Check the disk, then restart Engram');
-        this.running = false;
-        this.socket?.destroy();
-        resolve();
-      });
-    });
-  }
+    private run: Run,
+    private readonly restart: () => Run,
+  ) {}
 
   static async start(setup: WorkerSetup, log: Log): Promise<Engine> {
-    // Flags such as --input-type would be inherited, and stop a worker from loading a file.
-    const worker = new Worker(new URL(import.meta.resolve('#workers/pglite')), {
-      workerData: setup,
-      execArgv: [],
-    });
-    await once(worker, 'message');
-    return new Engine(worker, log);
+    const run = new Run(setup, log);
+    await run.ready;
+    return new Engine(run, () => new Run({ ...setup, create: false }, log));
   }
 
-  /** There is one session, so the pool must hold at most one connection. */
+  /**
+   * There is one session, so the pool must hold at most one connection. After a crash the next connection
+   * starts the database again, which recovers from its log as a PostgreSQL server would.
+   */
   connect(): Duplex {
-    this.socket?.destroy();
-    return (this.socket = new EngineSocket((socket, bytes) => {
-      if (!this.running) return void socket.destroy();
-      this.awaitingReply.push(socket);
-      this.worker.postMessage(bytes satisfies ToWorker, [bytes.buffer]);
-    }));
+    if (this.run.isOver) this.run = this.restart();
+    return new RunSocket(this.run);
   }
 
-  async stop(): Promise<void> {
-    this.running = false;
-    this.worker.postMessage('close' satisfies ToWorker);
-    await this.exited;
+  stop(): Promise<void> {
+    return this.run.close();
   }
 }

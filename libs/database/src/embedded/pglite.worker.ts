@@ -9,7 +9,7 @@ const SQL_ERROR_STATUS = 100;
 
 /**
  * PGlite swallows a crash of PostgreSQL (a failed write of the log, say) and carries on with its memory in an
- * unknown state. Ending the thread leaves the files as a power cut would, and the next start recovers them.
+ * unknown state. Ending the thread leaves the files as a power cut would, and the next run recovers them.
  */
 function exitOnCrash({ Module }: PGlite): void {
   const step = Module._PostgresMainLoopOnce;
