@@ -1,0 +1,21 @@
+# From the repository's root: docker build -f docker/Dockerfile -t engram .
+# Debian rather than Alpine: the folder lock's native module is built for glibc.
+FROM node:22-bookworm-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-bookworm-slim
+ENV NODE_ENV=production ENGRAM_HOST=0.0.0.0 ENGRAM_PORT=7077 ENGRAM_DATA_DIR=/data
+WORKDIR /app
+COPY --from=build /app/package.json /app/LICENSE ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+RUN install -d -o node -g node -m 0700 /data
+USER node
+VOLUME /data
+EXPOSE 7077
+HEALTHCHECK --start-period=60s CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.ENGRAM_PORT}/health/ready`).then((r) => process.exit(r.ok ? 0 : 1))"]
+CMD ["node", "dist/apps/cli/src/main.js", "serve"]
