@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- this file is CommonJS */
 const path = require('node:path');
 const { imports } = require('./package.json');
 
