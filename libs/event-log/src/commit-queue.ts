@@ -1,0 +1,102 @@
+import { isDatabaseUnavailable } from '#database';
+import { Refusal, unavailable } from '#kernel';
+import type { Authored } from './events.js';
+import type { Sql } from './sql.js';
+import { positionAt, StreamTransaction, type Position, type Stream } from './stream-transaction.js';
+
+const MAX_WAITING_COMMANDS = 4096;
+const MAX_GROUP_COMMANDS = 128;
+/** A group closes once it holds this many events, so that large batches do not hold the lock together. */
+const FULL_GROUP_EVENTS = 1000;
+
+export interface Decision<Result> {
+  events: Authored[];
+  result: Result;
+}
+
+/** Runs under the lock: it reads through `sql`, writes nothing, and does nothing slow. It may run again. */
+export type Decide<Result> = (sql: Sql, position: Position) => Promise<Decision<Result>>;
+
+export interface Committed<Result> {
+  result: Result;
+  /** The revision at which the decision has taken effect. */
+  revision: number;
+}
+
+interface Waiting {
+  decide: Decide<unknown>;
+  resolve: (committed: Committed<unknown>) => void;
+  reject: (error: unknown) => void;
+}
+
+/** Commits the commands that wait in this process in groups, under one lock and one flush to disk. */
+export class CommitQueue {
+  private readonly waiting: Waiting[] = [];
+  private draining?: Promise<void>;
+
+  constructor(
+    private readonly pool: Sql,
+    private readonly stream: Stream,
+  ) {}
+
+  add<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
+    return new Promise((resolve, reject) => {
+      if (this.waiting.length >= MAX_WAITING_COMMANDS) {
+        throw unavailable('Too many writes are waiting. Retry in a moment.');
+      }
+      this.waiting.push({ decide, resolve: resolve as Waiting['resolve'], reject });
+      this.draining ??= this.drain();
+    });
+  }
+
+  async idle(): Promise<void> {
+    await this.draining;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) await this.commitGroup();
+    this.draining = undefined;
+  }
+
+  /** Nobody is answered before the commit, since even a refusal may rest on an earlier command of the group. */
+  private async commitGroup(): Promise<void> {
+    const answers: (() => void)[] = [];
+    let deciding = false;
+    try {
+      await this.pool.transaction(async (sql) => {
+        const transaction = await StreamTransaction.begin(sql, this.stream);
+        while (!(await transaction.catchUpPage()));
+        deciding = true;
+        const size = (): number => Math.min(this.waiting.length, MAX_GROUP_COMMANDS);
+        while (answers.length < size() && transaction.stagedCount < FULL_GROUP_EVENTS) {
+          answers.push(await this.run(transaction, this.waiting[answers.length]));
+        }
+        deciding = false;
+        await transaction.append();
+      });
+      this.waiting.splice(0, answers.length);
+      for (const answer of answers) answer();
+    } catch (error) {
+      // A command that broke the transaction fails alone, and the rest of its group is decided again.
+      const failed =
+        deciding && !isDatabaseUnavailable(error)
+          ? this.waiting.splice(answers.length, 1)
+          : this.waiting.splice(0, answers.length || this.waiting.length);
+      for (const command of failed) command.reject(error);
+    }
+  }
+
+  private async run(transaction: StreamTransaction, command: Waiting): Promise<() => void> {
+    const position = positionAt(transaction.checkpoint);
+    let decision: Decision<unknown>;
+    try {
+      decision = await command.decide(transaction.sql, position);
+    } catch (error) {
+      if (error instanceof Refusal) return () => command.reject(error);
+      throw error;
+    }
+    await transaction.stage(decision.events, position.now);
+    const committed = { result: decision.result, revision: transaction.checkpoint.revision };
+    return () => command.resolve(committed);
+  }
+}

@@ -1,0 +1,10 @@
+export type { Committed, Decision } from './commit-queue.js';
+export { EventLog } from './event-log.js';
+export { EventStore, WrongExpectedRevision, type StoredEvent } from './event-store.js';
+export type { Author, Authored, NewEvent, Recorded } from './events.js';
+export { eventLogMigrations } from './migrations.js';
+export { each, type Projection } from './projection.js';
+export type { Projections } from './read-models.js';
+export { SqlEventStore } from './sql-event-store.js';
+export { insertRows, queryRecords, type Sql } from './sql.js';
+export type { Position } from './stream-transaction.js';

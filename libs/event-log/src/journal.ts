@@ -1,0 +1,74 @@
+import { unavailable } from '#kernel';
+import { loadCheckpoint, type Checkpoint } from './checkpoint.js';
+import { CommitQueue, type Committed, type Decide } from './commit-queue.js';
+import type { Sql } from './sql.js';
+import { positionAt, StreamTransaction, type Position, type Stream } from './stream-transaction.js';
+
+const BARRIER_TIMEOUT_MS = 30_000;
+
+/** One stream with its read models: write with `commit`, and pass `barrier` before reading. */
+export class Journal {
+  private readonly queue: CommitQueue;
+  private reached?: Checkpoint;
+  private runningCheck: Promise<unknown> = Promise.resolve();
+  private nextCheck?: Promise<Checkpoint>;
+
+  constructor(
+    /** For reading the read models, once past the barrier. */
+    readonly sql: Sql,
+    private readonly stream: Stream,
+  ) {
+    this.queue = new CommitQueue(sql, stream);
+  }
+
+  commit<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
+    return this.queue.add(decide);
+  }
+
+  idle(): Promise<void> {
+    return this.queue.idle();
+  }
+
+  /**
+   * Waits until the read models hold every event that was stored, by any node, before this call. Callers share
+   * a check, but only one that has not started: a running one may have looked too early for them.
+   */
+  barrier(): Promise<Position> {
+    const check = (this.nextCheck ??= this.runningCheck.then(() => {
+      this.nextCheck = undefined;
+      const running = this.reachEnd();
+      this.runningCheck = running.catch(() => undefined);
+      return running;
+    }));
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void =>
+        reject(unavailable('The database is too slow to answer. Retry in a moment.'));
+      const timer = setTimeout(giveUp, BARRIER_TIMEOUT_MS);
+      void check
+        .then(positionAt)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  /** Projects what the read models lack, a page to a transaction, so that an interrupted replay resumes. */
+  async catchUp(onProgress?: (revision: number) => void): Promise<Checkpoint> {
+    for (;;) {
+      const { done, checkpoint } = await this.sql.transaction(async (sql) => {
+        const transaction = await StreamTransaction.begin(sql, this.stream);
+        return { done: await transaction.catchUpPage(), checkpoint: transaction.checkpoint };
+      });
+      if (done) return checkpoint;
+      onProgress?.(checkpoint.revision);
+    }
+  }
+
+  private async reachEnd(): Promise<Checkpoint> {
+    const { name, store, layout } = this.stream;
+    const lastRevision = await store.lastRevision(this.sql, name);
+    if (this.reached?.revision === lastRevision) return this.reached;
+    const checkpoint = await loadCheckpoint(this.sql, name, layout);
+    this.reached = checkpoint.revision >= lastRevision ? checkpoint : await this.catchUp();
+    return this.reached;
+  }
+}

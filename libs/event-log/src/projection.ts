@@ -1,0 +1,32 @@
+import type { NewEvent, Recorded } from './events.js';
+import type { Sql } from './sql.js';
+
+/** Takes consecutive events of one type, in order, so that it can write them in bulk. */
+export type Handler<Event extends NewEvent> = (sql: Sql, events: Recorded<Event>[]) => Promise<unknown>;
+
+/** Turns one version of an event into the next. */
+export type Upcast = (event: Recorded) => Recorded;
+
+/**
+ * Builds tables from events. It touches only its own tables, and calls no model and no clock, so that a replay
+ * gives the same rows however the events are batched.
+ */
+export interface Projection<Event extends NewEvent = never> {
+  name: string;
+  /** Change it when the handlers write something different. A change of `tables` rebuilds by itself. */
+  version: number | string;
+  /** CREATE statements. */
+  tables: string;
+  on: { [Type in Event['type']]: Handler<Extract<Event, { type: Type }>> };
+  /** For each type, the steps from version 1 to the present one. */
+  upcasts?: Partial<Record<Event['type'], Upcast[]>>;
+}
+
+/** A handler for events that are rare enough to apply one at a time. */
+export function each<Event extends NewEvent>(
+  apply: (sql: Sql, event: Recorded<Event>) => Promise<unknown>,
+): Handler<Event> {
+  return async (sql, events) => {
+    for (const event of events) await apply(sql, event);
+  };
+}

@@ -1,0 +1,59 @@
+import { Fault } from '#kernel';
+import type { NewEvent, Recorded } from './events.js';
+import type { Projection, Upcast } from './projection.js';
+import type { Sql } from './sql.js';
+
+/** For each projection, the revision of the last event that it applied. Caches compare it to stay valid. */
+export type ChangedAt = Record<string, number>;
+
+function runsOfOneType(events: Recorded[]): Recorded[][] {
+  const runs: Recorded[][] = [];
+  for (const event of events) {
+    const run = runs.at(-1);
+    if (run?.[0].type === event.type) run.push(event);
+    else runs.push([event]);
+  }
+  return runs;
+}
+
+/** Applies one stream's events to all of its projections. */
+export class Projector {
+  private readonly projections: Projection<NewEvent>[];
+  private readonly upcasts = new Map<string, Upcast[]>();
+
+  constructor(projections: Projection[]) {
+    this.projections = projections;
+    for (const { on, upcasts } of this.projections) {
+      for (const type of Object.keys(on))
+        this.upcasts.set(type, upcasts?.[type] ?? this.upcasts.get(type) ?? []);
+    }
+  }
+
+  versionOf(type: string): number {
+    return (this.upcasts.get(type)?.length ?? 0) + 1;
+  }
+
+  async apply(sql: Sql, stored: Recorded[]): Promise<ChangedAt> {
+    const events = stored.map((event) => this.upcast(event));
+    const changedAt: ChangedAt = {};
+    for (const { name, on } of this.projections) {
+      for (const run of runsOfOneType(events.filter((event) => Object.hasOwn(on, event.type)))) {
+        await on[run[0].type](sql, run);
+        changedAt[name] = run[run.length - 1].revision;
+      }
+    }
+    return changedAt;
+  }
+
+  /** An event that this release cannot read stops everything: a skipped revocation would be a leak. */
+  private upcast(event: Recorded): Recorded {
+    const steps = this.upcasts.get(event.type);
+    if (!steps || event.version > steps.length + 1) {
+      throw new Fault(
+        `Event ${event.revision} is ${event.type} version ${event.version}, which this release does not know. ` +
+          'Upgrade Engram to the release that wrote it.',
+      );
+    }
+    return steps.slice(event.version - 1).reduce((older, step) => step(older), event);
+  }
+}

@@ -1,0 +1,31 @@
+import type { EntityManager } from 'typeorm';
+
+/** The pool, or one open transaction. Inside a transaction use only its own: the embedded pool has one connection. */
+export type Sql = EntityManager;
+
+/**
+ * Inserts any number of rows through one parameter, which is much faster than a parameter for each value.
+ * A column that a row leaves out is NULL. `table` and `onConflict` are SQL, never a caller's text.
+ */
+export async function insertRows(sql: Sql, table: string, rows: object[], onConflict = ''): Promise<void> {
+  if (rows.length === 0) return;
+  await sql.query(
+    `INSERT INTO ${table} SELECT * FROM jsonb_populate_recordset(NULL::${table}, $1::jsonb) ${onConflict}`,
+    [JSON.stringify(rows)],
+  );
+}
+
+/** A `bytea` value as `insertRows` takes it. */
+export const byteaOf = (hex: string): string => `\\x${hex}`;
+
+/** Rows in the form that events use: a NULL is left out, and a time is an ISO 8601 string. */
+export async function queryRecords<Row>(sql: Sql, query: string, parameters: unknown[]): Promise<Row[]> {
+  const rows = await sql.query<Record<string, unknown>[]>(query, parameters);
+  for (const row of rows) {
+    for (const [column, value] of Object.entries(row)) {
+      if (value === null) row[column] = undefined;
+      else if (value instanceof Date) row[column] = value.toISOString();
+    }
+  }
+  return rows as Row[];
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import { currentInstant, Fault, later, type Instant } from '#kernel';
+import { loadCheckpoint, lockStream, saveCheckpoint, type Checkpoint } from './checkpoint.js';
+import { decodeChain, encode, unsealAll } from './codec.js';
+import { completeCommits } from './commits.js';
+import type { EventStore, StoredEvent } from './event-store.js';
+import type { Authored, Head, Recorded, StreamName } from './events.js';
+import type { ChangedAt, Projector } from './projector.js';
+import { storeKeys } from './seal-keys.js';
+import type { Sql } from './sql.js';
+
+const PAGE_EVENTS = 1000;
+
+export interface Stream {
+  name: StreamName;
+  store: EventStore;
+  projector: Projector;
+  layout: string;
+}
+
+/** A state of the read models, and the time by which to judge it. */
+export interface Position {
+  revision: number;
+  /** Never before the last event, so that a node with a slow clock still sees what was just written. */
+  now: Instant;
+  changedAt: ChangedAt;
+}
+
+export const positionAt = ({ revision, recordedAt, changedAt }: Checkpoint): Position => ({
+  revision,
+  changedAt,
+  now: later(currentInstant(), recordedAt),
+});
+
+/** What the holder of a stream's lock can do, inside one SQL transaction. */
+export class StreamTransaction {
+  private readonly staged: Recorded[] = [];
+  /** Ahead of the checkpoint only when the stream ends in an incomplete commit. */
+  private head: Head;
+
+  private constructor(
+    readonly sql: Sql,
+    private readonly stream: Stream,
+    public checkpoint: Checkpoint,
+  ) {
+    this.head = checkpoint;
+  }
+
+  static async begin(sql: Sql, stream: Stream): Promise<StreamTransaction> {
+    await lockStream(sql, stream.name);
+    return new StreamTransaction(sql, stream, await loadCheckpoint(sql, stream.name, stream.layout));
+  }
+
+  get stagedCount(): number {
+    return this.staged.length;
+  }
+
+  /** Projects about a page of stored events, and says whether that reached the end of the stream. */
+  async catchUpPage(): Promise<boolean> {
+    const { name, store } = this.stream;
+    const lastRevision = await store.lastRevision(this.sql, name);
+    if (lastRevision < this.checkpoint.revision) {
+      throw new Fault(
+        `The ${name} stream has lost events after revision ${lastRevision}. Restore it from a backup.`,
+      );
+    }
+    let stored: StoredEvent[] = [];
+    this.head = this.checkpoint;
+    while (this.head.revision < lastRevision) {
+      stored = stored.concat(await store.read(this.sql, name, this.head.revision, PAGE_EVENTS));
+      this.head = stored[stored.length - 1];
+      const { complete, consumed } = completeCommits(decodeChain(stored, this.checkpoint));
+      if (consumed === 0) continue;
+      await this.project(await unsealAll(this.sql, complete));
+      await this.saveAt(stored[consumed - 1]);
+      break;
+    }
+    return this.head.revision >= lastRevision;
+  }
+
+  /** Projects the events as one commit, so that the next decision sees them. `append` stores them. */
+  async stage(events: Authored[], now: Instant): Promise<void> {
+    if (events.length === 0) return;
+    const commitId = randomUUID();
+    const firstRevision = this.head.revision + this.staged.length + 1;
+    const recorded = events.map((event, index): Recorded => ({
+      id: randomUUID(),
+      revision: firstRevision + index,
+      version: this.stream.projector.versionOf(event.type),
+      recorded_at: now,
+      commit: { id: commitId, index, count: events.length },
+      ...event,
+    }));
+    await this.project(recorded);
+    for (const event of recorded) this.staged.push(event);
+  }
+
+  async append(): Promise<void> {
+    if (this.staged.length === 0) return;
+    const { stored, keys } = encode(this.staged, this.head);
+    await storeKeys(this.sql, keys);
+    await this.stream.store.append(this.sql, this.stream.name, this.head.revision, stored);
+    await this.saveAt(stored[stored.length - 1]);
+  }
+
+  private async project(events: Recorded[]): Promise<void> {
+    const changedAt = {
+      ...this.checkpoint.changedAt,
+      ...(await this.stream.projector.apply(this.sql, events)),
+    };
+    const { revision, recorded_at: recordedAt } = events[events.length - 1];
+    this.checkpoint = { ...this.checkpoint, revision, recordedAt, changedAt };
+  }
+
+  private saveAt({ revision, hash }: Head): Promise<void> {
+    this.checkpoint = { ...this.checkpoint, revision, hash };
+    return saveCheckpoint(this.sql, this.stream.name, this.checkpoint);
+  }
+}
