@@ -1,0 +1,53 @@
+import { validateSync } from 'class-validator';
+import { invalidArgument, Refusal, type RefusalCode } from '#kernel';
+import { fieldsOf, type Shape } from './shape.js';
+
+const SHOWN_NAME_LENGTH = 64;
+
+export const isJsonObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function fill<Args extends object>(shape: Shape<Args>, given: Record<string, unknown>, path: string): Args {
+  const fields = fieldsOf(shape);
+  const unknown = Object.keys(given).find((name) => !fields.has(name));
+  if (unknown !== undefined) {
+    const known =
+      fields.size > 0 ? `The arguments are: ${[...fields.keys()].join(', ')}` : 'This call takes none';
+    throw invalidArgument(
+      `Unknown argument ${JSON.stringify(path + unknown.slice(0, SHOWN_NAME_LENGTH))}. ${known}.`,
+    );
+  }
+  // Filled in the order of declaration, so that equal requests have equal JSON.
+  const args = new shape();
+  for (const [name, { optional, coerce }] of fields) {
+    const value = given[name];
+    if (value !== undefined && value !== null && value !== '') {
+      Object.assign(args, { [name]: coerce ? coerce(value) : value });
+    } else if (!optional) {
+      throw invalidArgument(`${path}${name} is required. Give it a value.`);
+    }
+  }
+  return args;
+}
+
+/** Reads what a client sent as `shape`, or refuses it by the name of the first argument that is wrong. */
+export function parseArguments<Args extends object>(shape: Shape<Args>, given: unknown, path = ''): Args {
+  if (!isJsonObject(given))
+    throw invalidArgument(`${path.slice(0, -1) || 'The arguments'} must be a JSON object.`);
+  const args = fill(shape, given, path);
+
+  const [error] = validateSync(args, { stopAtFirstError: true, forbidUnknownValues: false });
+  if (error) {
+    const [[check, message]] = Object.entries(error.constraints ?? {});
+    const context = error.contexts?.[check] as { code: RefusalCode } | undefined;
+    throw new Refusal(context?.code ?? 'invalid_argument', `${path}${error.property} ${message}.`);
+  }
+
+  for (const [name, { itemShape }] of fieldsOf(shape)) {
+    const items = (args as Record<string, unknown[] | undefined>)[name];
+    if (!itemShape || !items) continue;
+    const parsed = items.map((item, index) => parseArguments(itemShape, item, `${path}${name}[${index}].`));
+    Object.assign(args, { [name]: parsed });
+  }
+  return args;
+}

@@ -1,0 +1,41 @@
+import { forbidden } from '#kernel';
+import type { Actor } from './actor.js';
+
+/** Gives the reason why the actor falls short, if it does. */
+type Requirement = (actor: Actor) => string | undefined;
+
+const writable: Requirement = ({ token }) =>
+  token.readOnly ? 'This token is read-only. Use one that was issued without read_only.' : undefined;
+
+const ownerToken: Requirement = ({ token }) =>
+  token.role === 'owner' ? undefined : `This token's role is ${token.role}. Use a token with the role owner.`;
+
+const administrator: Requirement = ({ roles }) =>
+  roles.includes('admin') ? undefined : 'Only an administrator can do this. Ask one.';
+
+const agentManager: Requirement = ({ roles }) =>
+  roles.includes('admin') || roles.includes('agent_manager')
+    ? undefined
+    : 'This needs the agent_manager role. Ask an administrator for it.';
+
+const REQUIREMENTS = {
+  read: [],
+  write: [writable],
+  manage: [writable, ownerToken],
+  manage_agents: [writable, ownerToken, agentManager],
+  administer: [writable, ownerToken, administrator],
+} satisfies Record<string, Requirement[]>;
+
+/** What a verb asks of any caller, whatever the arguments. */
+export type Authority = keyof typeof REQUIREMENTS;
+
+const shortfall = (actor: Actor, authority: Authority): string | undefined =>
+  REQUIREMENTS[authority].map((requirement: Requirement) => requirement(actor)).find(Boolean);
+
+export const holds = (actor: Actor, authority: Authority): boolean =>
+  shortfall(actor, authority) === undefined;
+
+export function demand(actor: Actor, authority: Authority): void {
+  const reason = shortfall(actor, authority);
+  if (reason) throw forbidden(reason);
+}

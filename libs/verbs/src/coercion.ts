@@ -1,0 +1,29 @@
+import { isISO8601 } from 'class-validator';
+
+/** Query strings, and MCP clients that quote everything, send numbers, flags and lists as JSON in a string. */
+export function fromJsonText(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** A lone string is a list of one, as in `?rings=task`. One that opens like JSON has to be JSON. */
+export function toList(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  return value.trimStart().startsWith('[') ? fromJsonText(value) : [value];
+}
+
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
+
+/** The time in UTC, or undefined for anything but an ISO 8601 date. With no offset it is read as UTC. */
+export function parseInstant(value: unknown): string | undefined {
+  const match = typeof value === 'string' && value.length < 64 ? DATE_TIME.exec(value) : null;
+  if (!match || !isISO8601(value, { strict: true })) return undefined;
+  const [, date, time = '00:00', offset = 'Z'] = match;
+  const instant = new Date(`${date}T${time}${offset}`);
+  const year = instant.getUTCFullYear();
+  return year >= 1 && year <= 9999 ? instant.toISOString() : undefined;
+}

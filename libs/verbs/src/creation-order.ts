@@ -1,0 +1,21 @@
+import type { SelectQueryBuilder } from 'typeorm';
+import { foreignCursor, isId, Pager, type Page, type PageArgs } from './paging.js';
+
+/** One page of a query's rows, oldest first. The cursor's row is looked up among those rows, and no others. */
+export async function pageInCreationOrder<Row extends { id: string; revision: number }>(
+  query: SelectQueryBuilder<Row>,
+  args: PageArgs,
+): Promise<{ rows: Row[]; page: Page }> {
+  const pager = new Pager(args, [isId]);
+  const { alias } = query;
+  if (pager.after) {
+    const last = await query
+      .clone()
+      .andWhere(`${alias}.id = :cursorId`, { cursorId: pager.after[0] })
+      .getOne();
+    if (!last) throw foreignCursor();
+    query.andWhere(`${alias}.revision > :cursorRevision`, { cursorRevision: last.revision });
+  }
+  const fetched = await query.orderBy(`${alias}.revision`).limit(pager.fetchCount).getMany();
+  return pager.cut(fetched, ({ id }) => [id]);
+}

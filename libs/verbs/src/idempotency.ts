@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { insertRows, type NewEvent, type Projection, type Sql } from '#event-log';
+import { conflict, newId } from '#kernel';
+import type { Call, WriteArgs } from './verb.js';
+
+/** An idempotency key and the request that came with it, as hashes. Both derive from text, so both are sealed. */
+export interface Claim {
+  key: string;
+  request: string;
+}
+
+/** `result` holds ids, from which the first answer is made again. */
+type RequestAnswered = NewEvent<'request.answered', { result: unknown }, Claim>;
+
+export interface FirstAnswer<Result> {
+  result: Result;
+  revision: number;
+}
+
+const sha256 = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('base64url');
+
+export function claimOf({ verb, args, scene: { actor }, repository }: Call<WriteArgs>): Claim | undefined {
+  const { idempotency_key: key, ...request } = args;
+  if (key === undefined) return undefined;
+  // An answer that may hold a new token is repeated only to the token that asked for it.
+  const audience = verb.authority === 'write' ? actor.id : actor.token.id;
+  const implied = actor.token.defaultProjectId ?? repository;
+  return { key: sha256(key), request: sha256([verb.name, request, audience, implied]) };
+}
+
+export function demandSameRequest(claim: Claim, first: Pick<Claim, 'request'>): void {
+  if (claim.request !== first.request) {
+    throw conflict(
+      'This idempotency_key was already used for a different request. Use a new key for a new request.',
+    );
+  }
+}
+
+/** The earlier answers to these claims, by key. Refuses a key that came with another request. */
+export async function firstAnswers<Result>(
+  sql: Sql,
+  principalId: string,
+  claims: Claim[],
+): Promise<Map<string, Claim & FirstAnswer<Result>>> {
+  if (claims.length === 0) return new Map();
+  const rows = await sql.query<(Claim & FirstAnswer<Result>)[]>(
+    'SELECT key, request, result, revision FROM answered_requests WHERE principal_id = $1 AND key = ANY($2)',
+    [principalId, claims.map(({ key }) => key)],
+  );
+  const byKey = new Map(rows.map((row) => [row.key, row]));
+  for (const claim of claims) demandSameRequest(claim, byKey.get(claim.key) ?? claim);
+  return byKey;
+}
+
+export const requestAnswered = (
+  principalId: string,
+  claim: Claim,
+  result: unknown,
+  derivedFrom: string[],
+): RequestAnswered => ({
+  type: 'request.answered',
+  subject: newId('request'),
+  owner: principalId,
+  data: { result },
+  text: claim,
+  derivedFrom,
+});
+
+export const idempotencyProjection: Projection<RequestAnswered> = {
+  name: 'idempotency',
+  version: 1,
+  tables: `
+    CREATE TABLE answered_requests (
+      id text NOT NULL,
+      principal_id text NOT NULL,
+      key text NOT NULL,
+      request text NOT NULL,
+      result jsonb NOT NULL,
+      revision bigint NOT NULL,
+      PRIMARY KEY (principal_id, key)
+    )`,
+  on: {
+    'request.answered': (sql, events) =>
+      insertRows(
+        sql,
+        'answered_requests',
+        events.flatMap(({ subject, owner, text, data, revision }) =>
+          text ? [{ id: subject, principal_id: owner, ...text, result: data.result, revision }] : [],
+        ),
+      ),
+  },
+};

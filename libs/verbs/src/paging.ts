@@ -1,0 +1,67 @@
+import { invalidArgument, type Refusal } from '#kernel';
+import { fromJsonText } from './coercion.js';
+import { Described, Flag, Text, Whole } from './fields.js';
+
+const DEFAULT_PAGE_ITEMS = 50;
+const MAX_PAGE_ITEMS = 200;
+
+export class PageArgs {
+  @Whole({ optional: true, min: 1, about: `Default ${DEFAULT_PAGE_ITEMS}, at most ${MAX_PAGE_ITEMS}.` })
+  limit?: number;
+
+  @Text({ optional: true, about: 'The next_cursor of the page before.' })
+  cursor?: string;
+}
+
+export class Page {
+  @Described({ type: 'string', nullable: true }, { about: 'Null on the last page.' })
+  next_cursor!: string | null;
+
+  @Flag({
+    optional: true,
+    about: 'The limit that was asked for is over the maximum, which was used in its place.',
+  })
+  truncated?: boolean;
+}
+
+/** A sort key of the last row served. Never a ledger revision, which would show how much others write. */
+export type CursorKey = (string | number)[];
+
+/** Reads `limit` and `cursor`. A query fetches `fetchCount` rows after `after`, and hands them to `cut`. */
+export class Pager {
+  readonly after?: CursorKey;
+  readonly fetchCount: number;
+
+  constructor(
+    private readonly args: PageArgs,
+    /** One check for each part of the key. */
+    keyParts: ((part: unknown) => boolean)[],
+  ) {
+    this.fetchCount = Math.min(args.limit ?? DEFAULT_PAGE_ITEMS, MAX_PAGE_ITEMS) + 1;
+    if (args.cursor === undefined) return;
+    const key = fromJsonText(Buffer.from(args.cursor, 'base64url').toString());
+    if (
+      !Array.isArray(key) ||
+      key.length !== keyParts.length ||
+      !keyParts.every((fits, at) => fits(key[at]))
+    ) {
+      throw foreignCursor();
+    }
+    this.after = key as CursorKey;
+  }
+
+  cut<Row>(fetched: Row[], keyOf: (row: Row) => CursorKey): { rows: Row[]; page: Page } {
+    const truncated = (this.args.limit ?? 0) > MAX_PAGE_ITEMS || undefined;
+    if (fetched.length < this.fetchCount) return { rows: fetched, page: { next_cursor: null, truncated } };
+    const rows = fetched.slice(0, this.fetchCount - 1);
+    const cursor = Buffer.from(JSON.stringify(keyOf(rows[rows.length - 1]))).toString('base64url');
+    return { rows, page: { next_cursor: cursor, truncated } };
+  }
+}
+
+export const isId = (part: unknown): boolean => typeof part === 'string' && /^[\w:]+$/.test(part);
+
+export const foreignCursor = (): Refusal =>
+  invalidArgument(
+    'cursor is not from this list. Pass next_cursor unchanged, with the same sort, or start again.',
+  );

@@ -1,0 +1,84 @@
+import type { Position, Sql } from '#event-log';
+import type { Actor } from './actor.js';
+import type { Authority } from './authority.js';
+import { Text } from './fields.js';
+import type { Shape } from './shape.js';
+
+export type Route = `${'GET' | 'POST' | 'PATCH'} /${string}`;
+
+export interface Declaration<Name, Path, Args extends object, Answer extends object> {
+  /** The MCP tool's name, and the OpenAPI operation's id. */
+  name: Name;
+  /** `{braces}` take the argument of that name from the path. */
+  route: Path;
+  title: string;
+  description: string;
+  authority: Authority;
+  args: Shape<Args>;
+  answer: Shape<Answer>;
+  /** Present when the verb is an MCP tool too. */
+  tool?: { destructive?: boolean; idempotent?: boolean };
+}
+
+/** Who asks, and the state that answers: under the lock for a write, past the barrier for a read. */
+export interface Scene extends Position {
+  sql: Sql;
+  actor: Actor;
+}
+
+/** What a transport knows of a request, besides its arguments. */
+export interface Caller {
+  scene: Scene;
+  /** The bearer secret. It is never stored or logged. */
+  secret: string;
+  /** From the `Engram-Repository` header: the repository of calls that declare no project. */
+  repository?: string;
+}
+
+export interface Call<Args = object> extends Caller {
+  verb: { name: string; authority: Authority };
+  args: Args;
+}
+
+/** A verb is its declaration, and also the class of the message that carries one call of it over the bus. */
+export type Verb<
+  Name extends string = string,
+  Path extends Route = Route,
+  Args extends object = object,
+  Answer extends object = object,
+> = {
+  new (caller: Caller, args: never): Call<Args>;
+  kind: 'command' | 'query';
+  declaration: Declaration<Name, Path, Args, Answer>;
+};
+
+function define(kind: Verb['kind']) {
+  return <const Name extends string, const Path extends Route, Args extends object, Answer extends object>(
+    declaration: Declaration<Name, Path, Args, Answer>,
+  ): Verb<Name, Path, Args, Answer> =>
+    class implements Call<Args> {
+      static readonly kind = kind;
+      static readonly declaration = declaration;
+      readonly verb = declaration;
+      declare readonly scene: Scene;
+      declare readonly secret: string;
+
+      constructor(
+        caller: Caller,
+        readonly args: Args,
+      ) {
+        Object.assign(this, caller);
+      }
+    };
+}
+
+export const defineCommand = define('command');
+export const defineQuery = define('query');
+
+export class NoArgs {}
+
+export const IdempotencyKey = (): PropertyDecorator => Text({ optional: true, about: 'Makes a retry safe.' });
+
+export class WriteArgs {
+  @IdempotencyKey() idempotency_key?: string;
+}

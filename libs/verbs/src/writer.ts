@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog, type Author, type Committed, type NewEvent } from '#event-log';
+import { Actors } from './actor.js';
+import { demand } from './authority.js';
+import { claimOf, firstAnswers, requestAnswered } from './idempotency.js';
+import type { Call, Scene, WriteArgs } from './verb.js';
+
+export interface Outcome<Result> {
+  events: NewEvent[];
+  /** Ids, never text: it is stored in the clear when the call has an idempotency key. */
+  result: Result;
+}
+
+export const authorOf = ({ scene: { actor }, verb }: Call): Author => ({
+  principal: actor.id,
+  credential: actor.token.id,
+  causation: { verb: verb.name },
+});
+
+const subjectsOf = (events: NewEvent[]): string[] => [...new Set(events.map(({ subject }) => subject))];
+
+/** The one way in which a verb changes anything. */
+@Injectable()
+export class Writer {
+  constructor(
+    private readonly log: EventLog,
+    private readonly actors: Actors,
+  ) {}
+
+  /** Checks the caller again under the lock, since a revocation may have overtaken the request, and decides. */
+  async write<Result>(
+    call: Call<WriteArgs>,
+    decide: (scene: Scene) => Promise<Outcome<Result>> | Outcome<Result>,
+  ): Promise<Committed<Result>> {
+    const claim = claimOf(call);
+    const committed = await this.log.ledger.commit<{ result: Result; revision?: number }>(
+      async (sql, position) => {
+        const actor = await this.actors.byTokenHash(sql, position, call.scene.actor.token.hash);
+        demand(actor, call.verb.authority);
+
+        const first = claim && (await firstAnswers<Result>(sql, actor.id, [claim])).get(claim.key);
+        if (first) return { events: [], result: first };
+
+        const { events, result } = await decide({ ...position, sql, actor });
+        const answered = claim ? [requestAnswered(actor.id, claim, result, subjectsOf(events))] : [];
+        const author = authorOf(call);
+        return {
+          events: [...events, ...answered].map((event) => ({ ...author, ...event })),
+          result: { result },
+        };
+      },
+    );
+    return { result: committed.result.result, revision: committed.result.revision ?? committed.revision };
+  }
+}
