@@ -1,0 +1,41 @@
+import writeFileAtomic from 'write-file-atomic';
+import type { EventLog } from '#event-log';
+import { newId } from '#kernel';
+import type { IdentityEvent, PrincipalCreated } from './events.js';
+import { PrincipalRow } from './rows.js';
+import { hashSecret, newSecret } from './secrets.js';
+import { tokenIssued } from './tokens/decisions.js';
+
+const firstAdministrator = (id: string): PrincipalCreated => ({
+  type: 'principal.created',
+  subject: id,
+  owner: id,
+  data: { kind: 'human', roles: ['admin'], owner_ids: [] },
+  text: { name: 'admin' },
+});
+
+/**
+ * Creates the first administrator if nobody exists yet, or with `recover` issues them another token.
+ * Says whether `tokenFile` was written.
+ */
+export async function ensureAdministrator(
+  log: EventLog,
+  tokenFile: string,
+  recover: boolean,
+): Promise<boolean> {
+  const { result } = await log.ledger.commit(async (sql) => {
+    const [first] = await sql.find(PrincipalRow, { order: { revision: 'ASC' }, take: 1 });
+    const id = first?.id ?? newId('principal');
+    const job = first ? 'recover_admin' : 'first_start';
+    const author = { principal: id, credential: `system:${job}`, causation: { verb: job } };
+    if (first && !recover) return { events: [], result: false };
+
+    const secret = newSecret();
+    // Before the commit: a crash in between leaves a file that the next start replaces, never a lost token.
+    await writeFileAtomic(tokenFile, `${secret}\n`, { mode: 0o600 });
+    const token = tokenIssued(id, 'admin', { role: 'owner', read_only: false }, hashSecret(secret));
+    const events: IdentityEvent[] = first ? [token] : [firstAdministrator(id), token];
+    return { events: events.map((event) => ({ ...author, ...event })), result: true };
+  });
+  return result;
+}

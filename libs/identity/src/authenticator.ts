@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { EventLog, type Position, type Sql } from '#event-log';
+import { Refusal } from '#kernel';
+import { Actors, type Actor, type Scene } from '#verbs';
+import { identityProjection } from './projection.js';
+import { PrincipalRow, TokenRow } from './rows.js';
+import { hashSecret } from './secrets.js';
+
+const CACHED_ACTORS = 10_000;
+
+const notAccepted = (): Refusal =>
+  new Refusal(
+    'unauthenticated',
+    'This token is unknown, revoked or expired. Ask its owner for a new one (engram token create).',
+  );
+
+async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {
+  const token = await sql.findOneBy(TokenRow, { hash });
+  if (!token || token.revoked_at) return undefined;
+  const { id, name, kind, roles, owner_ids } = await sql.findOneByOrFail(PrincipalRow, {
+    id: token.principal_id,
+  });
+  return {
+    id,
+    name,
+    kind,
+    roles,
+    ownerIds: owner_ids,
+    token: {
+      id: token.id,
+      hash,
+      name: token.name,
+      role: token.role,
+      readOnly: token.read_only,
+      defaultProjectId: token.default_project_id ?? undefined,
+      expiresAt: token.expires_at?.toISOString(),
+    },
+  };
+}
+
+@Injectable()
+export class Authenticator extends Actors {
+  /** An entry counts only while no identity event has been added since it was read. */
+  private readonly cache = new LRUCache<string, { actor: Actor; changedAt: number }>({ max: CACHED_ACTORS });
+
+  constructor(private readonly log: EventLog) {
+    super();
+  }
+
+  /** Passes the read barrier first, so that a token that was revoked on any node is already refused. */
+  async authenticate(secret: string): Promise<Scene> {
+    const { ledger } = this.log;
+    const position = await ledger.barrier();
+    const hash = hashSecret(secret);
+    const actor = await this.byTokenHash(ledger.sql, position, hash);
+    // Only here, and never under the lock, where the state may yet be rolled back.
+    this.cache.set(hash, { actor, changedAt: position.changedAt[identityProjection.name] });
+    return { ...position, sql: ledger.sql, actor };
+  }
+
+  async byTokenHash(sql: Sql, { changedAt, now }: Position, hash: string): Promise<Actor> {
+    const cached = this.cache.get(hash);
+    const isFresh = cached !== undefined && cached.changedAt === changedAt[identityProjection.name];
+    const actor = isFresh ? cached.actor : await loadActor(sql, hash);
+    if (!actor || (actor.token.expiresAt !== undefined && actor.token.expiresAt <= now)) throw notAccepted();
+    return actor;
+  }
+}

@@ -1,0 +1,34 @@
+import { Actors, type Feature } from '#verbs';
+import { Authenticator } from './authenticator.js';
+import { CreateAgent, CreateAgentHandler } from './principals/create-agent.js';
+import { CreateUser, CreateUserHandler } from './principals/create-user.js';
+import { ListPrincipals, ListPrincipalsHandler } from './principals/list-principals.js';
+import { Whoami, WhoamiHandler } from './principals/whoami.js';
+import { identityProjection } from './projection.js';
+import { PrincipalRow, TokenRow } from './rows.js';
+import { CreateToken, CreateTokenHandler } from './tokens/create-token.js';
+import { RevokeToken, RevokeTokenHandler, RotateToken, RotateTokenHandler } from './tokens/end-token.js';
+import { ListTokens, ListTokensHandler } from './tokens/list-tokens.js';
+import { Minter } from './tokens/minter.js';
+
+export { ensureAdministrator } from './administrator.js';
+export { Authenticator };
+
+export const identityFeature = {
+  verbs: [Whoami, CreateUser, CreateAgent, ListPrincipals, CreateToken, ListTokens, RevokeToken, RotateToken],
+  providers: [
+    Authenticator,
+    { provide: Actors, useExisting: Authenticator },
+    Minter,
+    WhoamiHandler,
+    CreateUserHandler,
+    CreateAgentHandler,
+    ListPrincipalsHandler,
+    CreateTokenHandler,
+    ListTokensHandler,
+    RevokeTokenHandler,
+    RotateTokenHandler,
+  ],
+  entities: [PrincipalRow, TokenRow],
+  projections: { ledger: [identityProjection] },
+} satisfies Feature;

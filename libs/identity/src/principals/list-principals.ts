@@ -1,0 +1,60 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import {
+  ACCOUNT_ROLES,
+  Choice,
+  ChoiceList,
+  defineQuery,
+  ObjectList,
+  Page,
+  PageArgs,
+  pageInCreationOrder,
+  Text,
+} from '#verbs';
+import type { AccountRole, Call } from '#verbs';
+import { PrincipalRow } from '../rows.js';
+
+export class Principal {
+  @Text() user_id!: string;
+  @Text() name!: string;
+  @Choice(['human', 'agent']) kind!: 'human' | 'agent';
+  @Text({ optional: true }) email?: string;
+  @Text({ optional: true }) description?: string;
+  @ChoiceList(ACCOUNT_ROLES) roles!: AccountRole[];
+  @Text({ optional: true }) owner_user_id?: string;
+}
+
+export const principalView = (row: PrincipalRow): Principal => ({
+  user_id: row.id,
+  name: row.name,
+  kind: row.kind,
+  email: row.email ?? undefined,
+  description: row.description ?? undefined,
+  roles: row.roles,
+  owner_user_id: row.owner_ids.at(-1),
+});
+
+export class PrincipalList extends Page {
+  @ObjectList(Principal) principals!: Principal[];
+}
+
+export const ListPrincipals = defineQuery({
+  name: 'list_principals',
+  route: 'GET /v1/principals',
+  title: 'List accounts',
+  description: 'Lists yourself and the agents below you. An administrator sees every account.',
+  authority: 'read',
+  args: PageArgs,
+  answer: PrincipalList,
+});
+
+@QueryHandler(ListPrincipals)
+export class ListPrincipalsHandler {
+  async execute({ scene: { sql, actor }, args }: Call<PageArgs>): Promise<PrincipalList> {
+    const query = sql.createQueryBuilder(PrincipalRow, 'principal');
+    if (!actor.roles.includes('admin')) {
+      query.where('(principal.id = :id OR :id = ANY(principal.owner_ids))', { id: actor.id });
+    }
+    const { rows, page } = await pageInCreationOrder(query, args);
+    return { principals: rows.map(principalView), ...page };
+  }
+}

@@ -1,0 +1,90 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import {
+  ACCOUNT_ROLES,
+  Choice,
+  ChoiceList,
+  defineQuery,
+  Described,
+  Flag,
+  Nested,
+  NoArgs,
+  Text,
+  Time,
+  TOKEN_ROLES,
+} from '#verbs';
+import type { AccountRole, Call, TokenRole } from '#verbs';
+
+const AGENT_ROLES = ['orchestrator', 'sub_agent'] as const;
+
+export class Delegation {
+  @Text({ about: 'The human at the top of the ownership tree.' }) owner_root_user_id!: string;
+  @Text({ optional: true }) owner_user_id?: string;
+}
+
+export class Credential {
+  @Text() token_id!: string;
+  @Text() name!: string;
+  @Choice(TOKEN_ROLES) pat_role!: TokenRole;
+  @Flag({ optional: true }) read_only?: boolean;
+  @Text({ optional: true }) default_project_id?: string;
+  @Time({ optional: true }) expires_at?: string;
+}
+
+export class Identity {
+  @Text() user_id!: string;
+  @Text() name!: string;
+  @Choice(['human', 'agent']) kind!: 'human' | 'agent';
+
+  @Choice(AGENT_ROLES, {
+    optional: true,
+    about: 'An agent that a human owns, or one that another agent owns.',
+  })
+  agent_role?: (typeof AGENT_ROLES)[number];
+
+  @ChoiceList(ACCOUNT_ROLES) roles!: AccountRole[];
+  @Nested(Delegation) delegation!: Delegation;
+  @Nested(Credential) credential!: Credential;
+
+  @Described(
+    { type: 'array', items: { type: 'object' } },
+    { about: 'External keys. This release binds none.' },
+  )
+  bindings!: object[];
+}
+
+export const Whoami = defineQuery({
+  name: 'whoami',
+  route: 'GET /v1/me',
+  title: 'Who am I',
+  description:
+    'Tells you whose memory this connection uses and what its token may do. ' +
+    'If kind is "agent", remember needs a context, a project or an explicit owner_scope.',
+  authority: 'read',
+  args: NoArgs,
+  answer: Identity,
+  tool: {},
+});
+
+@QueryHandler(Whoami)
+export class WhoamiHandler {
+  execute({ scene }: Call): Promise<Identity> {
+    const { id, name, kind, roles, ownerIds, token } = scene.actor;
+    return Promise.resolve({
+      user_id: id,
+      name,
+      kind,
+      agent_role: AGENT_ROLES[ownerIds.length - 1],
+      roles,
+      delegation: { owner_root_user_id: ownerIds[0] ?? id, owner_user_id: ownerIds.at(-1) },
+      credential: {
+        token_id: token.id,
+        name: token.name,
+        pat_role: token.role,
+        read_only: token.readOnly || undefined,
+        default_project_id: token.defaultProjectId,
+        expires_at: token.expiresAt,
+      },
+      bindings: [],
+    });
+  }
+}

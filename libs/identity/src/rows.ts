@@ -1,0 +1,31 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { AccountRole, TokenRole } from '#verbs';
+
+@Entity('principals')
+export class PrincipalRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('bigint') revision!: number;
+  @Column('text') kind!: 'human' | 'agent';
+  @Column('text') name!: string;
+  @Column('text') email!: string | null;
+  @Column('text') description!: string | null;
+  @Column('text', { array: true }) roles!: AccountRole[];
+  @Column('text', { array: true }) owner_ids!: string[];
+}
+
+@Entity('tokens')
+export class TokenRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('bigint') revision!: number;
+  @Column('text') principal_id!: string;
+  @Column('text') hash!: string;
+  @Column('text') name!: string;
+  @Column('text') role!: TokenRole;
+  @Column('boolean') read_only!: boolean;
+  @Column('text') default_project_id!: string | null;
+  @Column('text') issued_by!: string;
+  @Column('text') issued_with!: string;
+  @Column('timestamptz') issued_at!: Date;
+  @Column('timestamptz') expires_at!: Date | null;
+  @Column('timestamptz') revoked_at!: Date | null;
+}

@@ -1,0 +1,56 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { overseenToken } from '../queries.js';
+import { demandControl, revokeToken, rotateToken } from './decisions.js';
+import { Minter, NewToken } from './minter.js';
+import { Token, tokenView } from './views.js';
+
+export class TokenIdArgs extends WriteArgs {
+  @Text() token_id!: string;
+}
+
+export const RevokeToken = defineCommand({
+  name: 'revoke_token',
+  route: 'POST /v1/tokens/{token_id}/revoke',
+  title: 'Revoke a token',
+  description: 'Stops a token at once. Open to its principal, to the owners above it and to administrators.',
+  authority: 'manage',
+  args: TokenIdArgs,
+  answer: Token,
+});
+
+@CommandHandler(RevokeToken)
+export class RevokeTokenHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<TokenIdArgs>): Promise<Token> {
+    await this.writer.write(call, async (scene) => {
+      const { token } = await overseenToken(scene, call.args.token_id);
+      return { events: revokeToken(token), result: null };
+    });
+    return tokenView((await overseenToken(call.scene, call.args.token_id)).token);
+  }
+}
+
+export const RotateToken = defineCommand({
+  name: 'rotate_token',
+  route: 'POST /v1/tokens/{token_id}/rotate',
+  title: 'Rotate a token',
+  description: 'Revokes a token and, in the same step, issues one with its name and limits under a new id.',
+  authority: 'manage',
+  args: TokenIdArgs,
+  answer: NewToken,
+});
+
+@CommandHandler(RotateToken)
+export class RotateTokenHandler {
+  constructor(private readonly minter: Minter) {}
+
+  execute(call: Call<TokenIdArgs>): Promise<NewToken> {
+    return this.minter.mint(call, async (scene, hash) => {
+      const { token, holder } = await overseenToken(scene, call.args.token_id);
+      demandControl(scene.actor, holder);
+      return rotateToken(scene.actor, token, hash, scene.now);
+    });
+  }
+}

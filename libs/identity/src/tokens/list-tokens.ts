@@ -1,0 +1,33 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, Text, type Call } from '#verbs';
+import { overseenPrincipal } from '../queries.js';
+import { TokenRow } from '../rows.js';
+import { Token, tokenView } from './views.js';
+
+export class ListTokensArgs extends PageArgs {
+  @Text({ optional: true, about: 'Whose tokens to list. Default: your own.' }) user_id?: string;
+}
+
+export class TokenList extends Page {
+  @ObjectList(Token) tokens!: Token[];
+}
+
+export const ListTokens = defineQuery({
+  name: 'list_tokens',
+  route: 'GET /v1/tokens',
+  title: 'List tokens',
+  description: "Lists one principal's tokens, revoked ones too, without their secrets.",
+  authority: 'read',
+  args: ListTokensArgs,
+  answer: TokenList,
+});
+
+@QueryHandler(ListTokens)
+export class ListTokensHandler {
+  async execute({ scene, args }: Call<ListTokensArgs>): Promise<TokenList> {
+    const holder = await overseenPrincipal(scene, args.user_id ?? scene.actor.id);
+    const query = scene.sql.createQueryBuilder(TokenRow, 'token').where({ principal_id: holder.id });
+    const { rows, page } = await pageInCreationOrder(query, args);
+    return { tokens: rows.map(tokenView), ...page };
+  }
+}

@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import type { NewEvent } from '#event-log';
+import { Text, Time, Writer, type Call, type Scene, type WriteArgs } from '#verbs';
+import type { TokenIssued } from '../events.js';
+import { deriveSecret, hashSecret, newNonce } from '../secrets.js';
+
+export class NewToken {
+  @Text() user_id!: string;
+  @Text() token_id!: string;
+  @Text({ about: 'Shown once. Only its hash is stored.' }) token!: string;
+  @Time({ optional: true }) expires_at?: string;
+}
+
+/** The write behind every verb that answers with a new token. */
+@Injectable()
+export class Minter {
+  constructor(private readonly writer: Writer) {}
+
+  /** `decide` gets the new token's hash, and returns events of which one issues it. */
+  async mint(
+    call: Call<WriteArgs>,
+    decide: (scene: Scene, hash: string) => Promise<NewEvent[]> | NewEvent[],
+  ): Promise<NewToken> {
+    const { result } = await this.writer.write(call, async (scene) => {
+      const nonce = newNonce();
+      const events = await decide(scene, hashSecret(deriveSecret(call.secret, nonce)));
+      const { owner, subject, data } = events.find(({ type }) => type === 'token.issued') as TokenIssued;
+      return { events, result: { user_id: owner, token_id: subject, expires_at: data.expires_at, nonce } };
+    });
+    const { user_id, token_id, expires_at, nonce } = result;
+    return { user_id, token_id, token: deriveSecret(call.secret, nonce), expires_at };
+  }
+}

@@ -1,0 +1,28 @@
+import { Choice, Flag, Text, Time, TOKEN_ROLES, type TokenRole } from '#verbs';
+import type { TokenRow } from '../rows.js';
+
+export class Token {
+  @Text() token_id!: string;
+  @Text() user_id!: string;
+  @Text() name!: string;
+  @Choice(TOKEN_ROLES) role!: TokenRole;
+  @Flag({ optional: true }) read_only?: boolean;
+  @Text({ optional: true }) default_project_id?: string;
+  @Text({ about: 'The principal who issued it.' }) issued_by!: string;
+  @Time() issued_at!: string;
+  @Time({ optional: true }) expires_at?: string;
+  @Time({ optional: true }) revoked_at?: string;
+}
+
+export const tokenView = (row: TokenRow): Token => ({
+  token_id: row.id,
+  user_id: row.principal_id,
+  name: row.name,
+  role: row.role,
+  read_only: row.read_only || undefined,
+  default_project_id: row.default_project_id ?? undefined,
+  issued_by: row.issued_by,
+  issued_at: row.issued_at.toISOString(),
+  expires_at: row.expires_at?.toISOString(),
+  revoked_at: row.revoked_at?.toISOString(),
+});

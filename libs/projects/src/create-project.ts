@@ -1,0 +1,50 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { createProject } from './decisions.js';
+import { demandProjectOf, projectsWithRepository } from './queries.js';
+import { canonicalRepository, REPOSITORY_BYTES } from './repository.js';
+import { Project, projectView } from './views.js';
+
+export class CreateProjectArgs extends WriteArgs {
+  @Text() name!: string;
+
+  @TextList({
+    optional: true,
+    maxItems: 100,
+    maxBytes: REPOSITORY_BYTES,
+    about: 'Git URLs, in any spelling.',
+  })
+  repositories?: string[];
+
+  @Text({ optional: true, about: 'Makes it a sub-project.' }) parent_id?: string;
+}
+
+export const CreateProject = defineCommand({
+  name: 'create_project',
+  route: 'POST /v1/projects',
+  title: 'Create a project',
+  description:
+    'Creates a project that you own, to pass as active_project_id. Look in list_projects first. ' +
+    'For a single git repository you need none: pass repository to remember.',
+  authority: 'write',
+  args: CreateProjectArgs,
+  answer: Project,
+  tool: {},
+});
+
+@CommandHandler(CreateProject)
+export class CreateProjectHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<CreateProjectArgs>): Promise<Project> {
+    const { name, parent_id: parentId } = call.args;
+    const repositories = [...new Set(call.args.repositories?.map(canonicalRepository))];
+    const { result: id } = await this.writer.write(call, async ({ sql, actor }) => {
+      if (parentId) await demandProjectOf(sql, actor.id, parentId);
+      const sameRepository = await projectsWithRepository(sql, actor.id, repositories);
+      const created = createProject(actor, { name, repositories, parentId }, sameRepository);
+      return { events: [created], result: created.subject };
+    });
+    return projectView(await demandProjectOf(call.scene.sql, call.scene.actor.id, id));
+  }
+}

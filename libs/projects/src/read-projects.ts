@@ -1,0 +1,49 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, Text, type Call } from '#verbs';
+import { demandProjectOf, projectsOf } from './queries.js';
+import { Project, projectView } from './views.js';
+
+export class ProjectList extends Page {
+  @ObjectList(Project) projects!: Project[];
+}
+
+export const ListProjects = defineQuery({
+  name: 'list_projects',
+  route: 'GET /v1/projects',
+  title: 'List projects',
+  description: 'Lists your projects, with the ids to pass as active_project_id.',
+  authority: 'read',
+  args: PageArgs,
+  answer: ProjectList,
+  tool: {},
+});
+
+@QueryHandler(ListProjects)
+export class ListProjectsHandler {
+  async execute({ scene, args }: Call<PageArgs>): Promise<ProjectList> {
+    const { rows, page } = await pageInCreationOrder(projectsOf(scene.sql, scene.actor.id), args);
+    return { projects: rows.map(projectView), ...page };
+  }
+}
+
+export class GetProjectArgs {
+  @Text() project_id!: string;
+}
+
+export const GetProject = defineQuery({
+  name: 'get_project',
+  route: 'GET /v1/projects/{project_id}',
+  title: 'Open a project',
+  description: 'Gives one of your projects.',
+  authority: 'read',
+  args: GetProjectArgs,
+  answer: Project,
+  tool: {},
+});
+
+@QueryHandler(GetProject)
+export class GetProjectHandler {
+  async execute({ scene, args }: Call<GetProjectArgs>): Promise<Project> {
+    return projectView(await demandProjectOf(scene.sql, scene.actor.id, args.project_id));
+  }
+}

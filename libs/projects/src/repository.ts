@@ -1,0 +1,40 @@
+import { invalidArgument } from '#kernel';
+
+export const REPOSITORY_BYTES = 2048;
+
+const HAS_SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
+const IS_FOLDER = /^(\/|[a-z]:[\\/])/i;
+const SCP_STYLE = /^(?:.*@)?([^/:@]+):(?!\d+\/.+\/)(.*)$/;
+
+function asUrl(spelling: string): string {
+  if (HAS_SCHEME.test(spelling)) return spelling;
+  if (IS_FOLDER.test(spelling))
+    return `file:///${spelling.replace(/^\//, '').replace(/[#?]/g, encodeURIComponent)}`;
+  const scp = SCP_STYLE.exec(spelling);
+  return scp && !scp[2].includes('@') ? `ssh://${scp[1]}/${scp[2]}` : `ssh://${spelling}`;
+}
+
+const withoutSuffix = (path: string): string =>
+  path
+    .split('/')
+    .filter((part) => part !== '' && part !== '.git')
+    .join('/')
+    .replace(/\.git$/i, '');
+
+/**
+ * One name for every spelling of a repository: `host/path` in lower case, without scheme, credentials, port or
+ * `.git`. A folder becomes a `file://` URL and keeps its case.
+ */
+export function canonicalRepository(spelling: string): string {
+  const url = URL.parse(asUrl(spelling.trim()));
+  const path = withoutSuffix(url?.pathname ?? '');
+  if (url?.protocol === 'file:' && path) return `file://${url.host}/${path}`;
+  // An @ in the path is the end of a password that holds a slash.
+  if (!url?.hostname || !path || path.includes('@')) {
+    throw invalidArgument(
+      'A repository must be a git URL or an absolute folder, such as https://example.com/team/app.git. ' +
+        'Leave out any password.',
+    );
+  }
+  return `${url.hostname.replace(/^www\./i, '')}/${path}`.toLowerCase();
+}
