@@ -43,6 +43,9 @@ export class Settings {
     message: 'ENGRAM_ALLOWED_ORIGINS must list origins without paths, such as https://app.example.com.',
   })
   allowedOrigins!: string[];
+
+  @Min(1, { message: 'ENGRAM_INDEX_MEMORY_MB must be a number of megabytes, 1 or more.' })
+  indexMemoryMb!: number;
 }
 
 export type SettingFlags = Partial<Record<'dataDir' | 'host' | 'port' | 'databaseUrl' | 'logLevel', string>>;
@@ -60,6 +63,7 @@ export function loadSettings(env: NodeJS.ProcessEnv, flags: SettingFlags = {}): 
     logLevel: flags.logLevel || env.ENGRAM_LOG_LEVEL || 'info',
     allowedHosts: commaList(env.ENGRAM_ALLOWED_HOSTS),
     allowedOrigins: commaList(env.ENGRAM_ALLOWED_ORIGINS),
+    indexMemoryMb: Number(env.ENGRAM_INDEX_MEMORY_MB || 512),
   });
   const problems = validateSync(settings, { stopAtFirstError: true }).flatMap(({ constraints }) =>
     Object.values(constraints ?? {}),

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import type { Instant } from '#kernel';
+import type { Validity } from './events.js';
+import type { Placement } from './rings.js';
+
+export const STATUSES = ['current', 'superseded', 'forgotten', 'erased'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** All that decides who sees a memory, and where. */
+export interface Standing extends Placement {
+  owner_id: string;
+  status: Status;
+  /** The tasks to which it is lent. */
+  lent_to?: string[];
+}
+
+/** What decisions know of a memory. It holds no text. */
+export interface MemoryFacts extends Standing, Validity {
+  id: string;
+  content_hash?: string;
+}
+
+export interface StoredMemory extends MemoryFacts {
+  content?: string;
+  title?: string;
+  source_agent?: string;
+  features?: string;
+  importance: number;
+  recorded_at: Instant;
+  credential: string;
+  credential_name?: string;
+}
+
+export const contentHash = (content: string): string =>
+  createHash('sha256').update(content).digest('base64url');
+
+/** Validity is half-open: it includes its start and not its end. */
+export const holdsAt = ({ valid_from, valid_to }: Validity, time: Instant): boolean =>
+  valid_from <= time && (valid_to === undefined || time < valid_to);

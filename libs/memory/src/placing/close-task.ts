@@ -1,0 +1,66 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { UsageRecorder } from '#usage';
+import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import { demandOwnFacts, inTask, loadMemories, loadTwins } from '../queries.js';
+import { RINGS, type Ring } from '../rings.js';
+import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
+import { Memory, memoryView } from '../views.js';
+import { closeTask, type Closing } from './decisions.js';
+
+export class CloseTaskArgs extends SituatedWriteArgs {
+  @Text() override task_id: string = '';
+  @TextList({ optional: true, about: "Ids of the task's notes to keep." }) keep?: string[];
+
+  @Choice(RINGS.slice(1), { optional: true, about: 'The ring for the kept notes. Default: as in remember.' })
+  owner_scope?: Exclude<Ring, 'task'>;
+}
+
+export class ClosedTask {
+  @Text() task_id!: string;
+  @ObjectList(Memory) kept!: Memory[];
+  @TextList({ about: 'Ids of the notes that are no longer recalled.' }) retired!: string[];
+  @TextList({ about: 'Ids of the memories whose loan has ended.' }) returned!: string[];
+}
+
+export const CloseTask = defineCommand({
+  name: 'close_task',
+  route: 'POST /v1/tasks/{task_id}/close',
+  title: 'Close a task',
+  description:
+    'Ends a task in one step: its loans end, the notes in keep move to a wider ring, and its other notes are ' +
+    'retired. See them first with list_memories and task_id.',
+  authority: 'write',
+  args: CloseTaskArgs,
+  answer: ClosedTask,
+  tool: { destructive: true },
+});
+
+@CommandHandler(CloseTask)
+export class CloseTaskHandler {
+  constructor(
+    private readonly writer: Writer,
+    private readonly usage: UsageRecorder,
+  ) {}
+
+  async execute(call: Call<CloseTaskArgs>): Promise<ClosedTask> {
+    const { task_id: taskId, owner_scope: ring } = call.args;
+    const { result, revision } = await this.writer.write(call, async (scene) => {
+      const notes = await demandOwnFacts(scene, [...new Set(call.args.keep)]);
+      const resolver = new AnchorResolver(scene, call);
+      const keep: Closing['keep'] = [];
+      for (const note of notes)
+        keep.push({ note, declared: await resolver.anchorsToMove(call.args, note, ring) });
+      const closing = { taskId, ring, keep, inTask: await inTask(scene, taskId) };
+      const { events, result } = closeTask(scene.actor, closing, await loadTwins(scene, notes), scene.now);
+      return { events: [...resolver.newProjects, ...events], result };
+    });
+    const kept = await loadMemories(call.scene.sql, result.kept, revision);
+    this.usage.recordOpened(call, result.kept);
+    return {
+      task_id: taskId,
+      kept: kept.map((memory) => memoryView(memory)),
+      retired: result.retired,
+      returned: result.returned,
+    };
+  }
+}

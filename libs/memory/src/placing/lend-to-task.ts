@@ -1,0 +1,41 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { demandOwnFacts } from '../queries.js';
+import { lend } from './decisions.js';
+
+export class LendToTaskArgs extends WriteArgs {
+  @Text() task_id!: string;
+  @TextList({ minItems: 1 }) memory_ids!: string[];
+}
+
+export class Loan {
+  @Text() task_id!: string;
+  @TextList() memory_ids!: string[];
+}
+
+export const LendToTask = defineCommand({
+  name: 'lend_to_task',
+  route: 'POST /v1/tasks/{task_id}/loans',
+  title: 'Lend memories to a task',
+  description:
+    'Briefs a sub-agent that shares your identity: until the task is closed, a recall with this task_id reaches ' +
+    'these memories of yours too. They stay as they are. Call it once for each task.',
+  authority: 'write',
+  args: LendToTaskArgs,
+  answer: Loan,
+  tool: { idempotent: true },
+});
+
+@CommandHandler(LendToTask)
+export class LendToTaskHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<LendToTaskArgs>): Promise<Loan> {
+    const loan = { task_id: call.args.task_id, memory_ids: [...new Set(call.args.memory_ids)] };
+    await this.writer.write(call, async (scene) => ({
+      events: lend(await demandOwnFacts(scene, loan.memory_ids), loan.task_id),
+      result: null,
+    }));
+    return loan;
+  }
+}

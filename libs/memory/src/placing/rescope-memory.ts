@@ -1,0 +1,53 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { UsageRecorder } from '#usage';
+import { Choice, defineCommand, Described, Text, Writer, type Call } from '#verbs';
+import { demandOwnFacts, loadMemories, loadTwins } from '../queries.js';
+import { RINGS, type Ring } from '../rings.js';
+import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
+import { Memory, memoryView } from '../views.js';
+import { rescope } from './decisions.js';
+
+export class RescopeMemoryArgs extends SituatedWriteArgs {
+  @Text() memory_id!: string;
+  @Choice(RINGS, { about: 'The new ring.' }) owner_scope!: Ring;
+}
+
+export class Rescoped extends Memory {
+  @Described({ type: 'array', items: { type: 'object' } }, { about: 'Who can now see it through a grant.' })
+  audience!: object[];
+}
+
+export const RescopeMemory = defineCommand({
+  name: 'rescope_memory',
+  route: 'POST /v1/memories/{memory_id}/rescope',
+  title: "Change a memory's ring",
+  description:
+    'Moves one of your memories to another ring, as when a project note turns out to hold everywhere. ' +
+    'Anchors that you pass replace its old ones; the others stay.',
+  authority: 'write',
+  args: RescopeMemoryArgs,
+  answer: Rescoped,
+  tool: { idempotent: true },
+});
+
+@CommandHandler(RescopeMemory)
+export class RescopeMemoryHandler {
+  constructor(
+    private readonly writer: Writer,
+    private readonly usage: UsageRecorder,
+  ) {}
+
+  async execute(call: Call<RescopeMemoryArgs>): Promise<Rescoped> {
+    const { memory_id: id, owner_scope: ring } = call.args;
+    const { revision } = await this.writer.write(call, async (scene) => {
+      const [memory] = await demandOwnFacts(scene, [id]);
+      const resolver = new AnchorResolver(scene, call);
+      const declared = await resolver.anchorsToMove(call.args, memory, ring);
+      const events = rescope(scene.actor, memory, ring, declared, await loadTwins(scene, [memory]));
+      return { events: [...resolver.newProjects, ...events], result: null };
+    });
+    const [memory] = await loadMemories(call.scene.sql, [id], revision);
+    this.usage.recordOpened(call, [id]);
+    return { ...memoryView(memory), audience: [] };
+  }
+}

@@ -1,0 +1,121 @@
+import { chunk } from 'es-toolkit';
+import { insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import { ANALYZER_VERSION } from '#recall';
+import type { MemoryEvent, MemoryRemembered } from './events.js';
+import { featuresOf } from './features.js';
+import { contentHash } from './memory.js';
+
+/** The columns that events change. `memories` has their present values, and `past_states` all the earlier ones. */
+export const STATE_COLUMNS = 'scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to';
+
+const STATE = `
+  scope text NOT NULL,
+  task_id text,
+  context_id text,
+  project_id text,
+  lent_to text[],
+  status text NOT NULL,
+  valid_from timestamptz NOT NULL,
+  valid_to timestamptz,
+  changed_revision bigint NOT NULL,
+  changed_at timestamptz NOT NULL`;
+
+const TABLES = `
+  CREATE TABLE memories (
+    id text PRIMARY KEY,
+    revision bigint NOT NULL,
+    owner_id text NOT NULL,
+    credential text NOT NULL,
+    recorded_at timestamptz NOT NULL,
+    importance double precision NOT NULL,
+    tier text NOT NULL,
+    content text,
+    title text,
+    source_agent text,
+    content_hash text,
+    features text,
+    ${STATE}
+  );
+  CREATE INDEX ON memories (owner_id, revision);
+  CREATE INDEX ON memories (owner_id, changed_revision);
+  CREATE INDEX ON memories (owner_id, importance, revision);
+  CREATE INDEX ON memories (content_hash);
+  CREATE INDEX ON memories (owner_id, task_id) WHERE task_id IS NOT NULL;
+  CREATE INDEX ON memories (owner_id, project_id) WHERE project_id IS NOT NULL;
+  CREATE INDEX ON memories (owner_id) WHERE lent_to IS NOT NULL;
+  CREATE TABLE past_states (
+    id text NOT NULL,
+    ${STATE},
+    until_revision bigint NOT NULL,
+    until_at timestamptz NOT NULL,
+    PRIMARY KEY (id, changed_revision)
+  )`;
+
+function rowOf({
+  subject,
+  revision,
+  owner,
+  credential,
+  recorded_at,
+  data,
+  text,
+}: Recorded<MemoryRemembered>): object {
+  const row = { id: subject, revision, owner_id: owner, credential, recorded_at, ...data };
+  const state = { changed_revision: revision, changed_at: recorded_at, status: text ? 'current' : 'erased' };
+  if (!text) return { ...row, ...state };
+  const { content, title, source_agent } = text;
+  return {
+    ...row,
+    ...state,
+    content,
+    title,
+    source_agent,
+    content_hash: contentHash(content),
+    features: featuresOf(text),
+  };
+}
+
+/** Applies `assignments`, in which `change.data` is the event's data, and keeps the state that they replace. */
+const changeState =
+  (assignments: string) =>
+  async (sql: Sql, events: Recorded[]): Promise<void> => {
+    // One statement can update a row only once.
+    const touchesEachOnce = new Set(events.map(({ subject }) => subject)).size === events.length;
+    for (const part of touchesEachOnce ? [events] : chunk(events, 1)) {
+      const changes = part.map(({ subject, revision, recorded_at, data }) => ({
+        subject,
+        seq: revision,
+        at: recorded_at,
+        data,
+      }));
+      await sql.query(
+        `WITH change AS (
+           SELECT * FROM jsonb_to_recordset($1::jsonb) AS c (subject text, seq bigint, at timestamptz, data jsonb)),
+         kept AS (
+           INSERT INTO past_states
+           SELECT id, ${STATE_COLUMNS}, changed_revision, changed_at, seq, at
+           FROM memories JOIN change ON id = subject WHERE id = ANY($2))
+         UPDATE memories SET ${assignments}, changed_revision = seq, changed_at = at
+         FROM change WHERE id = subject AND id = ANY($2)`,
+        [JSON.stringify(changes), changes.map(({ subject }) => subject)],
+      );
+    }
+  };
+
+export const memoryProjection: Projection<MemoryEvent> = {
+  name: 'memory',
+  version: `1/${ANALYZER_VERSION}`,
+  tables: TABLES,
+  on: {
+    'memory.remembered': (sql, events) => insertRows(sql, 'memories', events.map(rowOf)),
+    'memory.repeated': () => Promise.resolve(),
+    'memory.rescoped': changeState(`
+      scope = data->>'scope', task_id = data->>'task_id',
+      context_id = data->>'context_id', project_id = data->>'project_id'`),
+    'memory.forgotten': changeState(`
+      status = CASE status WHEN 'erased' THEN status ELSE 'forgotten' END,
+      valid_to = (data->>'valid_to')::timestamptz`),
+    'memory.lent': changeState(`lent_to = array_append(lent_to, data->>'task_id')`),
+    'memory.loan_ended': changeState(`lent_to = nullif(array_remove(lent_to, data->>'task_id'), '{}')`),
+  },
+};

@@ -1,0 +1,74 @@
+import { queryRecords, type Sql } from '#event-log';
+import { notFound } from '#kernel';
+import type { Scene } from '#verbs';
+import type { MemoryFacts, StoredMemory } from './memory.js';
+import { STATE_COLUMNS } from './projection.js';
+import { Twins } from './twins.js';
+import { isOwn } from './visibility.js';
+
+const FACTS = `id, owner_id, content_hash, ${STATE_COLUMNS}`;
+
+/** Everything but the state, for a query over `memories m`. */
+export const TEXT_COLUMNS = `
+  m.id, m.owner_id, m.content, m.title, m.source_agent, m.features, m.importance, m.recorded_at, m.credential,
+  (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
+
+function inOrderOf<Row extends { id: string }>(ids: string[], rows: Row[]): (Row | undefined)[] {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.map((id) => byId.get(id));
+}
+
+/** The caller's own memories, in the order of `ids`. Any other id is not found. */
+export async function demandOwnFacts({ sql, actor }: Scene, ids: string[]): Promise<MemoryFacts[]> {
+  const rows = await queryRecords<MemoryFacts>(sql, `SELECT ${FACTS} FROM memories WHERE id = ANY($1)`, [
+    ids,
+  ]);
+  return inOrderOf(ids, rows).map((memory, at) => {
+    if (!memory || !isOwn(actor, memory)) throw notFound('memory', ids[at]);
+    return memory;
+  });
+}
+
+/** The caller's current memories that have the text of any of these. */
+export async function loadTwins(
+  { sql, actor, now }: Scene,
+  like: { content_hash?: string }[],
+): Promise<Twins> {
+  // Materialised, so that stale statistics cannot lead the planner to walk all of the owner's memories.
+  const rows = await queryRecords<MemoryFacts>(
+    sql,
+    `WITH same AS MATERIALIZED (SELECT revision, ${FACTS} FROM memories WHERE content_hash = ANY($2))
+     SELECT ${FACTS} FROM same WHERE owner_id = $1 AND status = 'current' ORDER BY revision`,
+    [actor.id, like.flatMap((memory) => memory.content_hash ?? [])],
+  );
+  return new Twins(rows, now);
+}
+
+/** The caller's current notes of a task, and whatever is lent to it. */
+export async function inTask({ sql, actor }: Scene, taskId: string): Promise<MemoryFacts[]> {
+  const rows = await queryRecords<MemoryFacts>(
+    sql,
+    `SELECT ${FACTS} FROM memories WHERE owner_id = $1
+       AND (task_id = $2 AND scope = 'task' AND status = 'current' OR lent_to IS NOT NULL AND $2 = ANY(lent_to))
+     ORDER BY revision`,
+    [actor.id, taskId],
+  );
+  return rows.filter((memory) => isOwn(actor, memory));
+}
+
+export const LATEST = Number.MAX_SAFE_INTEGER;
+
+/** Memories as they stood at a revision of the ledger, in the order of `ids`. It judges no access. */
+export async function loadMemories(sql: Sql, ids: string[], revision: number): Promise<StoredMemory[]> {
+  if (ids.length === 0) return [];
+  const rows = await queryRecords<StoredMemory>(
+    sql,
+    `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS} FROM memories m WHERE id = ANY($1) AND changed_revision <= $2
+     UNION ALL
+     SELECT ${TEXT_COLUMNS}, past.* FROM memories m, LATERAL (
+       SELECT ${STATE_COLUMNS} FROM past_states WHERE id = m.id AND changed_revision <= $2 AND until_revision > $2) past
+     WHERE m.id = ANY($1) AND m.changed_revision > $2`,
+    [ids, revision],
+  );
+  return inOrderOf(ids, rows).filter((memory) => memory !== undefined);
+}

@@ -1,0 +1,92 @@
+import type { Sql } from '#event-log';
+import type { Status } from '../memory.js';
+import type { Ring } from '../rings.js';
+import type { Entry } from './catalogue.js';
+
+/** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
+const PAGE_ROWS = 1000;
+
+type Maybe<T> = T | null;
+type PackedRow = [
+  changedRevision: number,
+  id: string,
+  revision: number,
+  ownerId: string,
+  status: Status,
+  scope: Ring,
+  taskId: Maybe<string>,
+  contextId: Maybe<string>,
+  projectId: Maybe<string>,
+  lentTo: Maybe<string[]>,
+  validFromMs: number,
+  validToMs: Maybe<number>,
+  importance: number,
+  features: Maybe<string>,
+];
+
+// One JSON value for the page costs the drivers far less than a thousand rows do.
+const PACKED = `json_agg(json_build_array(
+  changed_revision, id, revision, owner_id, status, scope, task_id, context_id, project_id, lent_to,
+  round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000), importance, features))`;
+
+function unpack(row: PackedRow): Entry {
+  const [
+    ,
+    id,
+    revision,
+    owner_id,
+    status,
+    scope,
+    task,
+    context,
+    project,
+    lentTo,
+    validFromMs,
+    to,
+    importance,
+    features,
+  ] = row;
+  const standing = {
+    owner_id,
+    status,
+    scope,
+    task_id: task ?? undefined,
+    context_id: context ?? undefined,
+    project_id: project ?? undefined,
+    lent_to: lentTo ?? undefined,
+  };
+  return {
+    id,
+    revision,
+    standing,
+    validFromMs,
+    validToMs: to ?? Infinity,
+    importance,
+    features: features ?? '',
+  };
+}
+
+/**
+ * Hands over the owner's memories that changed after a revision, and returns the revision of the last change.
+ * A memory that changes meanwhile moves to a later page, so none is missed.
+ */
+export async function feedChanges(
+  sql: Sql,
+  ownerId: string,
+  afterRevision: number,
+  take: (entry: Entry) => void,
+): Promise<number> {
+  for (let reached = afterRevision; ;) {
+    const [{ rows }] = await sql.query<{ rows: PackedRow[] | null }[]>(
+      `SELECT ${PACKED} AS rows FROM (
+         SELECT * FROM memories WHERE owner_id = $1 AND changed_revision > $2
+         ORDER BY changed_revision LIMIT ${PAGE_ROWS}) page`,
+      [ownerId, reached],
+    );
+    for (const row of rows ?? []) {
+      take(unpack(row));
+      reached = Math.max(reached, row[0]);
+    }
+    if (!rows || rows.length < PAGE_ROWS) return reached;
+  }
+}

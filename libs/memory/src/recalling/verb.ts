@@ -1,0 +1,48 @@
+import { ChoiceList, defineQuery, Described, Flag, Nested, ObjectList, Text, TextList, Whole } from '#verbs';
+import { RINGS, type Ring } from '../rings.js';
+import { SituationArgs } from '../situation.js';
+import { Memory } from '../views.js';
+import { Elsewhere } from './elsewhere.js';
+
+export const DEFAULT_RESULTS = 8;
+export const MAX_RESULTS = 100;
+
+export class RecallArgs extends SituationArgs {
+  @Text({ optional: true, maxBytes: 8 * 1024, about: 'A question or keywords, as plain text.' })
+  query?: string;
+
+  @TextList({ optional: true, maxItems: 256, about: 'From an earlier answer, to follow its links.' })
+  entity_ids?: string[];
+
+  @Whole({ optional: true, min: 1, about: `Default ${DEFAULT_RESULTS}, at most ${MAX_RESULTS}.` })
+  limit?: number;
+  @ChoiceList(RINGS, { optional: true, about: 'Only these rings. Loans count as task.' }) rings?: Ring[];
+  @Flag({ optional: true, about: 'false: do not count this as a use of the results.' }) reinforce?: boolean;
+}
+
+export class RecalledMemory extends Memory {
+  @Described({ type: 'number' }, { about: 'Comparable within this answer only.' }) score!: number;
+}
+
+export class Recalled {
+  @ObjectList(RecalledMemory) memories!: RecalledMemory[];
+  @TextList({ about: 'The entities to which the question resolved.' }) entity_ids!: string[];
+  @Text() recall_id!: string;
+  @Nested(Elsewhere, { optional: true }) elsewhere?: Elsewhere;
+  @Flag({ optional: true, about: 'The answer was cut short of what was asked for.' }) truncated?: boolean;
+  @Text({ optional: true }) notice?: string;
+}
+
+export const Recall = defineQuery({
+  name: 'recall',
+  route: 'POST /v1/recall',
+  title: 'Recall memories',
+  description:
+    'Finds the memories most relevant to a question. Use it before starting work, and before asking the user what ' +
+    'they may have said already. It reaches user-ring memories, plus those of the task, context and project that ' +
+    'you declare; "elsewhere" says what to declare for other matches. An empty list means that nothing matches.',
+  authority: 'read',
+  args: RecallArgs,
+  answer: Recalled,
+  tool: {},
+});

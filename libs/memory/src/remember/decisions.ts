@@ -1,0 +1,47 @@
+import { invalidArgument, newId, type Instant } from '#kernel';
+import type { Actor } from '#verbs';
+import type { MemoryRemembered, MemoryRepeated, MemoryText } from '../events.js';
+import type { MemoryFacts } from '../memory.js';
+import { place, type Anchors, type Ring } from '../rings.js';
+import type { Twins } from '../twins.js';
+
+const DEFAULT_IMPORTANCE = 0.5;
+
+export interface Statement {
+  text: MemoryText;
+  content_hash: string;
+  owner_scope?: Ring;
+  importance?: number;
+  valid_from?: Instant;
+  valid_to?: Instant;
+}
+
+/** A new memory is added to `twins`, so that a later statement of the same commit can repeat it. */
+export function remember(
+  actor: Actor,
+  statement: Statement,
+  anchors: Anchors,
+  twins: Twins,
+  now: Instant,
+): MemoryRemembered | MemoryRepeated {
+  const { text, content_hash, importance = DEFAULT_IMPORTANCE, valid_from = now, valid_to } = statement;
+  if (valid_to !== undefined && valid_to <= valid_from) {
+    throw invalidArgument(
+      'valid_to must be after valid_from, which defaults to now. Give an earlier valid_from.',
+    );
+  }
+  const state = { ...place(actor, statement.owner_scope, anchors), valid_from, valid_to };
+  const memory: MemoryFacts = {
+    id: newId('memory'),
+    owner_id: actor.id,
+    status: 'current',
+    content_hash,
+    ...state,
+  };
+
+  const twin = twins.of(memory);
+  if (twin) return { type: 'memory.repeated', subject: twin.id, owner: actor.id, data: {} };
+  twins.add(memory);
+  const data = { ...state, importance, tier: 'long_term' as const };
+  return { type: 'memory.remembered', subject: memory.id, owner: actor.id, data, text };
+}

@@ -1,0 +1,125 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import type { NewEvent } from '#event-log';
+import { Refusal } from '#kernel';
+import { claimOf, demandSameRequest, firstAnswers, requestAnswered, Writer } from '#verbs';
+import type { Call, Claim, Outcome, Scene } from '#verbs';
+import { prepareFeatures } from '../features.js';
+import { contentHash } from '../memory.js';
+import { loadMemories, loadTwins } from '../queries.js';
+import { AnchorResolver } from '../situation.js';
+import { memoryView } from '../views.js';
+import { remember, type Statement } from './decisions.js';
+import { Remember, RememberBatch } from './verbs.js';
+import type { RememberArgs, RememberBatchArgs, Remembered, RememberedBatch } from './verbs.js';
+
+interface Stored {
+  id: string;
+  duplicate: boolean;
+}
+
+async function statementsOf(items: RememberArgs[]): Promise<Statement[]> {
+  const statements = items.map(({ content, title, entities, source_agent, ...rest }) => ({
+    ...rest,
+    text: { content, title, entities, source_agent },
+    content_hash: contentHash(content),
+  }));
+  await prepareFeatures(statements.map(({ text }) => text));
+  return statements;
+}
+
+const storedBy = ({ type, subject }: NewEvent): Stored => ({
+  id: subject,
+  duplicate: type === 'memory.repeated',
+});
+
+async function present({ sql }: Scene, stored: Stored[], revision: number): Promise<Remembered[]> {
+  const memories = await loadMemories(
+    sql,
+    stored.map(({ id }) => id),
+    revision,
+  );
+  return memories.map((memory, at) => ({ ...memoryView(memory), duplicate: stored[at].duplicate }));
+}
+
+@CommandHandler(Remember)
+export class RememberHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<RememberArgs>): Promise<Remembered> {
+    const [statement] = await statementsOf([call.args]);
+    const { result, revision } = await this.writer.write(call, async (scene) => {
+      const resolver = new AnchorResolver(scene, call);
+      const anchors = await resolver.anchorsOf(call.args);
+      const event = remember(scene.actor, statement, anchors, await loadTwins(scene, [statement]), scene.now);
+      return { events: [...resolver.newProjects, event], result: storedBy(event) };
+    });
+    return (await present(call.scene, [result], revision))[0];
+  }
+}
+
+/** An item's idempotency key works as it would on a call of its own. */
+async function decideBatch(
+  scene: Scene,
+  call: Call<RememberBatchArgs>,
+  statements: Statement[],
+): Promise<Outcome<Stored[]>> {
+  const items = call.args.memories;
+  const claims = items.map((args) => claimOf({ ...call, verb: Remember.declaration, args }));
+  const answered: Map<string, Claim & { result: Stored }> = await firstAnswers<Stored>(
+    scene.sql,
+    scene.actor.id,
+    claims.filter((claim) => claim !== undefined),
+  );
+  const batchClaim = claimOf(call);
+  const twins = await loadTwins(scene, statements);
+  const resolver = new AnchorResolver(scene, call);
+  const writes: NewEvent[] = [];
+  const receipts: NewEvent[] = [];
+
+  const decideItem = async (at: number): Promise<Stored> => {
+    const claim = claims[at];
+    const first = claim && answered.get(claim.key);
+    if (claim && claim.key === batchClaim?.key) demandSameRequest(claim, batchClaim);
+    if (claim && first) {
+      demandSameRequest(claim, first);
+      return first.result;
+    }
+    const event = remember(
+      scene.actor,
+      statements[at],
+      await resolver.anchorsOf(items[at]),
+      twins,
+      scene.now,
+    );
+    const result = storedBy(event);
+    writes.push(event);
+    if (claim) {
+      answered.set(claim.key, { ...claim, result });
+      receipts.push(requestAnswered(scene.actor.id, claim, result, [result.id]));
+    }
+    return result;
+  };
+
+  const result: Stored[] = [];
+  try {
+    for (const at of items.keys()) result.push(await decideItem(at));
+  } catch (error) {
+    throw error instanceof Refusal
+      ? new Refusal(error.code, `memories[${result.length}]: ${error.message}`)
+      : error;
+  }
+  return { events: [...resolver.newProjects, ...writes, ...receipts], result };
+}
+
+@CommandHandler(RememberBatch)
+export class RememberBatchHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<RememberBatchArgs>): Promise<RememberedBatch> {
+    const statements = await statementsOf(call.args.memories);
+    const { result, revision } = await this.writer.write(call, (scene) =>
+      decideBatch(scene, call, statements),
+    );
+    return { memories: await present(call.scene, result, revision) };
+  }
+}

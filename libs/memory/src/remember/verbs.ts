@@ -1,0 +1,69 @@
+import { Choice, defineCommand, Flag, Fraction, ObjectList, Text, TextList, Time, WriteArgs } from '#verbs';
+import { RINGS, type Ring } from '../rings.js';
+import { SituatedWriteArgs } from '../situation.js';
+import { Memory } from '../views.js';
+
+export const MEMORY_BYTES = 16 * 1024;
+
+export class RememberArgs extends SituatedWriteArgs {
+  @Text({
+    maxBytes: MEMORY_BYTES,
+    about: 'One fact that stands on its own, with names in place of pronouns.',
+  })
+  content!: string;
+
+  @Text({ optional: true, maxBytes: 1024, about: 'What the fact is about.' }) title?: string;
+
+  @Choice(RINGS, {
+    optional: true,
+    about:
+      'The ring, which is where it will be recalled. user: everywhere. project: in that project. ' +
+      'context: under that context_id. task: under that task_id. ' +
+      'Default: context for an agent that declares one, else project if one is declared, else user (an agent has to ask for it).',
+  })
+  owner_scope?: Ring;
+
+  @TextList({ optional: true, maxItems: 64, about: 'Names to link besides those found in the text.' })
+  entities?: string[];
+
+  @Fraction({ optional: true, about: 'Default 0.5.' }) importance?: number;
+  @Time({ optional: true, about: 'ISO 8601: when it became true. Default now.' }) valid_from?: string;
+  @Time({ optional: true, about: 'When it stops being true.' }) valid_to?: string;
+  @Text({ optional: true, about: 'A label for the sub-agent that found it.' }) source_agent?: string;
+}
+
+export class Remembered extends Memory {
+  @Flag({ about: 'The same text was already there, and this is that memory.' }) duplicate!: boolean;
+}
+
+export const Remember = defineCommand({
+  name: 'remember',
+  route: 'POST /v1/memories',
+  title: 'Remember a fact',
+  description:
+    'Stores one fact for later sessions: a decision and its reason, a preference, a convention, a cause that was ' +
+    'hard to find. Not for chatter, credentials, or what the code already says. It is private and can be recalled ' +
+    'at once, in the same situation. Saying the same thing twice stores it once.',
+  authority: 'write',
+  args: RememberArgs,
+  answer: Remembered,
+  tool: { idempotent: true },
+});
+
+export class RememberBatchArgs extends WriteArgs {
+  @ObjectList(RememberArgs, { minItems: 1, maxItems: 1000 }) memories!: RememberArgs[];
+}
+
+export class RememberedBatch {
+  @ObjectList(Remembered) memories!: Remembered[];
+}
+
+export const RememberBatch = defineCommand({
+  name: 'remember_batch',
+  route: 'POST /v1/memories/batch',
+  title: 'Remember many facts',
+  description: 'Stores up to 1,000 memories, all or none, and answers with them in order.',
+  authority: 'write',
+  args: RememberBatchArgs,
+  answer: RememberedBatch,
+});

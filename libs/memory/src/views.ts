@@ -1,0 +1,65 @@
+import { entitiesOf } from '#recall';
+import { Choice, Fraction, Nested, Text, TextList, Time } from '#verbs';
+import { STATUSES, type Status, type StoredMemory } from './memory.js';
+import { RINGS, type Ring } from './rings.js';
+import type { Access } from './visibility.js';
+
+export class WrittenBy {
+  @Choice(['token', 'browser', 'system']) kind!: 'token' | 'browser' | 'system';
+  @Text({ optional: true }) token_id?: string;
+  @Text() name!: string;
+}
+
+export class Memory {
+  @Text() memory_id!: string;
+  @Text({ optional: true, about: 'Absent only once erased.' }) content?: string;
+  @Text({ optional: true }) title?: string;
+  @Choice(RINGS) scope!: Ring;
+  @Text({ optional: true }) task_id?: string;
+  @Text({ optional: true }) context_id?: string;
+  @Text({ optional: true }) project_id?: string;
+  @TextList({ optional: true }) lent_to_task_ids?: string[];
+  @Text() owner_user_id!: string;
+  @TextList({ optional: true }) entity_ids?: string[];
+  @TextList({ optional: true, about: 'Names, in the order of entity_ids.' }) entities?: string[];
+  @Fraction() importance!: number;
+  @Choice(STATUSES) status!: Status;
+  @Time() valid_from!: string;
+  @Time({ optional: true }) valid_to?: string;
+  @Time() recorded_at!: string;
+  @Nested(WrittenBy) written_by!: WrittenBy;
+  @Text({ optional: true, about: 'A label that the writer gave. It proves nothing.' }) source_agent?: string;
+  @Choice(['own', 'shared', 'public']) via!: 'own' | 'shared' | 'public';
+}
+
+function writtenBy({ credential, credential_name: name }: StoredMemory): WrittenBy {
+  if (name !== undefined) return { kind: 'token', token_id: credential, name };
+  return { kind: credential === 'browser' ? 'browser' : 'system', name: credential };
+}
+
+export function memoryView(memory: StoredMemory, via: Access['via'] = 'own'): Memory {
+  const entities = memory.features === undefined ? [] : entitiesOf(memory.features);
+  return {
+    memory_id: memory.id,
+    content: memory.content,
+    title: memory.title,
+    scope: memory.scope,
+    task_id: memory.task_id,
+    context_id: memory.context_id,
+    project_id: memory.project_id,
+    lent_to_task_ids: memory.lent_to,
+    owner_user_id: memory.owner_id,
+    ...(entities.length > 0 && {
+      entity_ids: entities.map(({ id }) => id),
+      entities: entities.map(({ name }) => name),
+    }),
+    importance: memory.importance,
+    status: memory.status,
+    valid_from: memory.valid_from,
+    valid_to: memory.valid_to,
+    recorded_at: memory.recorded_at,
+    written_by: writtenBy(memory),
+    source_agent: memory.source_agent,
+    via,
+  };
+}

@@ -1,0 +1,71 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { auditTime, Subject } from 'rxjs';
+import { EventLog, type Authored } from '#event-log';
+import { LOG, newId, unavailable, type Log } from '#kernel';
+import { authorOf, type Call } from '#verbs';
+import type { AskedText, MemoriesRead, ReadFacts } from './events.js';
+
+const BATCH_DELAY_MS = 500;
+const MAX_UNRECORDED_READS = 50_000;
+
+export type Read = Omit<ReadFacts, 'read_at' | 'ledger_revision'> & { id: string; asked?: AskedText };
+
+/** Records reads in batches, off the path of the reply. A crash loses the last half second of them. */
+@Injectable()
+export class UsageRecorder {
+  private unrecorded: Authored<MemoriesRead>[] = [];
+  private flushing: Promise<void> = Promise.resolve();
+  private readonly due = new Subject<void>();
+  private readonly schedule = this.due.pipe(auditTime(BATCH_DELAY_MS)).subscribe(() => void this.flush());
+
+  constructor(
+    private readonly eventLog: EventLog,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** Refuses once the backlog is full: a read that cannot be audited is not served. */
+  record(call: Call, { id, asked, ...facts }: Read): void {
+    if (this.unrecorded.length >= MAX_UNRECORDED_READS) {
+      throw unavailable('Reads cannot be recorded at the moment. Retry shortly.');
+    }
+    const { actor, now, revision } = call.scene;
+    const data = { read_at: now, ledger_revision: revision, ...facts };
+    this.unrecorded.push({
+      ...authorOf(call),
+      type: 'memories.read',
+      subject: id,
+      owner: actor.id,
+      data,
+      text: asked,
+    });
+    this.due.next();
+  }
+
+  /** For any answer but a recall's that holds the text of stored memories. */
+  recordOpened(call: Call, memoryIds: string[]): void {
+    if (memoryIds.length > 0)
+      this.record(call, { id: newId('read'), memory_ids: memoryIds, reinforce: false });
+  }
+
+  /** Resolves once every read so far has been offered to the log. What fails is kept for the next batch. */
+  flush(): Promise<void> {
+    return (this.flushing = this.flushing.then(() => this.commitBacklog()));
+  }
+
+  async close(): Promise<void> {
+    this.schedule.unsubscribe();
+    await this.flush();
+  }
+
+  private async commitBacklog(): Promise<void> {
+    const batch = this.unrecorded.slice();
+    if (batch.length === 0) return;
+    try {
+      await this.eventLog.usage.commit(() => Promise.resolve({ events: batch, result: null }));
+      this.unrecorded = this.unrecorded.slice(batch.length);
+    } catch (error) {
+      this.log.error({ error, reads: batch.length }, 'could not record reads; will retry');
+      this.due.next();
+    }
+  }
+}
