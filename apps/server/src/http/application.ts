@@ -1,0 +1,61 @@
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply } from 'fastify';
+import { StartupError } from '#kernel';
+import type { Settings } from '#settings';
+import { VERBS } from '../features.js';
+import { serveOpenApi } from '../rest/openapi.js';
+import { ServerModule, type Infrastructure } from '../server.module.js';
+import { Gate } from './gate.js';
+import { acceptOnlyJson, MAX_REQUEST_BYTES } from './json-body.js';
+import { malformedRequest, sendProblem } from './problem.filter.js';
+
+const RECEIVE_TIMEOUT_MS = 120_000;
+const DRAIN_TIMEOUT_MS = 10_000;
+const DRAIN_POLL_MS = 50;
+
+export async function createApplication(infrastructure: Infrastructure): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_REQUEST_BYTES,
+    requestTimeout: RECEIVE_TIMEOUT_MS,
+    // A request that arrives while draining is served, since the database closes last.
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2048 },
+    frameworkErrors: (_error: unknown, _request: unknown, reply: FastifyReply) =>
+      sendProblem(reply, malformedRequest()),
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(ServerModule.on(infrastructure), adapter, {
+    logger: false,
+    bodyParser: false,
+    abortOnError: false,
+  });
+  acceptOnlyJson(adapter.getInstance());
+  app.get(Gate).guard(adapter.getInstance());
+  serveOpenApi(app, VERBS);
+  return app;
+}
+
+/** Returns the URL at which this machine reaches the server. */
+export async function listen(app: NestFastifyApplication, { host, port }: Settings): Promise<string> {
+  await app.init();
+  try {
+    await app.listen(port, host);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const cause = code === 'EADDRINUSE' ? 'another program is using it' : code;
+    throw new StartupError(
+      `Cannot listen on ${host} port ${port}: ${cause}. Choose another with --port or --host.`,
+    );
+  }
+  return app.getUrl();
+}
+
+/** Lets running requests finish, then cuts whatever is still open. */
+export async function drain(app: NestFastifyApplication): Promise<void> {
+  const server = app.getHttpServer();
+  const closeIdle = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
+  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);
+  await app.close();
+  clearInterval(closeIdle);
+  clearTimeout(cutOff);
+}

@@ -1,0 +1,71 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { Authenticator } from '#identity';
+import { invalidArgument, LOG, Refusal, type Log } from '#kernel';
+import { Settings } from '#settings';
+import type { Caller } from '#verbs';
+import { demandTrustedSite } from './site-checks.js';
+
+const HEALTH_ROUTE = /^\/health\//;
+const PUBLIC_ROUTE = /^\/(openapi\.json$|docs($|\/))/;
+
+function bearerOf({ headers }: FastifyRequest): string {
+  const secret = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (secret) return secret;
+  throw new Refusal(
+    'unauthenticated',
+    'Send the header "Authorization: Bearer <token>". The first token is in admin.token in the data folder.',
+  );
+}
+
+function repositoryOf({ headers }: FastifyRequest): string | undefined {
+  try {
+    return decodeURIComponent(String(headers['engram-repository'] ?? '')) || undefined;
+  } catch {
+    throw invalidArgument('The Engram-Repository header must be a percent-encoded git URL.');
+  }
+}
+
+/**
+ * Every route needs a token unless it is named here. This is a Fastify hook, where a Nest guard would run only
+ * after a stranger's body had been read and parsed.
+ */
+@Injectable()
+export class Gate {
+  private readonly callers = new WeakMap<FastifyRequest, Caller>();
+
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  guard(fastify: FastifyInstance): void {
+    fastify.addHook('onRequest', (request) => this.admit(request));
+    if (!this.log.isLevelEnabled('debug')) return;
+    fastify.addHook('onResponse', (request, { statusCode: status, elapsedTime }, done) => {
+      // The route's pattern, never the URL, which can hold a caller's text.
+      const route = `${request.method} ${request.routeOptions.url ?? '(unknown)'}`;
+      const tokenId = this.callers.get(request)?.scene.actor.token.id;
+      this.log.debug({ route, status, token_id: tokenId, duration_ms: Math.round(elapsedTime) }, 'request');
+      done();
+    });
+  }
+
+  callerOf(request: FastifyRequest): Caller {
+    const caller = this.callers.get(request);
+    if (!caller) throw new Error('A route that needs a caller is listed as public.');
+    return caller;
+  }
+
+  private async admit(request: FastifyRequest): Promise<void> {
+    const route = request.routeOptions.url;
+    if (route && HEALTH_ROUTE.test(route)) return;
+    demandTrustedSite(request.headers, this.settings);
+    if (!route) throw new Refusal('not_found', 'There is no such route. /docs lists them.');
+    if (PUBLIC_ROUTE.test(route)) return;
+    const secret = bearerOf(request);
+    const scene = await this.authenticator.authenticate(secret);
+    this.callers.set(request, { scene, secret, repository: repositoryOf(request) });
+  }
+}

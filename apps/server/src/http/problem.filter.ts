@@ -1,0 +1,50 @@
+import { STATUS_CODES } from 'node:http';
+import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { invalidArgument, LOG, Refusal, REFUSAL_STATUS, type Log } from '#kernel';
+import { refusalFor } from '../refusals.js';
+import { MAX_REQUEST_BYTES } from './json-body.js';
+
+export const malformedRequest = (): Refusal =>
+  invalidArgument('The request is malformed. Check its URL, its percent-encoding and its Content-Length.');
+
+/** The framework's own refusals, reworded: theirs can quote the request. */
+function refusalOfStatus(status: number | undefined): Refusal | undefined {
+  switch (status) {
+    case 400:
+      return malformedRequest();
+    case 413:
+      return new Refusal(
+        'too_large',
+        `The request is over the limit of ${MAX_REQUEST_BYTES} bytes. Send it in parts.`,
+      );
+    case 415:
+      return new Refusal(
+        'unsupported_media_type',
+        'The body must be JSON. Send Content-Type: application/json.',
+      );
+  }
+}
+
+export function sendProblem(reply: FastifyReply, { code, message }: Refusal): void {
+  const status = REFUSAL_STATUS[code];
+  if (code === 'unauthenticated') reply.header('www-authenticate', 'Bearer');
+  if (code === 'unavailable') reply.header('retry-after', '1');
+  // Fastify closes the connection on an oversized body. A client that is still sending would never see the answer.
+  reply.removeHeader('connection');
+  reply
+    .status(status)
+    .type('application/problem+json')
+    .send({ title: STATUS_CODES[status], status, code, detail: message });
+}
+
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(@Inject(LOG) private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const status =
+      error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+    sendProblem(host.switchToHttp().getResponse(), refusalOfStatus(status) ?? refusalFor(error, this.log));
+  }
+}

@@ -1,0 +1,64 @@
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { VERSION, type Log } from '#kernel';
+import { holds, schemaOf, type Caller, type Dispatcher, type Verb } from '#verbs';
+import { VERBS } from '../features.js';
+import { refusalFor } from '../refusals.js';
+import { INSTRUCTIONS } from './instructions.js';
+
+function toolOf({ kind, declaration: { name, title, description, args, tool } }: Verb): Tool {
+  const effects = { destructiveHint: tool?.destructive ?? false, idempotentHint: tool?.idempotent ?? false };
+  return {
+    name,
+    title,
+    description,
+    inputSchema: schemaOf(args),
+    annotations: { readOnlyHint: kind === 'query', openWorldHint: false, ...(kind === 'command' && effects) },
+  };
+}
+
+const TOOLS = new Map(
+  VERBS.filter(({ declaration }) => declaration.tool).map((verb) => [
+    verb.declaration.name,
+    { verb, tool: toolOf(verb) },
+  ]),
+);
+
+/** The low-level server, because arguments are coerced and refused by the verb's own rules and not by the SDK's. */
+export function toolServer(caller: Caller, dispatcher: Dispatcher, log: Log): Server {
+  const server = new Server(
+    { name: 'engram', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+
+  server.setRequestHandler('tools/list', () => ({
+    tools: [...TOOLS.values()]
+      .filter(({ verb }) => holds(caller.scene.actor, verb.declaration.authority))
+      .map(({ tool }) => tool),
+  }));
+
+  server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+    const verb = TOOLS.get(params.name)?.verb;
+    if (!verb)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Unknown tool. tools/list names them.');
+    try {
+      const text = JSON.stringify(await dispatcher.dispatch(verb, caller, params.arguments ?? {}));
+      return {
+        content: [{ type: 'text', text }],
+        structuredContent: JSON.parse(text) as Record<string, unknown>,
+      };
+    } catch (error) {
+      const { code, message } = refusalFor(error, log);
+      return {
+        isError: true,
+        content: [{ type: 'text', text: `Error executing tool ${params.name}: [${code}] ${message}` }],
+      };
+    }
+  });
+  return server;
+}

@@ -1,0 +1,14 @@
+import { isDatabaseUnavailable } from '#database';
+import { Refusal, unavailable, type Log } from '#kernel';
+
+/** What the caller is told of any error. Anything but a refusal is logged, and its own message never shown. */
+export function refusalFor(error: unknown, log: Log): Refusal {
+  if (error instanceof Refusal) return error;
+  log.error({ error }, 'request failed');
+  if (isDatabaseUnavailable(error)) {
+    return unavailable(
+      'The database is not answering. Retry in a moment; a write is safe to retry with its idempotency_key.',
+    );
+  }
+  return new Refusal('internal', "The server failed. Its log has the cause; tell the server's operator.");
+}

@@ -1,0 +1,49 @@
+import { Controller, Header, HttpCode, Req, RequestMapping, RequestMethod, type Type } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { invalidArgument } from '#kernel';
+import { Dispatcher, isJsonObject, type Verb } from '#verbs';
+import { Gate } from '../http/gate.js';
+
+export function splitRoute({ declaration }: Verb): { method: 'GET' | 'POST' | 'PATCH'; path: string } {
+  const [method, path] = declaration.route.split(' ');
+  return { method: method as 'GET' | 'POST' | 'PATCH', path };
+}
+
+/** Path, query string and body make one set of arguments, so that none of them is ignored in silence. */
+function argumentsOf({ params, query, body = {}, headers }: FastifyRequest, verb: Verb): object {
+  if (!isJsonObject(body)) throw invalidArgument('The body must be a JSON object.');
+  const key = verb.kind === 'command' ? headers['idempotency-key'] : undefined;
+  const merged = new Map<string, unknown>();
+  for (const source of [params, query, { idempotency_key: key }, body] as object[]) {
+    for (const [name, value] of Object.entries(source) as [string, unknown][]) {
+      if (value === undefined || (merged.has(name) && (value === null || value === ''))) continue;
+      if (merged.has(name) && merged.get(name) !== value) {
+        throw invalidArgument(
+          `${JSON.stringify(name.slice(0, 64))} is given twice, with two values. Give it once.`,
+        );
+      }
+      merged.set(name, value);
+    }
+  }
+  return Object.fromEntries(merged);
+}
+
+export function controllerFor(verb: Verb): Type {
+  const { method, path } = splitRoute(verb);
+
+  @Controller()
+  class VerbController {
+    constructor(
+      private readonly gate: Gate,
+      private readonly dispatcher: Dispatcher,
+    ) {}
+
+    @RequestMapping({ method: RequestMethod[method], path: path.replace(/\{(\w+)\}/g, ':$1') })
+    @HttpCode(200)
+    @Header('cache-control', 'no-store')
+    handle(@Req() request: FastifyRequest): Promise<object> {
+      return this.dispatcher.dispatch(verb, this.gate.callerOf(request), argumentsOf(request, verb));
+    }
+  }
+  return VerbController;
+}

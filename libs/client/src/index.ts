@@ -1,0 +1,2 @@
+export * from './client.js';
+export type { AnswerOf, ArgsOf, VerbName } from './routes.js';

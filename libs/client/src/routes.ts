@@ -1,0 +1,36 @@
+import type { identityFeature } from '#identity';
+import type { memoryFeature } from '#memory';
+import type { projectsFeature } from '#projects';
+
+type Feature = typeof identityFeature | typeof projectsFeature | typeof memoryFeature;
+type Declarations = {
+  [Verb in Feature['verbs'][number] as Verb['declaration']['name']]: Verb['declaration'];
+};
+
+export type VerbName = keyof Declarations;
+export type ArgsOf<Name extends VerbName> = InstanceType<Declarations[Name]['args']>;
+export type AnswerOf<Name extends VerbName> = InstanceType<Declarations[Name]['answer']>;
+
+/** Spelt out so that the client loads none of the server. The compiler holds it to the verbs' declarations. */
+export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
+  whoami: 'GET /v1/me',
+  get_status: 'GET /v1/status',
+  create_user: 'POST /v1/users',
+  create_agent: 'POST /v1/agents',
+  list_principals: 'GET /v1/principals',
+  create_token: 'POST /v1/tokens',
+  list_tokens: 'GET /v1/tokens',
+  revoke_token: 'POST /v1/tokens/{token_id}/revoke',
+  rotate_token: 'POST /v1/tokens/{token_id}/rotate',
+  create_project: 'POST /v1/projects',
+  list_projects: 'GET /v1/projects',
+  get_project: 'GET /v1/projects/{project_id}',
+  remember: 'POST /v1/memories',
+  remember_batch: 'POST /v1/memories/batch',
+  recall: 'POST /v1/recall',
+  get_memory: 'GET /v1/memories/{memory_id}',
+  list_memories: 'GET /v1/memories',
+  rescope_memory: 'POST /v1/memories/{memory_id}/rescope',
+  lend_to_task: 'POST /v1/tasks/{task_id}/loans',
+  close_task: 'POST /v1/tasks/{task_id}/close',
+};

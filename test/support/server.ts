@@ -1,0 +1,94 @@
+import { cp, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Database } from '#database';
+import { eventLogMigrations } from '#event-log';
+import { createLog } from '#kernel';
+import { Person } from './person.js';
+import { createTestDatabase } from './postgres.js';
+import { spawnServer } from './server-process.js';
+
+/** A real server process: on PostgreSQL when ENGRAM_TEST_DATABASE_URL is set, else on the embedded database. */
+export class TestServer {
+  dataDir: string;
+  admin: Person;
+  private process;
+  private postgres;
+  private people = 0;
+
+  private constructor(private readonly env: Record<string, string>) {}
+
+  static async start(env: Record<string, string> = {}) {
+    const server = new TestServer(env);
+    const root = process.env.ENGRAM_TEST_ROOT;
+    server.dataDir = await mkdtemp(join(root, 'server-'));
+    server.postgres = await createTestDatabase();
+    if (!server.postgres) await cp(join(root, 'template'), server.dataDir, { recursive: true });
+    await server.resume();
+    return server;
+  }
+
+  get url(): string {
+    return this.process.url;
+  }
+
+  /** All that the present process has printed. */
+  get output(): string {
+    return this.process.output.join('\n');
+  }
+
+  /** Returns the exit code. */
+  stop(signal = 'SIGTERM') {
+    return this.process.stop(signal);
+  }
+
+  async resume(env = {}, args = []) {
+    const database = { ENGRAM_DATA_DIR: this.dataDir, ENGRAM_DATABASE_URL: this.postgres?.url ?? '' };
+    this.process = await spawnServer({ ...database, ...this.env, ...env }, { args });
+    const token = await readFile(join(this.dataDir, 'admin.token'), 'utf8');
+    this.admin = await Person.withToken(this, token.trim());
+  }
+
+  async restart(env = {}) {
+    await this.stop();
+    await this.resume(env);
+  }
+
+  /** A new human with an owner token. */
+  async user(name = 'Person', roles = []) {
+    const email = `person${++this.people}@example.com`;
+    const { token } = await this.admin.call('create_user', { name, email, roles });
+    return Object.assign(await Person.withToken(this, token), { email });
+  }
+
+  /** Works on the stopped server's database, as its operator could. */
+  async inDatabase(work) {
+    const options = {
+      url: this.postgres?.url,
+      dataDir: this.dataDir,
+      entities: [],
+      log: createLog('silent'),
+    };
+    const database = await Database.open({ ...options, migrations: eventLogMigrations });
+    try {
+      return await work((text, parameters) => database.dataSource.query(text, parameters));
+    } finally {
+      await database.close();
+    }
+  }
+
+  async dispose() {
+    await this.stop('SIGKILL');
+    await this.postgres?.drop();
+    await rm(this.dataDir, { recursive: true, force: true });
+  }
+}
+
+/** One server for a whole test file. Tests keep apart by using people of their own. */
+export function useServer(env: Record<string, string> = {}) {
+  const shared = {} as { server: TestServer };
+  beforeAll(async () => {
+    shared.server = await TestServer.start(env);
+  });
+  afterAll(() => shared.server?.dispose());
+  return shared;
+}
