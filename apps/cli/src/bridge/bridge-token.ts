@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { EngramClient, EngramError } from '#client';
+import { adminTokenFile } from '#kernel';
+import { adminToken, localUrl, readTokenFile } from '../connection.js';
+import { Failure } from '../failure.js';
+import { inTurn } from './turn.js';
+
+export const bridgeTokenFile = (dataDir: string): string => join(dataDir, 'bridge.token');
+
+export const refusedBridgeToken = (dataDir: string): string =>
+  `The stdio bridge's token has been revoked, or is not from this database. To let the bridge in again, ` +
+  `delete ${bridgeTokenFile(dataDir)} and it will mint a new one; or set ENGRAM_TOKEN.`;
+
+export const refusedAdminToken = (dataDir: string): string =>
+  `The token in ${adminTokenFile(dataDir)} no longer works. Set ENGRAM_TOKEN, or stop the server and ` +
+  `run "engram serve --recover-admin".`;
+
+export const isUnauthenticated = (error: unknown): boolean =>
+  error instanceof EngramError && error.code === 'unauthenticated';
+
+async function mint(dataDir: string): Promise<string> {
+  const admin = new EngramClient({ url: await localUrl(dataDir), token: await adminToken(dataDir) });
+  const { token } = await admin
+    .call('create_token', { name: 'stdio bridge', role: 'restricted' })
+    .catch((error: unknown) => {
+      throw isUnauthenticated(error) ? new Failure(refusedAdminToken(dataDir)) : error;
+    });
+  // Other bridges read the file without taking a turn, so it must appear whole.
+  await writeFileAtomic(bridgeTokenFile(dataDir), `${token}\n`, { mode: 0o600 });
+  return token;
+}
+
+/** Minted only when the file is absent: replacing a token that stopped working would undo its revocation. */
+export async function bridgeToken(dataDir: string): Promise<string> {
+  const stored = (): Promise<string | undefined> => readTokenFile(bridgeTokenFile(dataDir));
+  return (await stored()) ?? inTurn(dataDir, async () => (await stored()) ?? mint(dataDir));
+}

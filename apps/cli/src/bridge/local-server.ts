@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, createReadStream, existsSync, fstatSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { folderHolder } from '#data-folder';
+import { adminTokenFile, type Log } from '#kernel';
+import type { Settings } from '#settings';
+import { ENTRY_FILE } from '../entry.js';
+import { Failure } from '../failure.js';
+import { inTurn, POLL_MS } from './turn.js';
+
+const START_TIMEOUT_MS = 120_000;
+
+const logFile = (dataDir: string): string => join(dataDir, 'server.log');
+
+interface Launch {
+  hasExited(): boolean;
+  /** What the server printed besides its JSON log, which is why it would not start. */
+  lastWords(): Promise<string>;
+}
+
+/** A start on an empty embedded database would show no memories, and would replace admin.token. */
+function demandKnownDatabase({ dataDir, databaseUrl }: Settings): void {
+  if (databaseUrl || !existsSync(adminTokenFile(dataDir)) || existsSync(join(dataDir, 'database'))) return;
+  throw new Failure(
+    `No server is running on ${dataDir}, and its memories are not in an embedded database. ` +
+      `Start it with "engram serve", or give the bridge ENGRAM_DATABASE_URL.`,
+  );
+}
+
+async function launch(settings: Settings, log: Log): Promise<Launch> {
+  demandKnownDatabase(settings);
+  const { dataDir, port, logLevel } = settings;
+  const logFd = openSync(logFile(dataDir), 'a', 0o600);
+  const start = fstatSync(logFd).size;
+  const args = [ENTRY_FILE, 'serve', '--data-dir', dataDir, '--port', String(port), '--log-level', logLevel];
+  // Detached, since other bridges rely on it after this one has gone.
+  const child = spawn(process.execPath, args, {
+    cwd: dataDir,
+    env: { ...process.env, ENGRAM_TOKEN: undefined },
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', logFd, logFd],
+  });
+  closeSync(logFd);
+  child.unref();
+  await once(child, 'spawn');
+  log.info({ pid: child.pid, log: logFile(dataDir) }, 'Started the local server');
+
+  return {
+    hasExited: () => child.exitCode !== null || child.signalCode !== null,
+    lastWords: async () => {
+      const lines = (await text(createReadStream(logFile(dataDir), { start }))).split('\n');
+      return lines.filter((line) => line && !line.startsWith('{')).join(' ');
+    },
+  };
+}
+
+async function startAndWait(settings: Settings, log: Log): Promise<string> {
+  const { dataDir } = settings;
+  let launched: Launch | undefined;
+  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
+    // A launch that lost the folder to another server exits too, so only an unheld folder means failure.
+    const holder = await folderHolder(dataDir);
+    if (holder?.url) return holder.url;
+    if (holder) continue;
+    launched ??= await launch(settings, log);
+    if (launched.hasExited()) {
+      throw new Failure(
+        `The local server did not start. ${await launched.lastWords()} See ${logFile(dataDir)}.`,
+      );
+    }
+  }
+  throw new Failure(
+    `The local server is not ready after ${START_TIMEOUT_MS / 1000} s. See ${logFile(dataDir)}.`,
+  );
+}
+
+/** The URL of the folder's server, which is started if none runs. */
+export async function ensureServer(settings: Settings, log: Log): Promise<string> {
+  const running = (await folderHolder(settings.dataDir))?.url;
+  return running ?? inTurn(settings.dataDir, () => startAndWait(settings, log));
+}

@@ -1,0 +1,31 @@
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from 'fs-native-extensions';
+import { Failure, systemCode } from '../failure.js';
+
+export const POLL_MS = 50;
+
+async function openLockFile(dataDir: string): Promise<FileHandle> {
+  try {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    return await open(join(dataDir, 'bridge.lock'), 'a', 0o600);
+  } catch (error) {
+    throw new Failure(
+      `The data folder ${dataDir} cannot be used (${systemCode(error)}). ` +
+        `Make it a folder that this user can write to, or choose another with --data-dir.`,
+    );
+  }
+}
+
+/** Runs `work` while no other bridge on the folder does. The system frees the turn of a killed bridge. */
+export async function inTurn<T>(dataDir: string, work: () => Promise<T>): Promise<T> {
+  const file = await openLockFile(dataDir);
+  try {
+    // Polled, because a blocking wait would occupy a pool thread and hold up this process's exit.
+    while (!tryLock(file.fd)) await sleep(POLL_MS);
+    return await work();
+  } finally {
+    await file.close();
+  }
+}

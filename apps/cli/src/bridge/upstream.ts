@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SdkHttpError, type JSONRPCMessage } from '@modelcontextprotocol/client';
+import { attempt } from 'es-toolkit';
+import type { Log } from '#kernel';
+import type { Settings } from '#settings';
+import { configuredToken, configuredUrl, localUrl, tokenFor } from '../connection.js';
+import { Failure, systemCode } from '../failure.js';
+import { bridgeToken, refusedBridgeToken } from './bridge-token.js';
+import { exchange } from './exchange.js';
+import { ensureServer } from './local-server.js';
+import { POLL_MS } from './turn.js';
+
+export interface UpstreamOptions {
+  settings: Settings;
+  start: boolean;
+  repository?: string;
+  log: Log;
+}
+
+/** What the server may say with an HTTP error: a problem document, or a JSON-RPC error. */
+interface ErrorBody {
+  code?: string;
+  detail?: string;
+  error?: { code: number; message: string };
+}
+
+// How long a stopping server may hold its folder after it has closed its port.
+const HANDOVER_TIMEOUT_MS = 30_000;
+
+const neverArrived = (error: unknown): boolean => systemCode((error as Error).cause) === 'ECONNREFUSED';
+
+const bodyOf = (error: SdkHttpError): ErrorBody =>
+  attempt(() => JSON.parse(String(error.data.text)) as ErrorBody)[1] ?? {};
+
+/** The server behind the bridge. It is looked up for each message, since it may have died or moved. */
+export class Upstream {
+  /** The revision agreed by `initialize`. In later revisions, each request names its own. */
+  protocolVersion?: string;
+
+  private readonly fixedUrl = configuredUrl();
+  private readonly usesOwnToken = configuredToken() === undefined;
+  private lookup?: Promise<string>;
+
+  constructor(private readonly options: UpstreamOptions) {}
+
+  async send(
+    message: JSONRPCMessage,
+    deliver: (reply: JSONRPCMessage) => void,
+    cancelled: AbortSignal,
+  ): Promise<void> {
+    const { settings, repository } = this.options;
+    for (const deadline = Date.now() + HANDOVER_TIMEOUT_MS; ; await sleep(POLL_MS)) {
+      const url = this.fixedUrl ?? (await this.findLocalServer());
+      const token = await tokenFor(url, settings.dataDir, bridgeToken);
+      try {
+        const route = { url, token, repository, protocolVersion: this.protocolVersion };
+        return await exchange(route, message, deliver, cancelled);
+      } catch (error) {
+        // Only what never arrived is sent again: the bridge cannot know which calls are safe to repeat.
+        if (neverArrived(error) && !this.fixedUrl && Date.now() < deadline) continue;
+        const protocolError = error instanceof SdkHttpError && error.status !== 401 && bodyOf(error).error;
+        if (!protocolError || !protocolError.message || !('id' in message)) throw this.failure(error, url);
+        return deliver({ jsonrpc: '2.0', id: message.id, error: protocolError });
+      }
+    }
+  }
+
+  private findLocalServer(): Promise<string> {
+    const { settings, start, log } = this.options;
+    if (!start) return localUrl(settings.dataDir);
+    return (this.lookup ??= ensureServer(settings, log).finally(() => (this.lookup = undefined)));
+  }
+
+  private failure(error: unknown, url: string): Failure {
+    if (neverArrived(error)) {
+      return new Failure(`[unreachable] No server answers at ${url}. Start it, or correct ENGRAM_URL.`);
+    }
+    if (!(error instanceof SdkHttpError)) {
+      return new Failure(
+        `[unreachable] No answer came from ${url}, so the call may or may not have taken effect. ` +
+          `Try again; if this lasts, run "engram doctor".`,
+      );
+    }
+    if (error.status === 401 && this.usesOwnToken) {
+      return new Failure(`[unauthenticated] ${refusedBridgeToken(this.options.settings.dataDir)}`);
+    }
+    const { code, detail } = bodyOf(error);
+    return new Failure(
+      detail ? `[${code}] ${detail}` : `${url}/mcp answered HTTP ${error.status}. Run "engram doctor".`,
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import { Option, type Command } from 'commander';
+import { connect } from '../connection.js';
+import { Failure } from '../failure.js';
+import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
+import { present, print } from '../output.js';
+import { situationFlags, situationFrom, withSituation, type SituationOptions } from '../situation.js';
+import { readStdin } from '../stdin.js';
+
+interface RememberOptions extends ClientOptions, SituationOptions {
+  ring?: Ring;
+  title?: string;
+  entity?: string[];
+  importance?: number;
+  validFrom?: string;
+  validTo?: string;
+  sourceAgent?: string;
+  idempotencyKey?: string;
+}
+
+// Only stops an endless pipe. The server holds the real limit, and names it.
+const MAX_STDIN_BYTES = 1024 * 1024;
+
+async function contentFrom(words: string[]): Promise<string> {
+  const text = words.join(' ');
+  if (words.length > 0 && text !== '-') return text;
+  if (words.length === 0 && process.stdin.isTTY)
+    throw new Failure('Give the text to remember, or pipe it in.');
+  return readStdin(MAX_STDIN_BYTES);
+}
+
+async function run(words: string[], options: RememberOptions): Promise<void> {
+  const content = await contentFrom(words);
+  const client = await connect(options);
+  const memory = await client.call('remember', {
+    content,
+    title: options.title,
+    owner_scope: options.ring,
+    entities: options.entity,
+    importance: options.importance,
+    valid_from: options.validFrom,
+    valid_to: options.validTo,
+    source_agent: options.sourceAgent,
+    idempotency_key: options.idempotencyKey,
+    ...(await situationFrom(options)),
+  });
+
+  await present(options, memory, () => {
+    const verb = memory.duplicate ? 'Already remembered' : 'Remembered';
+    print(`${verb} as ${memory.memory_id}, in the ${memory.scope} ring.`);
+    const reach = {
+      task: { task_id: memory.task_id },
+      context: { context_id: memory.context_id },
+      project: { active_project_id: memory.project_id },
+      user: undefined,
+    }[memory.scope];
+    if (reach) print(`Recall it with ${situationFlags(reach)}`);
+  });
+}
+
+export function remember(program: Command): void {
+  withSituation(clientCommand(program, 'remember'))
+    .description('store one fact')
+    .argument('[text...]', 'the fact; read from stdin if left out or "-"')
+    .addOption(new Option('--ring <ring>', 'where the fact is relevant').choices(RINGS))
+    .option('--title <title>', 'a short title')
+    .option('--entity <name>', 'a person or thing that it is about; repeatable', repeated)
+    .option('--importance <number>', 'how much it matters', numeric)
+    .option('--valid-from <time>', 'when it became true (ISO 8601)')
+    .option('--valid-to <time>', 'when it stops being true (ISO 8601)')
+    .option('--source-agent <name>', 'the agent that it came from')
+    .option('--idempotency-key <key>', 'a repeat with the same key writes nothing new')
+    .action(run);
+}

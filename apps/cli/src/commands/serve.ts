@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { adminTokenFile } from '#kernel';
+import type { SettingFlags } from '#settings';
+import { dataDirOption } from '../options.js';
+import { note, print } from '../output.js';
+import { welcome } from '../welcome.js';
+
+interface ServeOptions extends SettingFlags {
+  recoverAdmin?: boolean;
+}
+
+const STOP_TIMEOUT_MS = 30_000;
+
+/** A repeated signal forces nothing: under `npm start`, one Ctrl-C arrives twice. A deadline does that. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+  stop.signal.addEventListener('abort', () => {
+    setTimeout(() => {
+      note(`Engram did not stop within ${STOP_TIMEOUT_MS / 1000} s, and is exiting now.`);
+      process.exit(1);
+    }, STOP_TIMEOUT_MS).unref();
+  });
+  return stop.signal;
+}
+
+async function run({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {
+  const stop = stopSignal();
+  const stopped = new Promise((resolve) => stop.addEventListener('abort', resolve));
+  const settings = (await import('#settings')).loadSettings(process.env, flags);
+  const { startServer } = await import('#server');
+  if (stop.aborted) return;
+
+  const server = await startServer(settings, { recoverAdmin });
+  if (stop.aborted) return server.close();
+  if (server.issuedAdminToken && !recoverAdmin) print(welcome(settings, server.url));
+  else print(`Engram is listening on ${server.url}`);
+  if (recoverAdmin) print(`A new administrator's token is in ${adminTokenFile(settings.dataDir)}`);
+
+  await stopped;
+  await server.close();
+}
+
+export function serve(program: Command): void {
+  program
+    .command('serve')
+    .description('run the server')
+    .addOption(dataDirOption())
+    .option('--host <host>', 'the address to listen on (ENGRAM_HOST, 127.0.0.1)')
+    .option('--port <port>', 'the port; 0 picks a free one (ENGRAM_PORT, 7077)')
+    .option('--database-url <url>', 'PostgreSQL in place of the embedded database (ENGRAM_DATABASE_URL)')
+    .option('--log-level <level>', 'silent, error, warn, info or debug (ENGRAM_LOG_LEVEL, info)')
+    .option('--recover-admin', "write a new administrator's token to admin.token")
+    .action(run);
+}

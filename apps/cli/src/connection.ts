@@ -1,0 +1,89 @@
+import { readFile } from 'node:fs/promises';
+import { EngramClient } from '#client';
+import { folderHolder } from '#data-folder';
+import { adminTokenFile, dataDirFrom } from '#kernel';
+import { Failure, systemCode } from './failure.js';
+
+export interface ConnectionOptions {
+  dataDir?: string;
+}
+
+export interface Connection {
+  url: string;
+  token: string;
+}
+
+/** `ENGRAM_URL`, with no final slash. The message does not quote it, since it may hold a password. */
+export function configuredUrl(): string | undefined {
+  const text = process.env.ENGRAM_URL;
+  if (!text) return undefined;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new Failure(
+      'ENGRAM_URL must look like http://127.0.0.1:7077, with no user name or password in it.',
+    );
+  }
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+function checkedToken(text: string, source: string): string {
+  if (/^[!-~]+$/.test(text.trim())) return text.trim();
+  throw new Failure(`${source} does not hold a token. It must hold one token and nothing else.`);
+}
+
+export const configuredToken = (): string | undefined =>
+  process.env.ENGRAM_TOKEN ? checkedToken(process.env.ENGRAM_TOKEN, 'ENGRAM_TOKEN') : undefined;
+
+export async function readTokenFile(file: string): Promise<string | undefined> {
+  try {
+    return checkedToken(await readFile(file, 'utf8'), file);
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw new Failure(
+      `${file} cannot be read (${systemCode(error)}). Run as its owner, or set ENGRAM_TOKEN.`,
+    );
+  }
+}
+
+export async function adminToken(dataDir: string): Promise<string> {
+  const token = await readTokenFile(adminTokenFile(dataDir));
+  if (token) return token;
+  throw new Failure(
+    `There is no ${adminTokenFile(dataDir)}. Set ENGRAM_TOKEN, or stop the server and ` +
+      `run "engram serve --recover-admin" to write a new one.`,
+  );
+}
+
+export async function localUrl(dataDir: string): Promise<string> {
+  const holder = await folderHolder(dataDir);
+  if (holder?.url) return holder.url;
+  throw new Failure(
+    holder
+      ? `The server on ${dataDir} (pid ${holder.pid}) is still starting. Try again in a moment.`
+      : `No server is running on the data folder ${dataDir}. Start one with "engram serve", ` +
+          `choose another folder with --data-dir, or set ENGRAM_URL and ENGRAM_TOKEN.`,
+  );
+}
+
+/** `ENGRAM_TOKEN`, or else a token from the data folder, which only that folder's own server may be sent. */
+export async function tokenFor(
+  url: string,
+  dataDir: string,
+  fromFolder: (dataDir: string) => Promise<string> = adminToken,
+): Promise<string> {
+  const configured = configuredToken();
+  if (configured) return configured;
+  const ownUrl = (await folderHolder(dataDir))?.url;
+  if (ownUrl && new URL(ownUrl).href === new URL(url).href) return fromFolder(dataDir);
+  throw new Failure(
+    `${url} is not the address of the server running on ${dataDir}, so that folder's tokens are not sent ` +
+      `to it. Set ENGRAM_TOKEN, or unset ENGRAM_URL.`,
+  );
+}
+
+export async function connect(options: ConnectionOptions): Promise<EngramClient> {
+  const dataDir = dataDirFrom(process.env, options.dataDir);
+  const url = configuredUrl() ?? (await localUrl(dataDir));
+  return new EngramClient({ url, token: await tokenFor(url, dataDir) });
+}

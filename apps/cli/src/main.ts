@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { VERSION } from '#kernel';
+import { doctor } from './commands/doctor.js';
+import { mcp } from './commands/mcp.js';
+import { recall } from './commands/recall.js';
+import { remember } from './commands/remember.js';
+import { serve } from './commands/serve.js';
+import { token } from './commands/token.js';
+import { explain } from './failure.js';
+import { note } from './output.js';
+
+const COMMANDS = [serve, remember, recall, token, doctor, mcp];
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+const program = new Command('engram')
+  .description('Self-hosted memory for AI agents and agent teams.')
+  .version(VERSION)
+  .showHelpAfterError('Add --help to see the usage.');
+for (const register of COMMANDS) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  note(explain(error));
+  process.exitCode = 1;
+}

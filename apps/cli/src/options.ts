@@ -1,0 +1,31 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ConnectionOptions } from './connection.js';
+import type { OutputOptions } from './output.js';
+
+export type ClientOptions = ConnectionOptions & OutputOptions;
+
+export const RINGS = ['task', 'context', 'project', 'user'] as const;
+export type Ring = (typeof RINGS)[number];
+
+export const dataDirOption = (): Option =>
+  new Option('--data-dir <folder>', 'the data folder (ENGRAM_DATA_DIR)');
+
+/** A subcommand that talks to a server, with the options that they all share. */
+export const clientCommand = (parent: Command, name: string): Command =>
+  parent
+    .command(name)
+    .addOption(dataDirOption())
+    .option('--json', 'print the whole answer as JSON')
+    .addHelpText(
+      'after',
+      '\nENGRAM_URL and ENGRAM_TOKEN choose the server and the caller. They default to the server\n' +
+        'that runs on the data folder, and to its admin.token.',
+    );
+
+/** Only the form is checked here: the server knows the range. */
+export function numeric(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('Give a number.');
+  return Number(text);
+}
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,0 +1,38 @@
+export interface OutputOptions {
+  json?: boolean;
+}
+
+// Control characters drive the terminal, and direction overrides reorder what it shows.
+const UNSAFE = /(?!\n)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+const escapeUnsafe = (text: string): string =>
+  text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Text that a terminal shows and does not obey. */
+export const inert = (text: string): string =>
+  escapeUnsafe(text.replaceAll('\r\n', '\n').replaceAll('\t', '  '));
+
+/** The result, on stdout. */
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+/** A remark for the person, on stderr, so that it stays out of a pipe. */
+export function note(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+/** Prints the answer whole under `--json`, where the escapes parse back to the exact text. */
+export async function present(
+  options: OutputOptions,
+  answer: unknown,
+  forPeople: () => void | Promise<void>,
+): Promise<void> {
+  if (options.json) print(JSON.stringify(answer, null, 2));
+  else await forPeople();
+}
+
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+export const shellLine = (words: string[]): string => words.map(shellWord).join(' ');

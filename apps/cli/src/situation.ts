@@ -1,0 +1,50 @@
+import { Option, type Command } from 'commander';
+import { shellLine } from './output.js';
+import { namedRepository } from './repository.js';
+
+export interface SituationOptions {
+  task?: string;
+  context?: string;
+  project?: string;
+  repository?: string;
+}
+
+export interface Situation {
+  task_id?: string;
+  context_id?: string;
+  active_project_id?: string;
+  repository?: string;
+}
+
+const FLAGS = {
+  task_id: '--task',
+  context_id: '--context',
+  active_project_id: '--project',
+  repository: '--repository',
+} as const;
+
+export const withSituation = (command: Command): Command =>
+  command
+    .option('--task <id>', 'declare a task')
+    .option('--context <id>', 'declare a context')
+    .addOption(new Option('--project <id>', 'declare a project').conflicts('repository'))
+    .option(
+      '--repository <url|folder>',
+      'declare the project of a git repository; "." is the one you are in',
+    );
+
+export const situationFrom = async (options: SituationOptions): Promise<Situation> => ({
+  task_id: options.task,
+  context_id: options.context,
+  active_project_id: options.project,
+  repository: options.repository === undefined ? undefined : await namedRepository(options.repository),
+});
+
+/** The flags that declare a situation, ready to paste. */
+export const situationFlags = (situation: Situation): string =>
+  shellLine(
+    Object.entries(FLAGS).flatMap(([argument, flag]) => {
+      const value = situation[argument as keyof Situation];
+      return value ? [flag, value] : [];
+    }),
+  );

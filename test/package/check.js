@@ -1,0 +1,89 @@
+// Installs Engram outside the checkout, from a tarball and from a git URL, and checks that each copy keeps a
+// memory across a restart. The git copy is built from the last commit.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+
+const FACT = 'The staging database is called heron.';
+const STEP_TIMEOUT_MS = 600_000;
+
+const checkout = fileURLToPath(new URL('../..', import.meta.url));
+const scratch = mkdtempSync(join(tmpdir(), 'engram-package-'));
+
+const run = (command, args, options) =>
+  execFileSync(command, args, { encoding: 'utf8', stdio: 'pipe', timeout: STEP_TIMEOUT_MS, ...options });
+
+function installTarball(home) {
+  run('npm', ['pack', '--pack-destination', home], { cwd: checkout });
+  const [tarball] = readdirSync(home);
+  run('npm', ['install', '--global', '--prefix', home, '--no-audit', join(home, tarball)], { cwd: home });
+  return join(home, 'bin', 'engram');
+}
+
+function installFromGit(home) {
+  const commit = run('git', ['rev-parse', 'HEAD'], { cwd: checkout }).trim();
+  writeFileSync(join(home, 'package.json'), '{ "private": true }');
+  run('npm', ['install', '--no-audit', `git+${pathToFileURL(checkout).href.replace(/\/$/, '')}#${commit}`], {
+    cwd: home,
+  });
+  return join(home, 'node_modules', '.bin', 'engram');
+}
+
+async function whileServing(engram, options, work) {
+  const server = spawn(engram, ['serve'], { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(server, 'exit');
+  try {
+    const signal = AbortSignal.timeout(STEP_TIMEOUT_MS);
+    const [printed] = await Promise.race([once(server.stdout, 'data', { signal }), exited]);
+    assert.match(String(printed), /^Engram is listening on http/);
+    return await work(String(printed));
+  } finally {
+    server.kill('SIGTERM');
+    assert.deepEqual(await exited, [0, null], 'engram serve should stop cleanly');
+  }
+}
+
+async function recallOverMcp(welcome, cwd) {
+  const { engram } = JSON.parse(/^\{$.*?^\}$/ms.exec(welcome)[0]).mcpServers;
+  const client = new Client({ name: 'package-check', version: '1.0.0' });
+  try {
+    await client.connect(new StdioClientTransport({ ...engram, cwd }));
+    return (await client.callTool({ name: 'recall', arguments: { query: 'staging' } })).structuredContent;
+  } finally {
+    await client.close();
+  }
+}
+
+async function check(name, install) {
+  const home = join(scratch, name);
+  mkdirSync(home);
+  const engram = install(home);
+  const settings = { ENGRAM_DATA_DIR: join(home, 'data'), ENGRAM_PORT: '0', ENGRAM_LOG_LEVEL: 'warn' };
+  const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...settings } };
+
+  const welcome = await whileServing(engram, options, (printed) => {
+    run(engram, ['remember', FACT], options);
+    return printed;
+  });
+  await whileServing(engram, options, async () => {
+    const answer = JSON.parse(run(engram, ['recall', 'What is staging called?', '--json'], options));
+    assert.equal(answer.memories[0]?.content, FACT);
+    assert.ok(run(engram, ['recall', 'staging'], options).includes(FACT));
+    assert.equal((await recallOverMcp(welcome, home)).memories[0]?.content, FACT);
+    run(engram, ['doctor'], options);
+  });
+  console.log(`${name}: installed, remembered, restarted, recalled`);
+}
+
+try {
+  await check('tarball', installTarball);
+  await check('git', installFromGit);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
