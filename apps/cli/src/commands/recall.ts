@@ -7,7 +7,6 @@ import { situationFlags, situationFrom, withSituation, type SituationOptions } f
 interface RecallOptions extends ClientOptions, SituationOptions {
   ring?: Ring[];
   limit?: number;
-  maxTokens?: number;
   reinforce: boolean;
   full?: boolean;
 }
@@ -20,7 +19,6 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
     query: words.join(' ') || undefined,
     rings: options.ring,
     limit: options.limit,
-    max_tokens: options.maxTokens,
     reinforce: options.reinforce,
     ...(await situationFrom(options)),
   });
@@ -34,7 +32,7 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
         table(memories, [
           {
             head: 'Memory',
-            cell: ({ title, content }) => (title ? `${title}\n${content}` : content),
+            cell: ({ title, content }) => [title, content].filter(Boolean).join('\n'),
             wraps: { maxLines: options.full ? Infinity : MAX_LINES_A_MEMORY },
           },
           { head: 'Ring', cell: ({ scope }) => scope },
@@ -46,8 +44,7 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
         ]),
       );
     }
-    if (truncated)
-      note('The answer was cut short. Ask a narrower question, or raise --limit or --max-tokens.');
+    if (truncated) note('The answer was cut short. Ask a narrower question, or raise --limit.');
     if (elsewhere) {
       const ways = elsewhere.declare.map((situation) => `  ${situationFlags(situation)}`);
       note([`${elsewhere.count} more in another situation. Ask again with:`, ...ways].join('\n'));
@@ -63,7 +60,6 @@ export function recall(program: Command): void {
       new Option('--ring <ring>', `only this ring (${RINGS.join(', ')}); repeatable`).argParser(repeated),
     )
     .option('--limit <count>', 'the most memories to give', numeric)
-    .option('--max-tokens <count>', 'the most text to give, in model tokens', numeric)
     .option('--no-reinforce', 'do not count this as a use of the memories')
     .option('--full', 'show long memories whole')
     .action(run);

@@ -32,7 +32,7 @@ async function run({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {
   if (stop.aborted) return;
 
   const server = await startServer(settings, { recoverAdmin });
-  if (stop.aborted) return server.close();
+  if (stop.aborted && !server.issuedAdminToken) return server.close();
   if (server.issuedAdminToken && !recoverAdmin) print(welcome(settings, server.url));
   else print(`Engram is listening on ${server.url}`);
   if (recoverAdmin) print(`A new administrator's token is in ${adminTokenFile(settings.dataDir)}`);
