@@ -1,5 +1,3 @@
-import { isISO8601 } from 'class-validator';
-
 /** Query strings, and MCP clients that quote everything, send numbers, flags and lists as JSON in a string. */
 export function fromJsonText(value: unknown): unknown {
   if (typeof value !== 'string') return value;
@@ -21,9 +19,11 @@ const DATE_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+
 /** The time in UTC, or undefined for anything but an ISO 8601 date. With no offset it is read as UTC. */
 export function parseInstant(value: unknown): string | undefined {
   const match = typeof value === 'string' && value.length < 64 ? DATE_TIME.exec(value) : null;
-  if (!match || !isISO8601(value, { strict: true })) return undefined;
+  if (!match) return undefined;
   const [, date, time = '00:00', offset = 'Z'] = match;
   const instant = new Date(`${date}T${time}${offset}`);
   const year = instant.getUTCFullYear();
-  return year >= 1 && year <= 9999 ? instant.toISOString() : undefined;
+  // `Date` would roll 30 February over into March.
+  const isRealDay = new Date(date).toJSON()?.startsWith(date);
+  return isRealDay && year >= 1 && year <= 9999 ? instant.toISOString() : undefined;
 }

@@ -1,0 +1,186 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Database } from '#database';
+import { EventLog, eventLogMigrations, insertRows, SqlEventStore, WrongExpectedRevision } from '#event-log';
+import { conflict, createLog } from '#kernel';
+import { createTestDatabase } from '../support/postgres.js';
+
+const log = createLog('silent');
+const store = new SqlEventStore();
+let database, postgres, sql;
+
+const notes = (changes = {}) => ({
+  name: 'notes',
+  version: 1,
+  tables: 'CREATE TABLE notes (id text PRIMARY KEY, revision bigint, words text, size int)',
+  on: {
+    noted: (sql, events) =>
+      insertRows(
+        sql,
+        'notes',
+        events.map((e) => ({ id: e.subject, revision: e.revision, ...e.data, ...e.text })),
+      ),
+  },
+  ...changes,
+});
+const open = async (projection = notes()) =>
+  (await EventLog.open(sql, store, { ledger: [projection], usage: [] }, log)).ledger;
+const noted = (subject, words = 'some words') => ({
+  principal: 'user_a',
+  credential: 'tok_a',
+  causation: { verb: 'note' },
+  type: 'noted',
+  subject,
+  owner: 'user_a',
+  data: { size: 1 },
+  text: { words },
+});
+const write = (ledger, ...events) => ledger.commit(async () => ({ events, result: null }));
+const rows = () => sql.query('SELECT * FROM notes ORDER BY revision');
+const replay = async (projection?) => {
+  await sql.query('DROP SCHEMA engram_read CASCADE');
+  return open(projection);
+};
+const asOperator = (statement) =>
+  sql.query(`ALTER TABLE events DISABLE TRIGGER USER; ${statement}; ALTER TABLE events ENABLE TRIGGER USER`);
+
+beforeAll(async () => {
+  postgres = await createTestDatabase();
+  const dataDir = await mkdtemp(join(process.env.ENGRAM_TEST_ROOT, 'log-'));
+  database = await Database.open({
+    url: postgres?.url,
+    dataDir,
+    entities: [],
+    migrations: eventLogMigrations,
+    log,
+  });
+  sql = database.dataSource.manager;
+});
+beforeEach(() => asOperator('TRUNCATE events, seal_keys; DROP SCHEMA IF EXISTS engram_read CASCADE'));
+afterAll(async () => {
+  await database.close();
+  await postgres?.drop();
+});
+
+describe('storing', () => {
+  it('keeps the envelope in the clear and the text sealed', async () => {
+    await write(await open(), noted('a', 'Zorblat'), noted('b'));
+
+    const [first, second] = (await store.read(sql, 'ledger', 0, 10)).map(({ body }) => body);
+    expect(first).not.toContain('Zorblat');
+    expect(JSON.parse(first)).toMatchObject({
+      revision: 1,
+      type: 'noted',
+      version: 1,
+      subject: 'a',
+      credential: 'tok_a',
+    });
+    expect(JSON.parse(second).commit).toEqual({ id: JSON.parse(first).commit.id, index: 1, count: 2 });
+  });
+
+  it('appends only at the expected revision', async () => {
+    const event = (revision) => ({ revision, body: '{}', hash: 'ab'.repeat(32) });
+    await store.append(sql, 'ledger', 0, [event(1)]);
+    await expect(store.append(sql, 'ledger', 0, [event(1)])).rejects.toThrow(WrongExpectedRevision);
+    await expect(store.append(sql, 'ledger', 2, [event(3)])).rejects.toThrow(WrongExpectedRevision);
+    expect(await store.read(sql, 'ledger', 0, 10)).toEqual([event(1)]);
+  });
+
+  it.each(["UPDATE events SET body = ''", 'DELETE FROM events', 'TRUNCATE events'])(
+    'refuses %s',
+    async (statement) => {
+      await write(await open(), noted('a'));
+      await expect(sql.query(statement)).rejects.toThrow('append-only');
+    },
+  );
+});
+
+describe('committing in groups', () => {
+  it('lets each command see those before it', async () => {
+    const ledger = await open();
+    const count = (index) =>
+      ledger.commit(async (sql) => ({
+        events: [noted(`n${index}`)],
+        result: (await sql.query('SELECT 1 FROM notes')).length,
+      }));
+
+    const committed = await Promise.all([0, 1, 2, 3].map(count));
+    expect(committed).toEqual([0, 1, 2, 3].map((result) => ({ result, revision: result + 1 })));
+  });
+
+  it('fails a refused or broken command alone, and leaves no gap', async () => {
+    const ledger = await open();
+    const outcomes = await Promise.allSettled([
+      write(ledger, noted('a')),
+      ledger.commit(() => Promise.reject(conflict('No.'))),
+      write(ledger, noted('b'), noted('a')),
+      write(ledger, noted('c')),
+    ]);
+
+    expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'rejected', 'fulfilled']);
+    expect(await rows()).toMatchObject([
+      { id: 'a', revision: 1 },
+      { id: 'c', revision: 2 },
+    ]);
+  });
+
+  it("shows one node's write at another node's barrier", async () => {
+    const [one, other] = [await open(), await open()];
+    await other.barrier();
+    await Promise.all([write(one, noted('a')), write(other, noted('b')), write(one, noted('c'))]);
+    expect(await other.barrier()).toMatchObject({ revision: 3, changedAt: { notes: 3 } });
+  });
+});
+
+describe('replaying', () => {
+  it('gives the same rows, even from a commit longer than a page', async () => {
+    const ledger = await open();
+    await write(ledger, noted('first'));
+    await write(ledger, ...Array.from({ length: 2500 }, (_, index) => noted(`n${index}`, `words ${index}`)));
+    const live = await rows();
+
+    await replay();
+    expect(await rows()).toEqual(live);
+  });
+
+  it('upcasts old events, and stops the release that has been replaced', async () => {
+    const old = await open();
+    await write(old, noted('a'));
+    const upcasts = { noted: [(event) => ({ ...event, data: { size: event.data.size * 10 } })] };
+    await write(await open(notes({ version: 2, upcasts })), noted('b'));
+
+    expect((await rows()).map(({ size }) => size)).toEqual([10, 1]);
+    await expect(write(old, noted('c'))).rejects.toThrow('Another release');
+    await expect(open()).rejects.toThrow('noted version 2, which this release does not know');
+  });
+
+  it('stops at an unknown type', async () => {
+    await write(await open(), noted('a'));
+    await expect(replay(notes({ on: {} }))).rejects.toThrow('Event 1 is noted version 1');
+  });
+
+  it('drops the text of an erased key, and stops at a lost one', async () => {
+    await write(await open(), noted('a'), noted('b', 'kept'));
+    await sql.query("UPDATE seal_keys SET key = NULL, erased_at = now() WHERE subject = 'a'");
+    await replay();
+    expect((await rows()).map(({ words }) => words)).toEqual([null, 'kept']);
+
+    await sql.query("DELETE FROM seal_keys WHERE subject = 'b'");
+    await expect(replay()).rejects.toThrow('missing but was never erased');
+  });
+
+  it.each([
+    ['an edited event', "UPDATE events SET body = replace(body, 'tok_a', 'tok_b') WHERE revision = 2"],
+    ['a removed event', 'DELETE FROM events WHERE revision = 2'],
+  ])('stops at %s', async (_, statement) => {
+    await write(await open(), noted('a'), noted('b'), noted('c'));
+    await asOperator(statement);
+    await expect(replay()).rejects.toThrow('hash chain breaks at revision 2');
+  });
+
+  it('refuses to open a log that is shorter than its read models', async () => {
+    await write(await open(), noted('a'), noted('b'));
+    await asOperator('DELETE FROM events WHERE revision = 2');
+    await expect(open()).rejects.toThrow('lost events after revision 1');
+  });
+});
