@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Client } from '@modelcontextprotocol/client';
@@ -152,6 +152,7 @@ it('says why there is no server: told not to start one, or its port is taken', a
   await once(squatter, 'listening');
   const port = String((squatter.address() as AddressInfo).port);
   const other = ['--data-dir', join(box.root, 'other')];
+  cpSync(join(process.env.ENGRAM_TEST_ROOT!, 'template'), other[1], { recursive: true });
   try {
     const unstarted = await converse([...other, '--no-start'], [INITIALIZE]);
     expect(unstarted.replies[0].error.message).toMatch(/No server is running.*engram serve/);

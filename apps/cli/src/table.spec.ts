@@ -13,7 +13,7 @@ const columnsOf = (line: string): number => line.replace(/[\p{Script=Han}🎉]/g
 
 it.each([
   ['wide characters', '周五发布支付服务🎉'.repeat(40)],
-  ['one long word', 'abcdefghij'.repeat(60)],
+  ['one long word', 'abcdefghij'.repeat(1600)],
   ['escape codes', '\u001b[31mred\r\u0008'.repeat(40)],
 ])('keeps its frame straight and within the terminal around %s', (_, text) => {
   const widths = new Set(draw(text).map(columnsOf));
