@@ -148,11 +148,11 @@ it('writes only JSON-RPC to stdout at debug level, logs no secret, and exits whe
 });
 
 it('says why there is no server: told not to start one, or its port is taken', async () => {
+  const other = ['--data-dir', join(box.root, 'other')];
+  cpSync(join(process.env.ENGRAM_TEST_ROOT!, 'template'), other[1], { recursive: true });
   const squatter = createServer().listen(0, '127.0.0.1');
   await once(squatter, 'listening');
   const port = String((squatter.address() as AddressInfo).port);
-  const other = ['--data-dir', join(box.root, 'other')];
-  cpSync(join(process.env.ENGRAM_TEST_ROOT!, 'template'), other[1], { recursive: true });
   try {
     const unstarted = await converse([...other, '--no-start'], [INITIALIZE]);
     expect(unstarted.replies[0].error.message).toMatch(/No server is running.*engram serve/);
