@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chunk, pickBy, throttle } from 'es-toolkit';
+import { EngramClient } from '#client';
+import { spawnServer } from '../../test/support/server-process.js';
+import { progress } from './report.js';
+
+const BATCH_LIMIT = 1000;
+
+/** Runs `work` against the built server on `dataDir`, with this shell's settings and then `settings`. */
+export async function withServer(dataDir, settings, work) {
+  const env = {
+    ...pickBy({ ...process.env }, (_, name) => name.startsWith('ENGRAM_')),
+    ...pickBy(settings, Boolean),
+    ENGRAM_DATA_DIR: dataDir,
+    ENGRAM_PORT: '0',
+    ENGRAM_RATE_LIMIT: '0',
+  };
+  const { url, pid, stop } = await spawnServer(env);
+  const abandon = () => stop('SIGKILL');
+  process.prependOnceListener('exit', abandon);
+  const as = (token) => new EngramClient({ url, token });
+  try {
+    const admin = as(readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
+    return await work({
+      pid,
+      as,
+      admin,
+      /** Gives the new principal's token. */
+      createUser: async (name) =>
+        (await admin.call('create_user', { name, email: `${randomUUID()}@example.com` })).token,
+      settle: (client) => settle(client, env.ENGRAM_EMBEDDINGS !== 'off'),
+    });
+  } finally {
+    process.off('exit', abandon);
+    await stop();
+  }
+}
+
+/** Waits until the model is loaded and the caller has no background work left. Gives the last status. */
+async function settle(client, wantsEmbeddings) {
+  const report = throttle(progress, 15_000, { edges: ['leading'] });
+  for (;;) {
+    const status = await client.call('get_status');
+    if (wantsEmbeddings && !['loading', 'ready'].includes(status.embeddings))
+      throw new Error(
+        `Embeddings were wanted, but the server's status is ${JSON.stringify(status)}. ` +
+          'Make the model available, or measure without it (see --help).',
+      );
+    if (status.embeddings !== 'loading' && status.pending === 0) return status;
+    report(`  waiting: embeddings ${status.embeddings}, ${status.pending} pending`);
+    await sleep(250);
+  }
+}
+
+/** Gives one memory id per item, in order. Items that the server holds to be the same share an id. */
+export async function rememberAll(client, items) {
+  const ids = [];
+  for (const memories of chunk(items, BATCH_LIMIT)) {
+    const answer = await client.call('remember_batch', { memories });
+    ids.push(...answer.memories.map(({ memory_id }) => memory_id));
+  }
+  return ids;
+}
