@@ -66,7 +66,7 @@ it('gives the same answers after the read models are dropped and replayed', asyn
     await agent.call('lend_to_task', { task_id, memory_ids: [brief.memory_id] });
   await agent.call('recall', { query: 'Checkout', ...situation });
   await agent.call('close_task', { task_id: 't', keep: [kept.memory_id], owner_scope: 'project' });
-  await agent.call('rescope_memory', { memory_id: brief.memory_id, owner_scope: 'user' });
+  await agent.call('rescope_memory', { memory_id: brief.memory_id, owner_scope: 'user', context_id: 'z' });
   await lead.call('rotate_token', { token_id: (await lead.withNewToken()).tokenId });
 
   const answers = async () => [

@@ -24,7 +24,9 @@ it('lets only administrators invite, and each address once', async () => {
   const { admin } = shared.server;
   const invitee = { name: 'Mira', email: 'mira@example.com' };
   expect(await codeOf((await shared.server.user()).call('create_user', invitee))).toBe('forbidden');
-  expect(await codeOf((await admin.withNewToken()).call('create_user', invitee))).toBe('forbidden');
+  for (const limits of [{}, { role: 'owner', expires_at: inOneHour() }]) {
+    expect(await codeOf((await admin.withNewToken(limits)).call('create_user', invitee))).toBe('forbidden');
+  }
 
   await admin.call('create_user', invitee);
   expect(await codeOf(admin.call('create_user', { ...invitee, email: 'MIRA@example.com' }))).toBe('conflict');

@@ -50,8 +50,9 @@ describe('bad input', () => {
     const memory = await shared.server.admin.remember('Blank options.', {
       title: '',
       owner_scope: null,
+      valid_to: '',
       entities: '',
-      importance: null,
+      importance: 'null',
     });
     expect(memory).toMatchObject({ scope: 'user', importance: 0.5 });
     expect(memory).not.toHaveProperty('title');
@@ -82,6 +83,13 @@ describe('validity', () => {
 });
 
 describe('the same text', () => {
+  it('is a new memory when it holds for longer than the one that is there', async () => {
+    const person = await shared.server.user();
+    await person.remember('Mira is on call.', { valid_to: '2900-01-01' });
+    expect((await person.remember('Mira is on call.', { valid_to: '2800-01-01' })).duplicate).toBe(true);
+    expect((await person.remember('Mira is on call.')).duplicate).toBe(false);
+  });
+
   it('ten times at once is one memory', async () => {
     const person = await shared.server.user();
     const answers = await Promise.all(Array.from({ length: 10 }, () => person.remember('Use tabs.')));

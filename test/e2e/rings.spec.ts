@@ -142,6 +142,7 @@ describe('repositories', () => {
 
     expect((await defaulted.remember('One.', { active_project_id: declared })).project_id).toBe(declared);
     expect((await defaulted.remember('Two.')).project_id).toBe(fallback);
+    expect(await connected.remember('I like tea.', { owner_scope: 'user' })).not.toHaveProperty('project_id');
     await connected.remember('Tests use make.');
     expect(await person.recall('tests', { repository: REPOSITORY })).toHaveLength(1);
     expect(

@@ -15,7 +15,8 @@ export class WrongExpectedRevision extends Error {
 /**
  * The port to wherever events are kept. It asks only for single-stream appends at an expected revision and
  * forward reads. A store inside the SQL database works through `sql`, and so joins the caller's transaction;
- * any other ignores it. A store may split an append, since readers skip a commit that was left incomplete.
+ * one outside it must not be appended to before the events' keys are committed. A store may split an append,
+ * since readers skip a commit that was left incomplete.
  */
 export abstract class EventStore {
   /** The last revision, 0 for an empty stream. Never answered from a cache or a follower. */

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import type { EventLog } from '#event-log';
 import { newId } from '#kernel';
@@ -31,6 +33,8 @@ export async function ensureAdministrator(
     if (first && !recover) return { events: [], result: false };
 
     const secret = newSecret();
+    // The folder may have served another database, whose only token this is.
+    if (existsSync(tokenFile)) await copyFile(tokenFile, `${tokenFile}.replaced-${Date.now()}`);
     // Before the commit: a crash in between leaves a file that the next start replaces, never a lost token.
     await writeFileAtomic(tokenFile, `${secret}\n`, { mode: 0o600 });
     const token = tokenIssued(id, 'admin', { role: 'owner', read_only: false }, hashSecret(secret));

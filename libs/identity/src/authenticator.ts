@@ -12,7 +12,7 @@ const CACHED_ACTORS = 10_000;
 const notAccepted = (): Refusal =>
   new Refusal(
     'unauthenticated',
-    'This token is unknown, revoked or expired. Ask its owner for a new one (engram token create).',
+    'This token is unknown, revoked or expired. Ask its owner for a new one (engram token create); for admin.token, start the server with --recover-admin.',
   );
 
 async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {

@@ -29,6 +29,7 @@ const TABLES = `
     recorded_at timestamptz NOT NULL,
     importance double precision NOT NULL,
     tier text NOT NULL,
+    written_in_context text,
     content text,
     title text,
     source_agent text,
@@ -60,7 +61,15 @@ function rowOf({
   data,
   text,
 }: Recorded<MemoryRemembered>): object {
-  const row = { id: subject, revision, owner_id: owner, credential, recorded_at, ...data };
+  const row = {
+    id: subject,
+    revision,
+    owner_id: owner,
+    credential,
+    recorded_at,
+    ...data,
+    written_in_context: data.context_id,
+  };
   const state = { changed_revision: revision, changed_at: recorded_at, status: text ? 'current' : 'erased' };
   if (!text) return { ...row, ...state };
   const { content, title, source_agent } = text;

@@ -12,8 +12,8 @@ import type { Anchors, Ring } from './rings.js';
 import type { Viewer } from './visibility.js';
 
 export class SituationArgs {
-  @Text({ optional: true, about: 'Your own label for the present task.' }) task_id?: string;
-  @Text({ optional: true, about: 'Your own label for the conversation or workstream.' }) context_id?: string;
+  @Text({ optional: true, about: 'A label for the present task. No secrets.' }) task_id?: string;
+  @Text({ optional: true, about: 'A label for the conversation or workstream.' }) context_id?: string;
   @Text({ optional: true, about: 'From list_projects.' }) active_project_id?: string;
 
   @Text({ optional: true, maxBytes: REPOSITORY_BYTES, about: 'A git URL, in place of active_project_id.' })
@@ -78,8 +78,10 @@ export class AnchorResolver {
     private readonly call: Call,
   ) {}
 
-  async anchorsOf(args: SituationArgs): Promise<Anchors> {
-    const projectId = await this.projectOf(declaredProject(args) ?? impliedProject(this.call));
+  /** A fact that holds everywhere is not tied to the repository that its connection happens to be in. */
+  async anchorsOf(args: SituationArgs & { owner_scope?: Ring }): Promise<Anchors> {
+    const call = args.owner_scope === 'user' ? { ...this.call, repository: undefined } : this.call;
+    const projectId = await this.projectOf(declaredProject(args) ?? impliedProject(call));
     return { task_id: args.task_id, context_id: args.context_id, project_id: projectId };
   }
 

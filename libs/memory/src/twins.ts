@@ -4,6 +4,9 @@ import { placementKey } from './rings.js';
 
 const keyOf = (memory: MemoryFacts): string => `${memory.content_hash}${placementKey(memory)}`;
 
+const outlasts = (twin: MemoryFacts, { valid_to }: MemoryFacts): boolean =>
+  twin.valid_to === undefined || (valid_to !== undefined && valid_to <= twin.valid_to);
+
 /** One owner's current memories, for finding the one that another would merely repeat. */
 export class Twins {
   private readonly byKey = new Map<string, MemoryFacts[]>();
@@ -19,10 +22,10 @@ export class Twins {
     this.byKey.set(keyOf(memory), [...(this.byKey.get(keyOf(memory)) ?? []), memory]);
   }
 
-  /** Same text, ring and anchors. One that has lapsed, or not begun, does not stand in for one that holds. */
+  /** Same text, ring and anchors. One that begins later or ends sooner cannot stand in for it. */
   of(memory: MemoryFacts): MemoryFacts | undefined {
     const standsIn = (twin: MemoryFacts): boolean =>
-      holdsAt(twin, later(this.now, memory.valid_from)) ||
+      (holdsAt(twin, later(this.now, memory.valid_from)) && outlasts(twin, memory)) ||
       (twin.valid_from === memory.valid_from && twin.valid_to === memory.valid_to);
     return this.byKey.get(keyOf(memory))?.find((twin) => twin.id !== memory.id && standsIn(twin));
   }

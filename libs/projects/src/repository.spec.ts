@@ -17,6 +17,14 @@ it.each([
   expect(canonicalRepository(spelling)).toBe('git.example.com/team/app');
 });
 
+it.each([
+  ['git@git.example.com:42/sub/app.git', 'https://git.example.com/42/sub/app'],
+  ['ssh://git@ssh.github.com:443/team/app.git', 'https://www.github.com/team/app'],
+  ['git@ssh.dev.azure.com:v3/org/team/app', 'https://org@dev.azure.com/org/team/_git/app'],
+])('reads %s as %s', (ssh, https) => {
+  expect(canonicalRepository(ssh)).toBe(canonicalRepository(https));
+});
+
 it('keeps different repositories apart', () => {
   const names = [
     'a.example/team/app',
@@ -37,6 +45,10 @@ it('reads a folder and its file URL alike, and its own output unchanged', () => 
 
 it.each([
   'app',
+  './app',
+  '../app',
+  '~/code/app',
+  'team/app',
   '*',
   'https://',
   'https://name:s3/cret@git.example.com/team/app',

@@ -4,14 +4,23 @@ export const REPOSITORY_BYTES = 2048;
 
 const HAS_SCHEME = /^[a-z][a-z0-9+.-]*:\/\//i;
 const IS_FOLDER = /^(\/|[a-z]:[\\/])/i;
-const SCP_STYLE = /^(?:.*@)?([^/:@]+):(?!\d+\/.+\/)(.*)$/;
+const SCP_STYLE = /^(?:[^/]*@)?([^/:@]+):([^@]*)$/;
+const BARE_HOST_AND_PATH = /^(?:[^/]*@)?[\w-]+(?:\.[\w-]+)+\//;
 
+/** Hosts that give one repository different addresses for ssh and for https. */
+const HOST_SPELLINGS: [RegExp, string][] = [
+  [/^(?:www\.|ssh\.(?=github\.com\/)|altssh\.)/, ''],
+  [/^ssh\.dev\.azure\.com\/v3\/(.+)\/([^/]+)$/, 'dev.azure.com/$1/_git/$2'],
+];
+
+/** Empty for a relative path or a bare name, which would mean a different thing in every checkout. */
 function asUrl(spelling: string): string {
   if (HAS_SCHEME.test(spelling)) return spelling;
   if (IS_FOLDER.test(spelling))
     return `file:///${spelling.replace(/^\//, '').replace(/[#?]/g, encodeURIComponent)}`;
   const scp = SCP_STYLE.exec(spelling);
-  return scp && !scp[2].includes('@') ? `ssh://${scp[1]}/${scp[2]}` : `ssh://${spelling}`;
+  if (scp) return `ssh://${scp[1]}/${scp[2]}`;
+  return BARE_HOST_AND_PATH.test(spelling) ? `ssh://${spelling}` : '';
 }
 
 const withoutSuffix = (path: string): string =>
@@ -36,5 +45,6 @@ export function canonicalRepository(spelling: string): string {
         'Leave out any password.',
     );
   }
-  return `${url.hostname.replace(/^www\./i, '')}/${path}`.toLowerCase();
+  const name = `${url.hostname}/${path}`.toLowerCase();
+  return HOST_SPELLINGS.reduce((spelt, [pattern, usual]) => spelt.replace(pattern, usual), name);
 }

@@ -20,9 +20,9 @@ function fill<Args extends object>(shape: Shape<Args>, given: Record<string, unk
   // Filled in the order of declaration, so that equal requests have equal JSON.
   const args = new shape();
   for (const [name, { optional, coerce }] of fields) {
-    const value = given[name];
+    const value = coerce && given[name] !== '' ? coerce(given[name]) : given[name];
     if (value !== undefined && value !== null && value !== '') {
-      Object.assign(args, { [name]: coerce ? coerce(value) : value });
+      Object.assign(args, { [name]: value });
     } else if (!optional) {
       throw invalidArgument(`${path}${name} is required. Give it a value.`);
     }

@@ -10,10 +10,11 @@ export interface Claim {
 }
 
 /** `result` holds ids, from which the first answer is made again. */
-type RequestAnswered = NewEvent<'request.answered', { result: unknown }, Claim>;
+type RequestAnswered = NewEvent<'request.answered', { result: unknown }, Claim & { secret?: string }>;
 
 export interface FirstAnswer<Result> {
   result: Result;
+  secret?: string | null;
   revision: number;
 }
 
@@ -45,7 +46,7 @@ export async function firstAnswers<Result>(
 ): Promise<Map<string, Claim & FirstAnswer<Result>>> {
   if (claims.length === 0) return new Map();
   const rows = await sql.query<(Claim & FirstAnswer<Result>)[]>(
-    'SELECT key, request, result, revision FROM answered_requests WHERE principal_id = $1 AND key = ANY($2)',
+    'SELECT key, request, result, secret, revision FROM answered_requests WHERE principal_id = $1 AND key = ANY($2)',
     [principalId, claims.map(({ key }) => key)],
   );
   const byKey = new Map(rows.map((row) => [row.key, row]));
@@ -56,14 +57,14 @@ export async function firstAnswers<Result>(
 export const requestAnswered = (
   principalId: string,
   claim: Claim,
-  result: unknown,
+  { result, secret }: { result: unknown; secret?: string },
   derivedFrom: string[],
 ): RequestAnswered => ({
   type: 'request.answered',
   subject: newId('request'),
   owner: principalId,
   data: { result },
-  text: claim,
+  text: { ...claim, secret },
   derivedFrom,
 });
 
@@ -77,6 +78,7 @@ export const idempotencyProjection: Projection<RequestAnswered> = {
       key text NOT NULL,
       request text NOT NULL,
       result jsonb NOT NULL,
+      secret text,
       revision bigint NOT NULL,
       PRIMARY KEY (principal_id, key)
     )`,

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog, type Author, type Committed, type NewEvent } from '#event-log';
+import { EventLog, type Author, type NewEvent } from '#event-log';
 import { Actors } from './actor.js';
 import { demand } from './authority.js';
-import { claimOf, firstAnswers, requestAnswered } from './idempotency.js';
+import { claimOf, firstAnswers, requestAnswered, type FirstAnswer } from './idempotency.js';
 import type { Call, Scene, WriteArgs } from './verb.js';
 
 export interface Outcome<Result> {
   events: NewEvent[];
   /** Ids, never text: it is stored in the clear when the call has an idempotency key. */
   result: Result;
+  /** A part of the result that is stored sealed. */
+  secret?: string;
 }
 
 export const authorOf = ({ scene: { actor }, verb }: Call): Author => ({
@@ -31,9 +33,9 @@ export class Writer {
   async write<Result>(
     call: Call<WriteArgs>,
     decide: (scene: Scene) => Promise<Outcome<Result>> | Outcome<Result>,
-  ): Promise<Committed<Result>> {
+  ): Promise<FirstAnswer<Result>> {
     const claim = claimOf(call);
-    const committed = await this.log.ledger.commit<{ result: Result; revision?: number }>(
+    const { result: answer, revision } = await this.log.ledger.commit<Omit<FirstAnswer<Result>, 'revision'>>(
       async (sql, position) => {
         const actor = await this.actors.byTokenHash(sql, position, call.scene.actor.token.hash);
         demand(actor, call.verb.authority);
@@ -41,15 +43,13 @@ export class Writer {
         const first = claim && (await firstAnswers<Result>(sql, actor.id, [claim])).get(claim.key);
         if (first) return { events: [], result: first };
 
-        const { events, result } = await decide({ ...position, sql, actor });
+        const { events, ...result } = await decide({ ...position, sql, actor });
         const answered = claim ? [requestAnswered(actor.id, claim, result, subjectsOf(events))] : [];
         const author = authorOf(call);
-        return {
-          events: [...events, ...answered].map((event) => ({ ...author, ...event })),
-          result: { result },
-        };
+        return { events: [...events, ...answered].map((event) => ({ ...author, ...event })), result };
       },
     );
-    return { result: committed.result.result, revision: committed.result.revision ?? committed.revision };
+    // A first answer brings its own revision.
+    return { revision, ...answer };
   }
 }

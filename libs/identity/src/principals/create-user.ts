@@ -46,7 +46,7 @@ export class CreateUserHandler {
       ]);
       if (taken.length > 0)
         throw conflict('An account with this email exists. Use it, or give another address.');
-      const user = createUser(args);
+      const user = createUser(actor, args);
       return [user, tokenIssued(user.subject, args.name, limitsWithin(actor, { role: 'owner' }, now), hash)];
     });
   }

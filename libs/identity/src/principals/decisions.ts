@@ -25,15 +25,22 @@ function principalCreated(data: PrincipalCreated['data'], text: PrincipalCreated
   };
 }
 
-export function createUser({
-  name,
-  email,
-  roles = [],
-}: {
-  name: string;
-  email: string;
-  roles?: AccountRole[];
-}): PrincipalCreated {
+export function createUser(
+  actor: Actor,
+  {
+    name,
+    email,
+    roles = [],
+  }: {
+    name: string;
+    email: string;
+    roles?: AccountRole[];
+  },
+): PrincipalCreated {
+  if (actor.token.expiresAt) {
+    // The invited person could only mint tokens that expire with it, and nobody else may issue them one.
+    throw forbidden('A token that expires cannot invite a person. Use one with no expiry.');
+  }
   return principalCreated({ kind: 'human', roles, owner_ids: [] }, { name, email });
 }
 

@@ -1,8 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { NewEvent } from '#event-log';
+import { conflict } from '#kernel';
 import { Text, Time, Writer, type Call, type Scene, type WriteArgs } from '#verbs';
 import type { TokenIssued } from '../events.js';
 import { deriveSecret, hashSecret, newNonce } from '../secrets.js';
+
+/** Long enough for a retry. Any longer, and whoever invited a person could fetch their token again at will. */
+const RETRY_WINDOW_MS = 10 * 60_000;
 
 export class NewToken {
   @Text() user_id!: string;
@@ -21,13 +25,22 @@ export class Minter {
     call: Call<WriteArgs>,
     decide: (scene: Scene, hash: string) => Promise<NewEvent[]> | NewEvent[],
   ): Promise<NewToken> {
-    const { result } = await this.writer.write(call, async (scene) => {
+    const { result, secret: nonce } = await this.writer.write(call, async (scene) => {
       const nonce = newNonce();
       const events = await decide(scene, hashSecret(deriveSecret(call.secret, nonce)));
       const { owner, subject, data } = events.find(({ type }) => type === 'token.issued') as TokenIssued;
-      return { events, result: { user_id: owner, token_id: subject, expires_at: data.expires_at, nonce } };
+      return {
+        events,
+        result: { user_id: owner, token_id: subject, expires_at: data.expires_at, issued_at: scene.now },
+        secret: nonce,
+      };
     });
-    const { user_id, token_id, expires_at, nonce } = result;
+    const { user_id, token_id, expires_at, issued_at } = result;
+    if (!nonce || Date.parse(call.scene.now) - Date.parse(issued_at) > RETRY_WINDOW_MS) {
+      throw conflict(
+        `This request already issued ${token_id}, and a token is shown only once. Rotate it, or use a new key.`,
+      );
+    }
     return { user_id, token_id, token: deriveSecret(call.secret, nonce), expires_at };
   }
 }

@@ -20,6 +20,7 @@ type PackedRow = [
   lentTo: Maybe<string[]>,
   validFromMs: number,
   validToMs: Maybe<number>,
+  writtenInContext: Maybe<string>,
   importance: number,
   features: Maybe<string>,
 ];
@@ -27,7 +28,8 @@ type PackedRow = [
 // One JSON value for the page costs the drivers far less than a thousand rows do.
 const PACKED = `json_agg(json_build_array(
   changed_revision, id, revision, owner_id, status, scope, task_id, context_id, project_id, lent_to,
-  round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000), importance, features))`;
+  round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000),
+  written_in_context, importance, features))`;
 
 function unpack(row: PackedRow): Entry {
   const [
@@ -43,6 +45,7 @@ function unpack(row: PackedRow): Entry {
     lentTo,
     validFromMs,
     to,
+    writtenIn,
     importance,
     features,
   ] = row;
@@ -55,10 +58,12 @@ function unpack(row: PackedRow): Entry {
     project_id: project ?? undefined,
     lent_to: lentTo ?? undefined,
   };
+  const thread = writtenIn === null ? undefined : `${owner_id} ${writtenIn}`;
   return {
     id,
     revision,
     standing,
+    thread,
     validFromMs,
     validToMs: to ?? Infinity,
     importance,

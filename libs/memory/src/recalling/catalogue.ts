@@ -5,6 +5,8 @@ export interface Entry {
   id: string;
   revision: number;
   standing: Standing;
+  /** The owner and context in which it was written, which a change of ring does not alter. */
+  thread?: string;
   validFromMs: number;
   validToMs: number;
   importance: number;
@@ -39,8 +41,7 @@ export class Catalogue {
     this.validToMs[slot] = entry.validToMs;
   }
 
-  private add({ id, revision, standing, validFromMs, importance, features }: Entry): number {
-    const thread = standing.context_id && `${standing.owner_id} ${standing.context_id}`;
+  private add({ id, revision, thread, validFromMs, importance, features }: Entry): number {
     const slot = this.index.add({ features, order: revision, thread, validFromMs, importance });
     this.slots.set(id, slot);
     this.ids[slot] = id;

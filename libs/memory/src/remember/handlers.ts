@@ -95,7 +95,7 @@ async function decideBatch(
     writes.push(event);
     if (claim) {
       answered.set(claim.key, { ...claim, result });
-      receipts.push(requestAnswered(scene.actor.id, claim, result, [result.id]));
+      receipts.push(requestAnswered(scene.actor.id, claim, { result }, [result.id]));
     }
     return result;
   };
