@@ -54,6 +54,8 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
   const memories =
     sight.visibleCount + (withElsewhere ? sight.elsewhereCount : 0) + PARAMETERS.imaginedMemories;
   const rarity = (frequency: number): number => Math.log((memories + 1) / (frequency + 0.5));
+  // That no memory holds a word says less when there are few memories.
+  const unknownWeight = (rarity(1) * memories) / (memories + PARAMETERS.imaginedMemories);
   const frequencyOf = (slots: Int32Array): number =>
     countMarked(slots, sight.marks, VISIBLE) +
     (withElsewhere ? countMarked(slots, sight.marks, ELSEWHERE) : 0);
@@ -61,7 +63,7 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
     const number = corpus.termNumbers.get(term);
     const slots = number === undefined ? new Int32Array() : corpus.slotsOfTerm.get(number);
     const frequency = frequencyOf(slots);
-    return { slots, frequency, weight: rarity(Math.max(1, frequency)), isDecisive: false };
+    return { slots, frequency, weight: frequency > 0 ? rarity(frequency) : unknownWeight, isDecisive: false };
   };
   const entityClue = (id: string, share: number, isDecisive: boolean): Clue | undefined => {
     const entity = corpus.entityNumbers.get(id);

@@ -51,7 +51,7 @@ export class MemoryGraph {
       const pull = isOwnSubject ? PARAMETERS.toOwnSubject : about > 0 ? PARAMETERS.toOtherSubject : 1;
       return pull / (frequency - 1) ** PARAMETERS.rarity;
     });
-    return edgesFrom(shared.map(entityNode), weights, PARAMETERS.leak);
+    return edgesFrom(shared.map(entityNode), weights);
   }
 
   private toMemories(entity: number): Edges {

@@ -64,14 +64,16 @@ export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast:
   const { corpus, tally, sight } = view;
   const strength = strengthIn(view);
   const subjects = new Set(clues.flatMap((clue) => clue.entity ?? []));
-  const boostOf = (slot: number): number =>
+  const boosted = (slot: number, score: number): number =>
     importanceFactor(corpus, slot) *
     (subjects.has(corpus.subjects[slot]) ? PARAMETERS.subjectBoost : 1) *
-    (period && isWithin(period, corpus.validFromMs[slot]) ? PARAMETERS.periodBoost : 1);
+    (period && isWithin(period, corpus.validFromMs[slot])
+      ? (score + PARAMETERS.periodClue) * PARAMETERS.periodBoost
+      : score);
 
   const count = Math.max(atLeast, PARAMETERS.candidates);
   const candidates = new Set<number>();
-  for (const [slot] of bestOf(tally.touched, (slot) => tally.scores[slot] * boostOf(slot), count, corpus)) {
+  for (const [slot] of bestOf(tally.touched, (slot) => boosted(slot, tally.scores[slot]), count, corpus)) {
     candidates.add(slot);
     // Being written next to a match is not enough: a memory must match a little, or answer the match.
     for (const [near] of lendersTo(slot, view)) if (tally.clues[near] !== 0) candidates.add(near);
@@ -91,7 +93,7 @@ export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast:
       }
       score += weight * best;
     });
-    scores.set(slot, score * boostOf(slot));
+    scores.set(slot, boosted(slot, score));
   }
   return scores;
 }

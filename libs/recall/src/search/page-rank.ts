@@ -11,9 +11,11 @@ export interface WalkOptions {
   rounds: number;
 }
 
-const GRAIN = 2 ** 36;
+/** A share below this part of the threshold is dropped: keeping track of it costs more than it tells. */
+const DUST = 0.02;
+const GRAIN = 2 ** 32;
 
-/** Sums of such numbers (below 2^17) are exact, so they do not depend on the order of their terms. */
+/** Sums of such numbers (below 2^21) are exact, so they do not depend on the order of their terms. */
 export const quantize = (value: number): number => Math.floor(value * GRAIN) / GRAIN;
 
 /**
@@ -29,7 +31,7 @@ export function personalizedPageRank(
   const waiting = new Map<number, number>();
   const knownEdges = new Map<number, Edges>();
   const receive = (node: number, mass: number): void => {
-    if (mass > 0) waiting.set(node, (waiting.get(node) ?? 0) + mass);
+    if (mass > DUST * threshold) waiting.set(node, (waiting.get(node) ?? 0) + mass);
   };
   const settle = (node: number, mass: number): void => {
     ranks.set(node, (ranks.get(node) ?? 0) + restart * mass);

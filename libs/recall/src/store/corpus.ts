@@ -18,6 +18,9 @@ const BYTES_PER_SLOT = 72;
 const BYTES_PER_STRING = 100;
 const BYTES_PER_THREAD = 300;
 
+/** V8 keeps a piece of 13 characters or more as a view, which would keep all of the features alive. */
+const detached = (piece: string): string => (piece.length < 13 ? piece : Buffer.from(piece).toString());
+
 /** What the index holds, with no regard to who may see it. Lists of slots are in ascending order. */
 export class Corpus {
   readonly termNumbers = new Map<string, number>();
@@ -90,15 +93,15 @@ export class Corpus {
   private numberTerm(term: string): number {
     const known = this.termNumbers.get(term);
     if (known !== undefined) return known;
-    this.termNumbers.set(term, this.termNumbers.size);
+    this.termNumbers.set(detached(term), this.termNumbers.size);
     return this.termNumbers.size - 1;
   }
 
   private numberEntity({ id, term }: Mention): number {
     const known = this.entityNumbers.get(id);
     if (known !== undefined) return known;
-    const entity = this.entityIds.push(id) - 1;
-    this.entityNumbers.set(id, entity);
+    const entity = this.entityIds.push(detached(id)) - 1;
+    this.entityNumbers.set(this.entityIds[entity], entity);
     this.termOfEntity.push(this.numberTerm(term));
     this.entitiesOfTerm.push(this.termOfEntity[entity], entity);
     return entity;

@@ -1,10 +1,10 @@
 import { encodeFeatures, entityIdOf } from './features.js';
-import { headingOf, nameOf, namesIn, type Name } from './names.js';
+import { headingOf, nameOf, namesIn, topicOf, type Name } from './names.js';
 import { storedTerms, termOf } from './terms.js';
 import { wordsOf } from './words.js';
 
 /** Raise this whenever some text would get different features, so that stored ones are made again. */
-export const ANALYZER_VERSION: number = 1;
+export const ANALYZER_VERSION: number = 2;
 
 const MAX_FOUND_NAMES = 64;
 
@@ -26,7 +26,7 @@ export function analyze({ content, title = '', entities = [] }: MemoryText): str
   const titleWords = wordsOf(title);
   const contentWords = wordsOf(content);
   const declared = entities.map(wordsOf).filter((words) => words.length > 0);
-  const heading = headingOf(contentWords);
+  const heading = headingOf(contentWords) ?? topicOf(contentWords);
 
   const found = distinct([...namesIn(titleWords), ...(heading ? [heading] : []), ...namesIn(contentWords)]);
   const names = distinct([...found.slice(0, 1), ...declared.map(nameOf), ...found.slice(1, MAX_FOUND_NAMES)]);

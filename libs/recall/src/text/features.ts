@@ -18,10 +18,7 @@ export interface Features {
   asksQuestion: boolean;
 }
 
-const ID_PREFIX = 'ent_';
-
-export const entityIdOf = (key: string): string =>
-  ID_PREFIX + parseInt(hash('sha256', key).slice(0, 13), 16).toString(36);
+export const entityIdOf = (key: string): string => `ent_${hash('sha256', key).slice(0, 14)}`;
 
 /** Lines: a flag, the terms, then one for each mention. No word holds white space or a control character. */
 export const encodeFeatures = ({ terms, mentions, asksQuestion }: Features): string =>

@@ -7,34 +7,44 @@ export interface Name {
 }
 
 export const MAX_NAME_WORDS = 10;
+const MAX_NAME_LENGTH = 200;
 
 const CODE_LIKE = /[_@]|::|\p{Ll}\p{Lu}|\p{L}{2}\.\p{L}{2}|\/.*[/.]|^\p{L}.*\d|^\d+\.\d+\.\d|[+#]$/u;
+const SERVICE = /-(?:api|service|svc|worker|server|db|cli|app|web)$/;
+const SIGIL = /[\s`(]([/#@.]|--)$/;
 const COMMIT_HASH = /^(?=.*[a-f])[\da-f]{7,40}$/;
 
 const isCapitalised = (word: Word): boolean => /^\p{Lu}/u.test(word.text);
 
+/** The mark that belongs to a word: `/health`, `#payments`, `.env`, `--force`. */
+const sigilOf = (word: Word): string =>
+  word.gap.length === 0 || word.gap === ' ' ? '' : (SIGIL.exec(word.gap)?.[1] ?? '');
+
 /** Identifiers, paths, hosts, versions and whatever stands in backticks. */
 const isTechnical = (word: Word, next?: Word): boolean =>
-  CODE_LIKE.test(word.text) ||
-  COMMIT_HASH.test(word.text) ||
+  (!/^[A-Z]?[a-z]+$/.test(word.text) &&
+    [CODE_LIKE, COMMIT_HASH, SERVICE].some((shape) => shape.test(word.text))) ||
   TOOL_NAMES.has(canonical(word.key)) ||
-  /^[a-z]+(?:-[a-z]+)*-(?:api|service|svc|worker|server|db|cli|app|web)$/.test(word.text) ||
-  (/(?:^|\s)[/#@]$/.test(word.gap.slice(-2)) && !word.isUnspaced) ||
+  sigilOf(word) !== '' ||
   (word.gap.endsWith('`') && (next?.gap.startsWith('`') ?? true));
 
-const canOpenName = (word: Word): boolean =>
-  isCapitalised(word) && !word.isStopWord && !(word.opensSentence && SENTENCE_OPENERS.has(word.key));
+const isOrdinaryOpener = (word: Word): boolean =>
+  word.opensSentence && (SENTENCE_OPENERS.has(word.key) || /^.{3,}(?:ing|[^e]ed|[^i]ly)$/.test(word.key));
 
-const isNameAlone = (word: Word): boolean =>
-  !word.isStopWord &&
-  !CALENDAR_WORDS.has(word.key) &&
-  !(word.opensSentence && /^.{3,}(?:ing|[^e]ed|[^i]ly)$/.test(word.key));
+const canOpenName = (word: Word): boolean =>
+  isCapitalised(word) && !word.isStopWord && !isOrdinaryOpener(word);
+
+const isNameAlone = (word: Word): boolean => !word.isStopWord && !CALENDAR_WORDS.has(word.key);
 
 export function nameOf(words: Word[]): Name {
   const named = words.length > 1 && words[0].key === 'the' ? words.slice(1) : words;
+  const written = named.map((word, at) => (at === 0 ? sigilOf(word) : word.gap) + word.text).join('');
   return {
     key: canonical(named.map((word) => word.key).reduce(joinKeys)),
-    text: named.map((word) => word.text).join(' '),
+    text: written
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .slice(0, MAX_NAME_LENGTH)
+      .toWellFormed(),
   };
 }
 
@@ -86,4 +96,10 @@ export function headingOf(words: Word[]): Name | undefined {
   );
   const saysSomething = heading.some((word) => !word.isStopWord && !SENTENCE_OPENERS.has(word.key));
   return isTitleCase && saysSomething ? nameOf(heading) : undefined;
+}
+
+/** What a note in lower case opens by describing: `standup is at 9:00`. */
+export function topicOf([first, second]: Word[]): Name | undefined {
+  const isDescribed = second?.gap === ' ' && /^(?:is|are|was|were|has|have)$/.test(second.text);
+  return isDescribed && isNameAlone(first) && !SENTENCE_OPENERS.has(first.key) ? nameOf([first]) : undefined;
 }

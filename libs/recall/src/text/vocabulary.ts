@@ -37,7 +37,7 @@ export const CALENDAR_WORDS = setOf(
 export const ALIASES: ReadonlyMap<string, string> = new Map(
   Object.entries({
     a11y: 'accessibility',
-    angularjs: 'angular',
+
     cpp: 'c++',
     csharp: 'c#',
     db: 'database',
@@ -72,12 +72,12 @@ export const TOOL_NAMES = setOf(`
 export const IRREGULAR_FORMS: ReadonlyMap<string, string> = new Map(
   `begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,
   child children, choose chose chosen, come came, die died dies, draw drew drawn, drive drove driven,
-  eat ate eaten, fall fell fallen, feel felt, fly flew flown, forget forgot forgotten, freeze froze frozen,
+  eat ate eaten, fall fell fallen, feel felt, find found, fly flew flown, forget forgot forgotten, freeze froze frozen,
   get got gotten, give gave given, go went gone goes, grow grew grown, hear heard, hold held, keep kept,
   know knew known, lead led, lose lost, make made, mean meant, meet met, pay paid, person people, run ran,
   say said, see saw seen, sell sold, send sent, sing sang sung, speak spoke spoken, spend spent,
   take took taken, teach taught, tell told, think thought, throw threw thrown, win won, woman women,
-  write wrote written`
+  write wrote written, ride rode ridden, sleep slept, steal stole stolen, swim swam, wear wore worn`
     .split(',')
     .flatMap((line) => {
       const [base, ...forms] = line.trim().split(' ');

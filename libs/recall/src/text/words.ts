@@ -15,15 +15,17 @@ export interface Word {
 
 const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
-const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])`;
-const JOINER = `[-./@']|_{1,2}|::|:(?=\\d)|(?<=\\d),(?=\\d{3})`;
+const LETTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
+const JOINER = `[\\-.\\/@']|_{1,2}|::|:(?=\\d)|(?<=\\d),(?=\\d{3})`;
 // Bounded repeats cut a very long word into pieces, which keeps all later work on a word constant.
 const WORD = new RegExp(
-  `([${UNSPACED}]{1,256})|${LETTER}{1,64}(?:(?:${JOINER})${LETTER}{1,64}){0,15}(?:(?:\\+\\+|(?<=\\b[a-zA-Z])#)(?![a-zA-Z]))?`,
-  'gu',
+  `([${UNSPACED}]{1,256})|${LETTER}{1,64}(?:(?:${JOINER})${LETTER}{1,64}){0,15}(?:(?:\\+\\+|(?<=\\b[a-zA-Z])#)(?![a-zA-Z]))?|\\p{Emoji_Presentation}`,
+  'gv',
 );
 const CONTRACTION = /'(?:s|re|ve|ll|d|m)$/i;
-const ABBREVIATION = /^(?:\p{Lu}|(?:\p{L}\.)+\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|vs)$/u;
+const ABBREVIATION = /^(?:[ABD-Z]|(?:\p{L}\.)+\p{L}|Mrs?|Ms|Dr|Prof|St|Mt|vs)$/u;
+const SENTENCE_END = /[.!?:]\S{0,2}\s|[\n。]/;
+const AFTER_MODAL_VERB = /^ (?:[A-Z]|(?:we|you|he|she|it|they|the|this|that|there|be|do|not)\b)/;
 const NON_ASCII = /[^\0-\x7f]/;
 const PLAIN_LETTERS: Record<string, string> = {
   đ: 'd',
@@ -63,8 +65,8 @@ export function fold(text: string): string {
 
 /** Dots and slashes stay, and so does a dash between digits: without them different things would merge. */
 export function keyOf(text: string): string {
+  if (/^[a-zA-Z0-9]+$/.test(text)) return text.toLowerCase();
   const folded = fold(text);
-  if (/^[a-z0-9]+$/.test(folded)) return folded;
   if (/^(?:[a-z]\.)+[a-z]$/.test(folded)) return folded.replaceAll('.', '');
   return folded
     .replace(/^([a-z]+)\.js$/, '$1js')
@@ -79,25 +81,34 @@ export const canonical = (key: string): string => ALIASES.get(key) ?? key;
 export const joinKeys = (left: string, right: string): string =>
   /^\d/.test(right) && /\d$/.test(left) ? `${left}-${right}` : left + right;
 
+/** Some function words are names too: the US, the IT desk, Will, the month of May. */
+function isStopWord(text: string, key: string, opensSentence: boolean, following: string): boolean {
+  if (text === 'May' || text === 'Will') return opensSentence && AFTER_MODAL_VERB.test(following);
+  return STOP_WORDS.has(key) && text !== 'US' && text !== 'IT' && text !== 'WHO';
+}
+
 export function wordsOf(rawText: string): Word[] {
   const source = normalize(rawText);
   const words: Word[] = [];
   let end = 0;
   WORD.lastIndex = 0;
   for (let match = WORD.exec(source); match; match = WORD.exec(source)) {
-    const text = match[0].replace(CONTRACTION, '');
+    const text = match[0].includes("'") ? match[0].replace(CONTRACTION, '') : match[0];
     const key = keyOf(text);
     if (key === '') continue;
     const previous = words.at(-1);
     let gap = source.slice(end, match.index);
     if (previous && gap === '. ' && ABBREVIATION.test(previous.text) && !STOP_WORDS.has(key)) gap = ' ';
-    const opensSentence = !previous || (gap !== ' ' && /[.!?:\n。]/.test(gap));
-    const isAcronym = text.length > 1 && text.length < 4 && text === text.toUpperCase();
-    const isMonth = text === 'May' && !opensSentence;
-    const isStopWord = STOP_WORDS.has(key) && !isMonth && !(isAcronym && /^(?:us|it|who)$/.test(key));
-    words.push({ text, key, gap, opensSentence, isStopWord, isUnspaced: match[1] !== undefined });
+    const opensSentence = !previous || (gap !== ' ' && SENTENCE_END.test(gap));
     end = match.index + text.length;
-    if (text.length < match[0].length) end = match.index + match[0].length - 1;
+    words.push({
+      text,
+      key,
+      gap,
+      opensSentence,
+      isStopWord: isStopWord(text, key, opensSentence, source.slice(end, end + 7)),
+      isUnspaced: match[1] !== undefined,
+    });
   }
   return words;
 }
