@@ -12,7 +12,7 @@ const STOP_WORDS = new Set(
    i me my we us our you your he him his she her them its from about`.split(/\s+/),
 );
 
-const termsOf = (text) =>
+export const termsOf = (text) =>
   (
     text
       .toLowerCase()

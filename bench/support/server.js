@@ -25,18 +25,25 @@ export async function withServer(dataDir, settings, work) {
   try {
     const admin = as(readFileSync(join(dataDir, 'admin.token'), 'utf8').trim());
     return await work({
-      pid,
       as,
       admin,
       /** Gives the new principal's token. */
       createUser: async (name) =>
         (await admin.call('create_user', { name, email: `${randomUUID()}@example.com` })).token,
+      peakMegabytes: () => peakMegabytes(pid),
       settle: (client) => settle(client, env.ENGRAM_EMBEDDINGS !== 'off'),
     });
   } finally {
     process.off('exit', abandon);
     await stop();
   }
+}
+
+/** Peak resident memory so far, threads included. Only Linux tells; elsewhere the figure is left out. */
+function peakMegabytes(pid) {
+  if (process.platform !== 'linux') return undefined;
+  const [, kibibytes] = readFileSync(`/proc/${pid}/status`, 'utf8').match(/^VmHWM:\s+(\d+)/m);
+  return (kibibytes * 1024) / 1e6;
 }
 
 /** Waits until the model is loaded and the caller has no background work left. Gives the last status. */
@@ -51,7 +58,7 @@ async function settle(client, wantsEmbeddings) {
       );
     if (status.embeddings !== 'loading' && status.pending === 0) return status;
     report(`  waiting: embeddings ${status.embeddings}, ${status.pending} pending`);
-    await sleep(250);
+    await sleep(Math.min(2000, 100 + status.pending));
   }
 }
 

@@ -1,0 +1,46 @@
+import { withServer } from '../support/server.js';
+import { latency, timed } from '../support/timing.js';
+import { withCopy } from './folders.js';
+
+/** Times the owner's first recall, while another principal recalls without a pause. */
+async function firstRecall(owner, bystander, query) {
+  let asked = 0;
+  const bystanderRecall = () =>
+    timed(() => bystander.call('recall', { query: `Who restarted the cache ${(asked += 1)} times?` }));
+  // The bystander's own cold start is no stall of the owner's making.
+  await bystanderRecall();
+
+  let waiting = true;
+  let worst = 0;
+  const watch = async () => {
+    while (waiting) worst = Math.max(worst, (await bystanderRecall()).ms);
+  };
+  const first = timed(() => owner.call('recall', { query })).finally(() => (waiting = false));
+  const [{ ms }] = await Promise.all([first, watch()]);
+  return { first_recall_ms: ms, bystander_worst_ms: worst };
+}
+
+/** Starts the server on the folder of `size` notes, and measures it with the API's default arguments. */
+export function measureEngram(workspace, tokens, settings, { size, questions, writes }) {
+  return withCopy(workspace, size, (dataDir) => {
+    const spawned = performance.now();
+    return withServer(dataDir, settings, async (server) => {
+      const [owner, bystander] = [server.as(tokens.owner), server.as(tokens.bystander)];
+      await server.settle(bystander);
+      const start_ms = performance.now() - spawned;
+      const [first, ...rest] = questions;
+      const restart = await firstRecall(owner, bystander, first.query);
+      await server.settle(owner);
+
+      // A recall that finds nothing can be quick for that reason, so the hits are counted too.
+      let found = 0;
+      const recall = await latency(rest, async ({ query, content }) => {
+        const { memories } = await owner.call('recall', { query });
+        if (memories.some((memory) => memory.content === content)) found += 1;
+      });
+      const remember = await latency(writes, (note) => owner.call('remember', note));
+      const found_percent = (100 * found) / rest.length;
+      return { start_ms, ...restart, recall, found_percent, remember, peak_mb: server.peakMegabytes() };
+    });
+  });
+}
