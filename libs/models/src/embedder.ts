@@ -1,0 +1,41 @@
+export interface LocalSource {
+  kind: 'local';
+  /** A name on the Hugging Face hub, or an absolute folder. */
+  model?: string;
+  cacheDir: string;
+}
+
+export interface EndpointSource {
+  kind: 'endpoint';
+  /** The base of an OpenAI-compatible API, such as `http://localhost:11434/v1`. */
+  url: string;
+  model: string;
+  apiKey?: string;
+}
+
+export type EmbeddingsSource = LocalSource | EndpointSource;
+
+export interface DownloadProgress {
+  file: string;
+  loadedBytes: number;
+  /** Zero when the hub does not say. */
+  totalBytes: number;
+}
+
+export interface OpenOptions {
+  onProgress?(progress: DownloadProgress): void;
+  /** Cancels the opening. An embedder that is already open is stopped with `close`. */
+  signal?: AbortSignal;
+}
+
+/** Gives unit vectors. Every failure is a `Fault`, which holds no key and no text. */
+export interface Embedder {
+  /** Changes whenever the vectors would, so that they can be cached under it. */
+  readonly id: string;
+  readonly dimensions: number;
+  embedPassages(texts: string[]): Promise<Float32Array[]>;
+  /** Goes ahead of the passages that are waiting. */
+  embedQuery(text: string): Promise<Float32Array>;
+  /** Rejects the calls that are still under way. */
+  close(): Promise<void>;
+}

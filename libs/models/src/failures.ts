@@ -1,0 +1,10 @@
+import { Fault } from '#kernel';
+
+/** A foreign error's code, such as ECONNREFUSED. Its message could quote a key or a text. */
+export function codeOf(error: unknown): string | undefined {
+  if (typeof error !== 'object' || error === null) return undefined;
+  const { code, cause } = error as { code?: unknown; cause?: unknown };
+  return typeof code === 'string' && /^[A-Z0-9_]+$/.test(code) ? code : codeOf(cause);
+}
+
+export const closedFault = (): Fault => new Fault('The embedder is closed. Open a new one.');

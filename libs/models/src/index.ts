@@ -1,0 +1,3 @@
+export type { DownloadProgress, Embedder, EmbeddingsSource, OpenOptions } from './embedder.js';
+export { DEFAULT_MODEL } from './local/default-model.js';
+export { openEmbedder } from './open-embedder.js';

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Fault } from '#kernel';
+import { openEmbedder } from '#models';
+
+const cleanUps: (() => unknown)[] = [];
+afterEach(async () => {
+  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+});
+
+export function newFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'engram-models-'));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function setEnv(name: string, value: string): void {
+  const before = process.env[name];
+  process.env[name] = value;
+  cleanUps.push(() => (before === undefined ? delete process.env[name] : (process.env[name] = before)));
+}
+
+export const open: typeof openEmbedder = async (source, options) => {
+  const embedder = await openEmbedder(source, options);
+  cleanUps.push(() => embedder.close());
+  return embedder;
+};
+
+export async function listen(handler: RequestListener): Promise<{ url: string; stop(): Promise<unknown> }> {
+  const server = createServer(handler).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  cleanUps.push(stop);
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, stop };
+}
+
+/** The message of the Fault with which a call rejects. */
+export async function faultOf(call: Promise<unknown>): Promise<string> {
+  const outcome = await call.catch((error: unknown) => error);
+  expect(outcome).toBeInstanceOf(Fault);
+  expect((outcome as Fault).cause).toBeUndefined();
+  return (outcome as Fault).message;
+}
