@@ -1,15 +1,32 @@
+import { unpackVector } from './meaning/packing.js';
 import { search, type RecallQuery, type RecallResult } from './search/search.js';
 import { Tally } from './search/tally.js';
+import type { Ablation } from './search/view.js';
 import { Corpus, type IndexedMemory } from './store/corpus.js';
-import type { Sight } from './store/sight.js';
+import { countMarked } from './store/lists.js';
+import { VISIBLE, type Sight } from './store/sight.js';
+import type { Merges } from './text/entities.js';
+import type { Entity } from './text/features.js';
+
+export interface IndexOptions {
+  /** They apply to memories and to queries. Build a new index when they change. */
+  merges?: Merges;
+  without?: readonly Ablation[];
+}
 
 /**
  * Every memory that one reader might recall. Slots are never removed: a `Sight` masks them, and a search
  * answers exactly as if the visible ones were all that had been added.
  */
 export class RecallIndex {
-  private readonly corpus = new Corpus();
+  private readonly corpus: Corpus;
+  private readonly without: ReadonlySet<Ablation>;
   private readonly tally = new Tally();
+
+  constructor({ merges = new Map(), without = [] }: IndexOptions = {}) {
+    this.corpus = new Corpus(merges);
+    this.without = new Set(without);
+  }
 
   get size(): number {
     return this.corpus.size;
@@ -26,11 +43,27 @@ export class RecallIndex {
     return slot;
   }
 
+  /** Copies a vector from `packVector`. A memory that has none is ranked by its words and links. */
+  setVector(slot: number, packed: Uint8Array): void {
+    this.corpus.setVector(slot, unpackVector(packed));
+  }
+
+  /** The entities of the visible memories, each with how many name it: the commonest first, then by id. */
+  entities({ marks }: Sight): (Entity & { count: number })[] {
+    const { entities } = this.corpus;
+    return entities.ids
+      .flatMap((_, entity) => {
+        const count = countMarked(entities.slots.get(entity), marks, VISIBLE);
+        return count > 0 ? { ...entities.seenAs(entity, marks), count } : [];
+      })
+      .sort((a, b) => b.count - a.count || (a.id < b.id ? -1 : 1));
+  }
+
   lengthOf(slot: number): number {
     return this.corpus.lengths[slot];
   }
 
   search(query: RecallQuery, sight: Sight): RecallResult {
-    return search(query, { corpus: this.corpus, tally: this.tally, sight });
+    return search(query, { corpus: this.corpus, tally: this.tally, without: this.without, sight });
   }
 }

@@ -14,6 +14,8 @@ export interface Clue {
   frequency: number;
   weight: number;
   entity?: number;
+  /** The word of the query that a term comes from. */
+  word?: string;
   /** Holding this clue is enough to make a memory relevant. */
   isDecisive: boolean;
 }
@@ -26,7 +28,8 @@ export interface Clues {
 
 /** A query as far as it can be read without the index. */
 export interface Reading {
-  terms: string[];
+  /** Each term, with the word that it comes from. */
+  terms: Map<string, string>;
   /** For each word, the keys of the phrases that start there, shortest first. */
   phrases: (string | undefined)[][];
   /** Keys that are written as names. */
@@ -46,7 +49,8 @@ export function readQuery(text: string, entityIds: string[]): Reading {
     });
   });
   const names = new Set(namesIn(words).map((name) => name.key));
-  return { terms: [...new Set(words.flatMap(askedTerms))], phrases, names, entityIds };
+  const terms = new Map(words.flatMap((word) => askedTerms(word).map((term) => [term, word.text] as const)));
+  return { terms, phrases, names, entityIds };
 }
 
 /** Weighs the query against the visible memories, or against those and the ones elsewhere. */
@@ -66,9 +70,9 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
     return { slots, frequency, weight: frequency > 0 ? rarity(frequency) : unknownWeight, isDecisive: false };
   };
   const entityClue = (id: string, share: number, isDecisive: boolean): Clue | undefined => {
-    const entity = corpus.entityNumbers.get(id);
+    const entity = corpus.entities.numberOf(id);
     if (entity === undefined) return undefined;
-    const slots = corpus.slotsOfEntity.get(entity);
+    const slots = corpus.entities.slots.get(entity);
     const frequency = frequencyOf(slots);
     return frequency > 0
       ? { slots, frequency, weight: share * rarity(frequency), entity, isDecisive }
@@ -78,11 +82,14 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
   const entities = new Map<string, Clue | undefined>();
   for (const id of new Set(reading.entityIds)) entities.set(id, entityClue(id, 1, true));
   const resolves = (key: string | undefined, wordCount: number): boolean => {
-    if (key === undefined || !corpus.termNumbers.has(termOf(key))) return false;
+    if (key === undefined) return false;
+    // Hashing every phrase is slow, and only an alias can be a name without being a term.
+    if (!corpus.entities.hasMerges && !corpus.termNumbers.has(termOf(key))) return false;
     const id = entityIdOf(key);
     if (!entities.has(id)) {
-      const isWrittenAsName = reading.names.has(key);
-      const clue = entityClue(id, PARAMETERS.entityClue, isWrittenAsName || wordCount > 1);
+      const clue = corpus.entities.isMerged(id)
+        ? entityClue(id, 1, true)
+        : entityClue(id, PARAMETERS.entityClue, reading.names.has(key) || wordCount > 1);
       const isName =
         clue && (clue.isDecisive || clue.frequency >= PARAMETERS.nameShare * termClue(termOf(key)).frequency);
       entities.set(id, isName ? clue : undefined);
@@ -96,9 +103,11 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
     );
   }
 
-  const terms = reading.terms.map(termClue);
-  const found = [...entities.values(), ...terms]
-    .filter((clue): clue is Clue => clue !== undefined && clue.frequency > 0)
+  const terms = [...reading.terms].map(([term, word]) => ({ ...termClue(term), word }));
+  const named = [...entities.values()].filter((clue) => clue !== undefined);
+  const distinct = named.filter((clue) => clue === named.find(({ entity }) => entity === clue.entity));
+  const found = [...distinct, ...terms]
+    .filter((clue) => clue.frequency > 0)
     .sort((a, b) => Number(b.isDecisive) - Number(a.isDecisive) || a.frequency - b.frequency)
     .slice(0, PARAMETERS.maxClues);
   return { found, termWeight: terms.reduce((sum, clue) => sum + clue.weight, 0) };

@@ -31,6 +31,10 @@ export class MemoryGraph {
     private readonly appeal: (slot: number) => number,
   ) {}
 
+  private get favoursSubjects(): boolean {
+    return !this.view.without.has('subject');
+  }
+
   edgesOf(node: number): Edges {
     return node >= 0 ? this.toEntities(node) : this.toMemories(entityNode(node));
   }
@@ -39,8 +43,8 @@ export class MemoryGraph {
     const { corpus } = this.view;
     const entities = new Set(corpus.entitiesOfSlot.get(slot));
     for (const term of corpus.termsOfSlot.get(slot)) {
-      if (corpus.entitiesOfTerm.lengthOf(term) === 0) continue;
-      for (const entity of corpus.entitiesOfTerm.get(term)) {
+      if (corpus.entities.ofTerm.lengthOf(term) === 0) continue;
+      for (const entity of corpus.entities.ofTerm.get(term)) {
         if (this.reachOf(entity).isLearned) entities.add(entity);
       }
     }
@@ -48,7 +52,8 @@ export class MemoryGraph {
     const weights = shared.map((entity) => {
       const { frequency, about } = this.reachOf(entity);
       const isOwnSubject = corpus.subjects[slot] === entity;
-      const pull = isOwnSubject ? PARAMETERS.toOwnSubject : about > 0 ? PARAMETERS.toOtherSubject : 1;
+      const toSubject = isOwnSubject ? PARAMETERS.toOwnSubject : PARAMETERS.toOtherSubject;
+      const pull = about > 0 && this.favoursSubjects ? toSubject : 1;
       return pull / (frequency - 1) ** PARAMETERS.rarity;
     });
     return edgesFrom(shared.map(entityNode), weights);
@@ -60,15 +65,15 @@ export class MemoryGraph {
     const isHub = frequency > PARAMETERS.hubSize;
     if (about > PARAMETERS.hubSize) return { targets: [], chances: [] };
 
-    const lists = isHub ? [corpus.slotsAboutEntity.get(entity)] : [corpus.slotsOfEntity.get(entity)];
-    if (isLearned && !isHub) lists.push(corpus.slotsOfTerm.get(corpus.termOfEntity[entity]));
+    const lists = isHub ? [corpus.entities.slotsAbout.get(entity)] : [corpus.entities.slots.get(entity)];
+    if (isLearned && !isHub) lists.push(corpus.slotsOfTerm.get(corpus.entities.terms[entity]));
     const slots = new Set<number>();
     for (const list of lists) for (const slot of list) if (sight.marks[slot] === VISIBLE) slots.add(slot);
 
     const targets = [...slots];
     const weights = targets.map(
       (slot) =>
-        (corpus.subjects[slot] === entity ? PARAMETERS.toMemoryAbout : 1) *
+        (corpus.subjects[slot] === entity && this.favoursSubjects ? PARAMETERS.toMemoryAbout : 1) *
         importanceFactor(corpus, slot) *
         this.appeal(slot),
     );
@@ -81,12 +86,12 @@ export class MemoryGraph {
     const { corpus, sight } = this.view;
     const count = (slots: Int32Array): number =>
       countMarked(slots, sight.marks, VISIBLE, PARAMETERS.hubSize + 1);
-    const named = count(corpus.slotsOfEntity.get(entity));
-    const spelled = count(corpus.slotsOfTerm.get(corpus.termOfEntity[entity]));
+    const named = count(corpus.entities.slots.get(entity));
+    const spelled = count(corpus.slotsOfTerm.get(corpus.entities.terms[entity]));
     const isLearned = named > 0 && spelled <= PARAMETERS.hubSize && named >= PARAMETERS.nameShare * spelled;
     const reach = {
       frequency: isLearned ? Math.max(named, spelled) : named,
-      about: count(corpus.slotsAboutEntity.get(entity)),
+      about: count(corpus.entities.slotsAbout.get(entity)),
       isLearned,
     };
     this.reaches.set(entity, reach);

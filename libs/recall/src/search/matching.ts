@@ -46,7 +46,8 @@ export function isRelevant(held: number, { found, termWeight }: Clues): boolean 
 }
 
 /** The memories around one, each with the share of its score that it lends. */
-function lendersTo(slot: number, { corpus, sight }: View): [slot: number, share: number][] {
+function lendersTo(slot: number, { corpus, sight, without }: View): [slot: number, share: number][] {
+  if (without.has('neighbours')) return [];
   const lenders: [number, number][] = [];
   for (const direction of [-1, 1] as const) {
     const near = corpus.threads.neighbour(slot, direction, sight.marks);
@@ -63,7 +64,7 @@ function lendersTo(slot: number, { corpus, sight }: View): [slot: number, share:
 export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast: number, view: View): Scores {
   const { corpus, tally, sight } = view;
   const strength = strengthIn(view);
-  const subjects = new Set(clues.flatMap((clue) => clue.entity ?? []));
+  const subjects = new Set(view.without.has('subject') ? [] : clues.flatMap((clue) => clue.entity ?? []));
   const boosted = (slot: number, score: number): number =>
     importanceFactor(corpus, slot) *
     (subjects.has(corpus.subjects[slot]) ? PARAMETERS.subjectBoost : 1) *
@@ -78,7 +79,7 @@ export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast:
     // Being written next to a match is not enough: a memory must match a little, or answer the match.
     for (const [near] of lendersTo(slot, view)) if (tally.clues[near] !== 0) candidates.add(near);
     const answer = corpus.asksQuestion[slot] ? corpus.threads.neighbour(slot, 1, sight.marks) : undefined;
-    if (answer !== undefined) candidates.add(answer);
+    if (answer !== undefined && !view.without.has('neighbours')) candidates.add(answer);
   }
 
   const scores: Scores = new Map();

@@ -30,6 +30,11 @@ export const PARAMETERS = {
   /** Results that score below this share of the best are dropped. */
   floorScore: 0.01,
 
+  /** A memory this close in meaning is relevant, whatever its words. */
+  floorCloseness: 0.6,
+  /** The weight of closeness in meaning, beside 1 for the best match by words. */
+  meaningShare: 1,
+
   seeds: 30,
   seedSharpness: 6,
   entitySeed: 1,

@@ -1,7 +1,9 @@
 import { ELSEWHERE, VISIBLE } from '../store/sight.js';
 import { periodIn } from '../text/periods.js';
 import { cluesOf, readQuery, type Reading } from './clues.js';
+import { explain, type Explanation } from './explanation.js';
 import { isRelevant, scoreMatches, tallyClues } from './matching.js';
+import { Nearness, type Meaning } from './nearness.js';
 import { PARAMETERS } from './parameters.js';
 import { rank } from './ranking.js';
 import { bestOf, type Scores, type View } from './view.js';
@@ -10,6 +12,10 @@ export interface RecallQuery {
   text?: string;
   entityIds?: string[];
   limit: number;
+  meaning?: Meaning;
+  /** A factor on a memory's final rank. It never decides whether the memory is relevant. */
+  strengthOf?: (slot: number) => number;
+  explain?: boolean;
 }
 
 export interface Hit {
@@ -27,46 +33,107 @@ export interface RecallResult {
   entityIds: string[];
   /** The slots marked ELSEWHERE that would pass the relevance floor, by `order`. */
   elsewhere: number[];
+  /** Only when asked for. */
+  explanation?: Explanation;
 }
 
-function matchesElsewhere(reading: Reading, view: View): number[] {
+function matchesElsewhere(reading: Reading, nearness: Nearness | undefined, view: View): number[] {
   const { corpus, sight, tally } = view;
   if (sight.elsewhereCount === 0) return [];
   const clues = cluesOf(reading, view, true);
   tallyClues(clues.found, ELSEWHERE, view);
-  return Array.from(tally.touched.filter((slot) => isRelevant(tally.clues[slot], clues))).sort(
-    (a, b) => corpus.orders[a] - corpus.orders[b],
-  );
+  const byWords = tally.touched.filter((slot) => isRelevant(tally.clues[slot], clues));
+  const byMeaning = nearness
+    ?.shortlist(ELSEWHERE)
+    .filter((slot) => (nearness.closeness(slot) ?? 0) >= PARAMETERS.floorCloseness);
+  return [...new Set([...byWords, ...(byMeaning ?? [])])].sort((a, b) => corpus.orders[a] - corpus.orders[b]);
 }
 
-function bestHits(scores: Scores, count: number, { corpus }: View): Hit[] {
-  let top = 0;
-  for (const score of scores.values()) top = Math.max(top, score);
-  const relative = (slot: number): number => Math.round(((scores.get(slot) ?? 0) / top) * 1e4) / 1e4;
-  return bestOf(scores.keys(), relative, count, corpus)
-    .filter(([, score]) => score >= PARAMETERS.floorScore)
-    .map(([slot, score]) => ({ slot, score }));
+function withMeaning(matches: Scores, nearest: [number, number][], nearness: Nearness): Scores {
+  const top = [...matches.values()].reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+  const scores: Scores = new Map();
+  for (const slot of [...matches.keys(), ...nearest.map(([near]) => near)]) {
+    const byWords = (matches.get(slot) ?? 0) / top;
+    scores.set(
+      slot,
+      byWords + PARAMETERS.meaningShare * (nearness.closeness(slot) ?? byWords * nearest[0][1]),
+    );
+  }
+  return scores;
 }
 
-export function search({ text = '', entityIds = [], limit }: RecallQuery, view: View): RecallResult {
+const highest = (scores: Scores): number =>
+  [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
+
+function bestHits(
+  scores: Scores,
+  count: number,
+  strengthOf: (slot: number) => number,
+  { corpus }: View,
+): Hit[] {
+  const least = PARAMETERS.floorScore * highest(scores);
+  const shown: Scores = new Map();
+  for (const [slot, score] of scores) if (score >= least) shown.set(slot, score * strengthOf(slot));
+  const top = highest(shown);
+  const relative = (slot: number): number => Math.round(((shown.get(slot) ?? 0) / top) * 1e4) / 1e4;
+  return bestOf(shown.keys(), relative, count, corpus).map(([slot, score]) => ({ slot, score }));
+}
+
+export function search(query: RecallQuery, view: View): RecallResult {
+  const { text = '', entityIds = [], limit, strengthOf = () => 1 } = query;
   if (!Number.isInteger(limit) || limit < 0)
     throw new RangeError('The limit must be a whole number, 0 or more.');
   const { corpus, tally } = view;
   const reading = readQuery(text, entityIds);
-  const elsewhere = matchesElsewhere(reading, view);
+  const nearness = Nearness.to(query.meaning, view);
+  const elsewhere = matchesElsewhere(reading, nearness, view);
 
   const clues = cluesOf(reading, view);
   tallyClues(clues.found, VISIBLE, view);
-  if (!tally.touched.some((slot) => isRelevant(tally.clues[slot], clues))) {
-    return { hits: [], more: false, entityIds: [], elsewhere };
+  const nearest = nearness
+    ? bestOf(
+        nearness.shortlist(VISIBLE),
+        (slot) => nearness.closeness(slot) ?? 0,
+        PARAMETERS.candidates,
+        corpus,
+      ).filter(([, closeness]) => closeness >= PARAMETERS.floorCloseness)
+    : [];
+  if (nearest.length === 0 && !tally.touched.some((slot) => isRelevant(tally.clues[slot], clues))) {
+    return {
+      hits: [],
+      more: false,
+      entityIds: [],
+      elsewhere,
+      ...(query.explain && { explanation: { seeds: [], hits: [] } }),
+    };
   }
 
-  const matches = scoreMatches(clues.found, periodIn(text), limit + 1, view);
-  const hits = bestHits(rank(matches, clues.found, view), limit + 1, view);
+  const matches = scoreMatches(
+    clues.found,
+    view.without.has('dates') ? undefined : periodIn(text),
+    limit + 1,
+    view,
+  );
+  const ranking = rank(
+    nearness && nearest.length > 0 ? withMeaning(matches, nearest, nearness) : matches,
+    clues.found,
+    view,
+  );
+  const best = bestHits(ranking.scores, limit + 1, strengthOf, view);
+  const hits = best.slice(0, limit);
   return {
-    hits: hits.slice(0, limit),
-    more: hits.length > limit,
-    entityIds: clues.found.flatMap(({ entity }) => (entity === undefined ? [] : corpus.entityIds[entity])),
+    hits,
+    more: best.length > limit,
+    entityIds: clues.found.flatMap(({ entity }) => (entity === undefined ? [] : corpus.entities.ids[entity])),
     elsewhere,
+    ...(query.explain && {
+      explanation: explain(
+        hits.map(({ slot }) => slot),
+        ranking,
+        clues.found,
+        nearness,
+        view,
+      ),
+    }),
   };
 }

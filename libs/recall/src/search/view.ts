@@ -3,11 +3,16 @@ import type { Sight } from '../store/sight.js';
 import { PARAMETERS } from './parameters.js';
 import type { Tally } from './tally.js';
 
+/** The parts of a search that can be switched off, to measure what each is worth. */
+export const ABLATIONS = ['walk', 'meaning', 'neighbours', 'subject', 'dates'] as const;
+export type Ablation = (typeof ABLATIONS)[number];
+
 /** The index as one search sees it. */
 export interface View {
   corpus: Corpus;
   sight: Sight;
   tally: Tally;
+  without: ReadonlySet<Ablation>;
 }
 
 /** Scores by slot. */

@@ -1,6 +1,10 @@
-import { decodeFeatures, type Mention } from '../text/features.js';
+import type { Quantized } from '../meaning/packing.js';
+import type { Merges } from '../text/entities.js';
+import { decodeFeatures } from '../text/features.js';
+import { detached, EntityTable } from './entity-table.js';
 import { Lists } from './lists.js';
 import { Threads } from './threads.js';
+import { Vectors } from './vectors.js';
 
 export interface IndexedMemory {
   /** From `analyze`. */
@@ -18,21 +22,11 @@ const BYTES_PER_SLOT = 72;
 const BYTES_PER_STRING = 100;
 const BYTES_PER_THREAD = 300;
 
-/** V8 keeps a piece of 13 characters or more as a view, which would keep all of the features alive. */
-const detached = (piece: string): string => (piece.length < 13 ? piece : Buffer.from(piece).toString());
-
 /** What the index holds, with no regard to who may see it. Lists of slots are in ascending order. */
 export class Corpus {
   readonly termNumbers = new Map<string, number>();
-  readonly entityNumbers = new Map<string, number>();
-  readonly entityIds: string[] = [];
-  readonly termOfEntity: number[] = [];
-  readonly entitiesOfTerm = new Lists();
-
   /** A slot is repeated for each time that the memory uses the term. */
   readonly slotsOfTerm = new Lists();
-  readonly slotsOfEntity = new Lists();
-  readonly slotsAboutEntity = new Lists();
 
   readonly termsOfSlot = new Lists();
   /** The subject comes first. */
@@ -45,6 +39,12 @@ export class Corpus {
   readonly importances: number[] = [];
   readonly asksQuestion: boolean[] = [];
   readonly threads = new Threads(this.orders);
+  readonly entities: EntityTable;
+  readonly vectorsByLength = new Map<number, Vectors>();
+
+  constructor(merges: Merges) {
+    this.entities = new EntityTable(merges, this.orders, (term) => this.numberTerm(term));
+  }
 
   get size(): number {
     return this.orders.length;
@@ -52,17 +52,18 @@ export class Corpus {
 
   get approximateBytes(): number {
     const lists = [
-      this.entitiesOfTerm,
+      this.entities.ofTerm,
       this.slotsOfTerm,
-      this.slotsOfEntity,
-      this.slotsAboutEntity,
+      this.entities.slots,
+      this.entities.slotsAbout,
       this.termsOfSlot,
       this.entitiesOfSlot,
+      ...this.vectorsByLength.values(),
     ];
     return (
       lists.reduce((sum, list) => sum + list.bytes, 0) +
       this.size * BYTES_PER_SLOT +
-      (this.termNumbers.size + this.entityNumbers.size) * BYTES_PER_STRING +
+      (this.termNumbers.size + 2 * this.entities.ids.length) * BYTES_PER_STRING +
       this.threads.count * BYTES_PER_THREAD
     );
   }
@@ -75,9 +76,7 @@ export class Corpus {
     for (const term of termNumbers) this.slotsOfTerm.push(term, slot);
     this.termsOfSlot.set(slot, termNumbers);
 
-    const entities = mentions.map((mention) => this.numberEntity(mention));
-    for (const entity of entities) this.slotsOfEntity.push(entity, slot);
-    if (entities.length > 0) this.slotsAboutEntity.push(entities[0], slot);
+    const entities = this.entities.add(slot, mentions);
     this.entitiesOfSlot.set(slot, entities);
 
     this.subjects.push(entities.at(0) ?? -1);
@@ -90,20 +89,19 @@ export class Corpus {
     return slot;
   }
 
+  setVector(slot: number, vector: Quantized): void {
+    if (this.orders[slot] === undefined)
+      throw new RangeError(`There is no slot ${slot}. Add the memory first.`);
+    const { length } = vector.values;
+    const vectors = this.vectorsByLength.get(length) ?? new Vectors(length);
+    this.vectorsByLength.set(length, vectors);
+    vectors.set(slot, vector);
+  }
+
   private numberTerm(term: string): number {
     const known = this.termNumbers.get(term);
     if (known !== undefined) return known;
     this.termNumbers.set(detached(term), this.termNumbers.size);
     return this.termNumbers.size - 1;
-  }
-
-  private numberEntity({ id, term }: Mention): number {
-    const known = this.entityNumbers.get(id);
-    if (known !== undefined) return known;
-    const entity = this.entityIds.push(detached(id)) - 1;
-    this.entityNumbers.set(this.entityIds[entity], entity);
-    this.termOfEntity.push(this.numberTerm(term));
-    this.entitiesOfTerm.push(this.termOfEntity[entity], entity);
-    return entity;
   }
 }

@@ -1,6 +1,7 @@
-import { encodeFeatures, entityIdOf } from './features.js';
+import { mentionOf } from './entities.js';
+import { encodeFeatures } from './features.js';
 import { headingOf, nameOf, namesIn, topicOf, type Name } from './names.js';
-import { storedTerms, termOf } from './terms.js';
+import { storedTerms } from './terms.js';
 import { wordsOf } from './words.js';
 
 /** Raise this whenever some text would get different features, so that stored ones are made again. */
@@ -37,7 +38,7 @@ export function analyze({ content, title = '', entities = [] }: MemoryText): str
   }
   return encodeFeatures({
     terms,
-    mentions: names.map(({ key, text }) => ({ id: entityIdOf(key), term: termOf(key), name: text })),
+    mentions: names.map(mentionOf),
     asksQuestion: content.slice(-200).includes('?'),
   });
 }

@@ -42,6 +42,3 @@ export function decodeFeatures(features: string): Features {
     asksQuestion: flag === '?',
   };
 }
-
-export const entitiesOf = (features: string): Entity[] =>
-  decodeFeatures(features).mentions.map(({ id, name }) => ({ id, name }));

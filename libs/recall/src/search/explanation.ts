@@ -1,0 +1,87 @@
+import type { Entity } from '../text/features.js';
+import type { Clue } from './clues.js';
+import { entityNode } from './graph.js';
+import type { Nearness } from './nearness.js';
+import type { Ranking } from './ranking.js';
+import type { View } from './view.js';
+
+export type Step = { slot: number } | { entity: Entity };
+
+export interface Explanation {
+  /** Heaviest first. */
+  seeds: (Step & { weight: number })[];
+  /** Parallel to the hits. */
+  hits: {
+    /** The words of the query that the memory holds. */
+    words: string[];
+    /** The cosine of the query and the memory, if both have a vector. */
+    similarity?: number;
+    /** From a seed to the hit, ending in the hit. */
+    path: Step[];
+  }[];
+}
+
+interface Route {
+  nodes: number[];
+  mass: number;
+}
+
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+/** Orders nodes by what they are, as their numbers depend on how the index loaded. */
+function compareNodes(a: number, b: number, { corpus }: View): number {
+  if (a >= 0 && b >= 0) return corpus.orders[b] - corpus.orders[a];
+  if (a >= 0 || b >= 0) return b - a;
+  return corpus.entities.ids[entityNode(a)] < corpus.entities.ids[entityNode(b)] ? -1 : 1;
+}
+
+/** For each node, the one route from a seed that carried the most mass to it. */
+function heaviestRoutes({ seeds, walked }: Ranking, view: View): Map<number, Route> {
+  const routes = new Map([...seeds].map(([node, mass]) => [node, { nodes: [node], mass }]));
+  const sources = [...walked].sort(([a], [b]) => compareNodes(a, b, view));
+  for (let hasChanged = true; hasChanged;) {
+    hasChanged = false;
+    for (const [source, { targets, chances }] of sources) {
+      const from = routes.get(source);
+      if (!from) continue;
+      for (const [at, target] of targets.entries()) {
+        const mass = from.mass * chances[at];
+        if (mass <= (routes.get(target)?.mass ?? -1) || from.nodes.includes(target)) continue;
+        routes.set(target, { nodes: [...from.nodes, target], mass });
+        hasChanged = true;
+      }
+    }
+  }
+  return routes;
+}
+
+export function explain(
+  slots: number[],
+  ranking: Ranking,
+  clues: Clue[],
+  nearness: Nearness | undefined,
+  view: View,
+): Explanation {
+  const { corpus, sight, tally } = view;
+  const stepOf = (node: number): Step =>
+    node >= 0 ? { slot: node } : { entity: corpus.entities.seenAs(entityNode(node), sight.marks) };
+  const routes = heaviestRoutes(ranking, view);
+  const paths = slots.map((slot) => routes.get(slot)?.nodes ?? [slot]);
+  const starts = new Set(paths.map(([start]) => start));
+  const weightOf = (node: number): number => rounded(ranking.seeds.get(node) ?? 0);
+  return {
+    seeds: [...new Set([...ranking.seeds.keys(), ...starts])]
+      .filter((node) => weightOf(node) > 0 || starts.has(node))
+      .sort((a, b) => weightOf(b) - weightOf(a) || compareNodes(a, b, view))
+      .map((node) => ({ ...stepOf(node), weight: weightOf(node) })),
+    hits: slots.map((slot, at) => {
+      const held = clues.filter((_, bit) => tally.clues[slot] & (1 << bit));
+      const cosine = nearness?.cosine(slot);
+      return {
+        words: [...new Set(held.flatMap((clue) => clue.word ?? []))],
+        ...(cosine !== undefined && { similarity: rounded(cosine) }),
+        path: paths[at].map(stepOf),
+      };
+    }),
+  };
+}
