@@ -127,9 +127,17 @@ describe('doctor', () => {
   it('passes a sound installation, and mints nothing', async () => {
     const { checks } = await box.json(['doctor']);
     expect(checks.map(({ name, status }: Record<string, string>) => `${name}: ${status}`)).toEqual(
-      ['node', 'settings', 'data folder', 'server', 'token', 'database', 'mcp', 'bridge token'].map(
-        (name) => `${name}: ok`,
-      ),
+      [
+        'node',
+        'settings',
+        'data folder',
+        'server',
+        'token',
+        'database',
+        'embeddings',
+        'mcp',
+        'bridge token',
+      ].map((name) => `${name}: ok`),
     );
     expect(existsSync(join(box.dataDir, 'bridge.token'))).toBe(false);
   });

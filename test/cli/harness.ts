@@ -39,7 +39,7 @@ export async function until<T>(look: () => T | Promise<T>): Promise<NonNullable<
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'engram-cli-')));
   readonly dataDir = join(this.root, 'data folder');
-  readonly bareEnv = { PATH: process.env.PATH ?? '', HOME: this.root };
+  readonly bareEnv = { PATH: process.env.PATH ?? '', HOME: this.root, ENGRAM_EMBEDDINGS: 'off' };
   readonly env = { ...this.bareEnv, ENGRAM_DATA_DIR: this.dataDir, ENGRAM_PORT: '0' };
   private readonly started: Running[] = [];
 

@@ -64,7 +64,12 @@ async function check(name, install) {
   const home = join(scratch, name);
   mkdirSync(home);
   const engram = install(home);
-  const settings = { ENGRAM_DATA_DIR: join(home, 'data'), ENGRAM_PORT: '0', ENGRAM_LOG_LEVEL: 'warn' };
+  const settings = {
+    ENGRAM_DATA_DIR: join(home, 'data'),
+    ENGRAM_PORT: '0',
+    ENGRAM_LOG_LEVEL: 'warn',
+    ENGRAM_EMBEDDINGS: 'off',
+  };
   const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, ...settings } };
 
   const welcome = await whileServing(engram, options, (printed) => {

@@ -9,7 +9,7 @@ const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.met
 export function spawnServer(env, { args = [], nodeArgs = [] } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ENGRAM_'));
   const child = spawn(process.execPath, [...nodeArgs, MAIN, 'serve', ...args], {
-    env: { ...Object.fromEntries(inherited), ENGRAM_PORT: '0', ...env },
+    env: { ...Object.fromEntries(inherited), ENGRAM_PORT: '0', ENGRAM_EMBEDDINGS: 'off', ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const closed = once(child, 'close');

@@ -1,8 +1,8 @@
 import { cp, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Database } from '#database';
-import { eventLogMigrations } from '#event-log';
 import { createLog } from '#kernel';
+import { MIGRATIONS } from '../../apps/server/src/features.js';
 import { Person } from './person.js';
 import { createTestDatabase } from './postgres.js';
 import { spawnServer } from './server-process.js';
@@ -68,7 +68,7 @@ export class TestServer {
       entities: [],
       log: createLog('silent'),
     };
-    const database = await Database.open({ ...options, migrations: eventLogMigrations });
+    const database = await Database.open({ ...options, migrations: MIGRATIONS });
     try {
       return await work((text, parameters) => database.dataSource.query(text, parameters));
     } finally {

@@ -14,3 +14,6 @@ export function explain(error: unknown): string {
 
 export const systemCode = (error: unknown): string | undefined =>
   (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** Something is amiss, but Engram works. */
+export class Caution extends Failure {}

@@ -1,4 +1,4 @@
-import type { Projections } from '#event-log';
+import { eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
 import { memoryFeature } from '#memory';
 import { projectsFeature } from '#projects';
@@ -10,6 +10,8 @@ const FEATURES: Feature[] = [verbsFeature, memoryFeature, identityFeature, proje
 export const VERBS = FEATURES.flatMap(({ verbs }) => verbs ?? []);
 export const PROVIDERS = FEATURES.flatMap(({ providers }) => providers ?? []);
 export const ENTITIES = FEATURES.flatMap(({ entities }) => entities ?? []);
+export const WORKERS = FEATURES.flatMap(({ workers }) => workers ?? []);
+export const MIGRATIONS = [...eventLogMigrations, ...FEATURES.flatMap(({ migrations }) => migrations ?? [])];
 
 export const PROJECTIONS: Projections = {
   ledger: FEATURES.flatMap(({ projections }) => projections?.ledger ?? []),

@@ -1,19 +1,22 @@
 import 'reflect-metadata';
 import { once } from 'es-toolkit';
+import type { Observable } from 'rxjs';
 import { lockFolder } from '#data-folder';
 import { Database } from '#database';
-import { EventLog, eventLogMigrations, SqlEventStore } from '#event-log';
+import { EventLog, SqlEventStore } from '#event-log';
 import { ensureAdministrator } from '#identity';
 import { adminTokenFile, createLog, Fault, StartupError } from '#kernel';
+import { Embeddings, type Download } from '#memory';
 import type { Settings } from '#settings';
-import { UsageRecorder } from '#usage';
-import { ENTITIES, PROJECTIONS } from './features.js';
+import { ENTITIES, MIGRATIONS, PROJECTIONS, WORKERS } from './features.js';
 import { createApplication, drain, listen } from './http/application.js';
 import { HealthController } from './http/health.controller.js';
 
 export interface RunningServer {
   url: string;
   issuedAdminToken: boolean;
+  /** The progress of fetching the embedding model, if that is needed. */
+  downloads: Observable<Download>;
   close(): Promise<void>;
 }
 
@@ -34,7 +37,7 @@ export async function startServer(settings: Settings, { recoverAdmin = false } =
       url: databaseUrl,
       dataDir,
       entities: ENTITIES,
-      migrations: eventLogMigrations,
+      migrations: MIGRATIONS,
       log,
     });
     undoSteps.push(() => database.close());
@@ -42,18 +45,16 @@ export async function startServer(settings: Settings, { recoverAdmin = false } =
     undoSteps.push(() => eventLog.idle());
 
     const app = await createApplication({ settings, log, database, eventLog });
-    const usage = app.get(UsageRecorder);
-    undoSteps.push(
-      () => usage.close(),
-      () => drain(app),
-    );
+    const workers = WORKERS.map((worker) => app.get(worker));
+    undoSteps.push(...workers.map((worker) => () => worker.stop()), () => drain(app));
     // After the port is ours, so that a start that fails leaves the first start still to come.
     const url = await listen(app, settings);
     const issuedAdminToken = await ensureAdministrator(eventLog, adminTokenFile(dataDir), recoverAdmin);
+    for (const worker of workers) worker.start?.();
     app.get(HealthController).markStarted();
     await lock.announce(url);
     log.info({ url, database: database.kind }, 'listening');
-    return { url, issuedAdminToken, close };
+    return { url, issuedAdminToken, downloads: app.get(Embeddings).downloads, close };
   } catch (error) {
     await close();
     throw error instanceof Fault ? new StartupError(error.message) : error;

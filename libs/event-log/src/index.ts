@@ -6,5 +6,6 @@ export { eventLogMigrations } from './migrations.js';
 export { each, type Projection } from './projection.js';
 export type { Projections } from './read-models.js';
 export { SqlEventStore } from './sql-event-store.js';
-export { insertRows, queryRecords, type Sql } from './sql.js';
+export { byteaOf, insertRows, queryRecords, type Sql } from './sql.js';
 export type { Position } from './stream-transaction.js';
+export { Reactor } from './reactor.js';

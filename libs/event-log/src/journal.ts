@@ -1,3 +1,4 @@
+import { Subject } from 'rxjs';
 import { unavailable } from '#kernel';
 import { loadCheckpoint, type Checkpoint } from './checkpoint.js';
 import { CommitQueue, type Committed, type Decide } from './commit-queue.js';
@@ -8,6 +9,8 @@ const BARRIER_TIMEOUT_MS = 30_000;
 
 /** One stream with its read models: write with `commit`, and pass `barrier` before reading. */
 export class Journal {
+  /** Emits after each commit of this process. */
+  readonly committed = new Subject<void>();
   private readonly queue: CommitQueue;
   private reached?: Checkpoint;
   private runningCheck: Promise<unknown> = Promise.resolve();
@@ -21,8 +24,10 @@ export class Journal {
     this.queue = new CommitQueue(sql, stream);
   }
 
-  commit<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
-    return this.queue.add(decide);
+  async commit<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
+    const committed = await this.queue.add(decide);
+    this.committed.next();
+    return committed;
   }
 
   idle(): Promise<void> {

@@ -5,6 +5,7 @@ const PREFIXES = {
   token: 'tok_',
   project: 'project:',
   memory: 'mem_',
+  merge: 'merge_',
   recall: 'rcl_',
   request: 'req_',
   read: 'read_',

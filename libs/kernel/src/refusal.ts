@@ -39,6 +39,8 @@ const WHERE_TO_LOOK = {
   project: 'list_projects (GET /v1/projects)',
   principal: 'GET /v1/principals',
   token: 'GET /v1/tokens',
+  entity: 'GET /v1/entities',
+  merge: 'GET /v1/entity-merges',
 } as const;
 
 /** One wording for what is hidden and for what does not exist, so that the two cannot be told apart. */

@@ -1,7 +1,22 @@
 import type { Feature } from '#verbs';
+import { ListEntities, ListEntitiesHandler } from './entities/list-entities.js';
+import {
+  ListMerges,
+  ListMergesHandler,
+  MergeEntities,
+  MergeEntitiesHandler,
+  UndoMerge,
+  UndoMergeHandler,
+} from './entities/merge-entities.js';
+import { MergeCache, MergeRow } from './entities/merges.js';
+import { mergesProjection } from './entities/projection.js';
+import { Embeddings } from './meaning/embeddings.js';
+import { vectorMigrations } from './meaning/migrations.js';
+import { VectorWriter } from './meaning/vector-writer.js';
 import { CloseTask, CloseTaskHandler } from './placing/close-task.js';
 import { LendToTask, LendToTaskHandler } from './placing/lend-to-task.js';
 import { RescopeMemory, RescopeMemoryHandler } from './placing/rescope-memory.js';
+import { Presenter } from './presenter.js';
 import { memoryProjection } from './projection.js';
 import { GetMemory, GetMemoryHandler } from './reading/get-memory.js';
 import { ListMemories, ListMemoriesHandler } from './reading/list-memories.js';
@@ -11,6 +26,8 @@ import { Recall } from './recalling/verb.js';
 import { RememberBatchHandler, RememberHandler } from './remember/handlers.js';
 import { Remember, RememberBatch } from './remember/verbs.js';
 import { GetStatus, GetStatusHandler } from './status.js';
+
+export { Embeddings, type Download } from './meaning/embeddings.js';
 
 export const memoryFeature = {
   verbs: [
@@ -22,10 +39,22 @@ export const memoryFeature = {
     RescopeMemory,
     LendToTask,
     CloseTask,
+    ListEntities,
+    MergeEntities,
+    UndoMerge,
+    ListMerges,
     GetStatus,
   ],
   providers: [
+    Embeddings,
+    VectorWriter,
+    MergeCache,
+    Presenter,
     ReaderIndexes,
+    ListEntitiesHandler,
+    MergeEntitiesHandler,
+    UndoMergeHandler,
+    ListMergesHandler,
     RememberHandler,
     RememberBatchHandler,
     RecallHandler,
@@ -36,5 +65,8 @@ export const memoryFeature = {
     CloseTaskHandler,
     GetStatusHandler,
   ],
-  projections: { ledger: [memoryProjection] },
+  entities: [MergeRow],
+  migrations: vectorMigrations,
+  projections: { ledger: [memoryProjection, mergesProjection] },
+  workers: [VectorWriter],
 } satisfies Feature;

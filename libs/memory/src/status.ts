@@ -2,13 +2,16 @@ import { QueryHandler } from '@nestjs/cqrs';
 import { Database } from '#database';
 import { VERSION } from '#kernel';
 import { Choice, defineQuery, NoArgs, Text, Whole, type Call } from '#verbs';
+import { EMBEDDING_STATES, Embeddings, type Availability } from './meaning/embeddings.js';
+import { countWaiting } from './meaning/vector-cache.js';
 
 export class ServerStatus {
   @Text() version!: string;
   @Choice(['embedded', 'postgres']) database!: Database['kind'];
   @Whole({ optional: true, about: "The ledger's last revision. For administrators only." }) revision?: number;
-  @Choice(['ready', 'loading', 'off', 'unavailable']) embeddings!:
-    'ready' | 'loading' | 'off' | 'unavailable';
+  @Choice(EMBEDDING_STATES) embeddings!: Availability['state'];
+  @Text({ optional: true }) embeddings_model?: string;
+  @Text({ optional: true, about: 'Why they are unavailable, and the cure.' }) embeddings_problem?: string;
   @Whole({ about: 'Your memories that still have background work to do.' }) pending!: number;
 }
 
@@ -24,15 +27,22 @@ export const GetStatus = defineQuery({
 
 @QueryHandler(GetStatus)
 export class GetStatusHandler {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly embeddings: Embeddings,
+  ) {}
 
-  execute({ scene }: Call): Promise<ServerStatus> {
-    return Promise.resolve({
+  async execute({ scene: { sql, actor, revision } }: Call): Promise<ServerStatus> {
+    const { availability, modelId } = this.embeddings;
+    const { state, problem } = availability.value;
+    return {
       version: VERSION,
       database: this.database.kind,
-      revision: scene.actor.roles.includes('admin') ? scene.revision : undefined,
-      embeddings: 'off',
-      pending: 0,
-    });
+      revision: actor.roles.includes('admin') ? revision : undefined,
+      embeddings: state,
+      embeddings_model: modelId,
+      embeddings_problem: problem,
+      pending: state === 'off' ? 0 : await countWaiting(sql, actor.id, modelId),
+    };
   }
 }

@@ -1,8 +1,7 @@
-import { entitiesOf } from '#recall';
-import { Choice, Fraction, Nested, Text, TextList, Time } from '#verbs';
+import { entitiesOf, type Merges } from '#recall';
+import { Choice, Fraction, Nested, Text, TextList, Time, type Actor } from '#verbs';
 import { STATUSES, type Status, type StoredMemory } from './memory.js';
 import { RINGS, type Ring } from './rings.js';
-import type { Access } from './visibility.js';
 
 export class WrittenBy {
   @Choice(['token', 'browser', 'system']) kind!: 'token' | 'browser' | 'system';
@@ -37,8 +36,8 @@ function writtenBy({ credential, credential_name: name }: StoredMemory): Written
   return { kind: credential === 'browser' ? 'browser' : 'system', name: credential };
 }
 
-export function memoryView(memory: StoredMemory, via: Access['via'] = 'own'): Memory {
-  const entities = memory.features === undefined ? [] : entitiesOf(memory.features);
+export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges): Memory {
+  const entities = memory.features === undefined ? [] : entitiesOf(memory.features, merges);
   return {
     memory_id: memory.id,
     content: memory.content,
@@ -60,6 +59,6 @@ export function memoryView(memory: StoredMemory, via: Access['via'] = 'own'): Me
     recorded_at: memory.recorded_at,
     written_by: writtenBy(memory),
     source_agent: memory.source_agent,
-    via,
+    via: memory.owner_id === reader.id ? 'own' : 'shared',
   };
 }

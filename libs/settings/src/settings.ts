@@ -1,6 +1,18 @@
 import 'reflect-metadata';
-import { IsEmpty, IsIn, IsOptional, Matches, Max, Min, IsInt, validateSync } from 'class-validator';
-import { dataDirFrom, StartupError, type LogLevel } from '#kernel';
+import {
+  IsDefined,
+  IsEmpty,
+  IsIn,
+  IsOptional,
+  Matches,
+  Max,
+  Min,
+  IsInt,
+  ValidateIf,
+  validateSync,
+} from 'class-validator';
+import { dataDirFrom, modelDirFrom, StartupError, type LogLevel } from '#kernel';
+import { ABLATIONS, type Ablation } from '#recall';
 
 const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 const HOST_NAME = /^[\w.:-]+$/;
@@ -46,6 +58,23 @@ export class Settings {
 
   @Min(1, { message: 'ENGRAM_INDEX_MEMORY_MB must be a number of megabytes, 1 or more.' })
   indexMemoryMb!: number;
+
+  @Matches(/^(local|off|https?:\/\/\S+)$/, {
+    message:
+      'ENGRAM_EMBEDDINGS must be local, off, or the URL of an OpenAI-compatible endpoint, such as http://localhost:11434/v1.',
+  })
+  embeddings!: string;
+
+  @ValidateIf(({ embeddings }: Settings) => embeddings.startsWith('http'))
+  @IsDefined({ message: 'ENGRAM_EMBEDDINGS_MODEL must name the model to ask the endpoint for.' })
+  embeddingsModel?: string;
+
+  embeddingsApiKey?: string;
+  modelDir!: string;
+
+  /** Parts of recall to switch off, for measuring what each one earns. */
+  @IsIn(ABLATIONS, { each: true, message: `ENGRAM_RECALL_WITHOUT may list only ${ABLATIONS.join(', ')}.` })
+  recallWithout!: Ablation[];
 }
 
 export type SettingFlags = Partial<Record<'dataDir' | 'host' | 'port' | 'databaseUrl' | 'logLevel', string>>;
@@ -64,6 +93,11 @@ export function loadSettings(env: NodeJS.ProcessEnv, flags: SettingFlags = {}): 
     allowedHosts: commaList(env.ENGRAM_ALLOWED_HOSTS),
     allowedOrigins: commaList(env.ENGRAM_ALLOWED_ORIGINS),
     indexMemoryMb: Number(env.ENGRAM_INDEX_MEMORY_MB || 512),
+    embeddings: env.ENGRAM_EMBEDDINGS || 'local',
+    embeddingsModel: env.ENGRAM_EMBEDDINGS_MODEL || undefined,
+    embeddingsApiKey: env.ENGRAM_EMBEDDINGS_API_KEY || undefined,
+    modelDir: modelDirFrom(env),
+    recallWithout: commaList(env.ENGRAM_RECALL_WITHOUT),
   });
   const problems = validateSync(settings, { stopAtFirstError: true }).flatMap(({ constraints }) =>
     Object.values(constraints ?? {}),

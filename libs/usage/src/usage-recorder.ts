@@ -52,7 +52,7 @@ export class UsageRecorder {
     return (this.flushing = this.flushing.then(() => this.commitBacklog()));
   }
 
-  async close(): Promise<void> {
+  async stop(): Promise<void> {
     this.schedule.unsubscribe();
     await this.flush();
   }

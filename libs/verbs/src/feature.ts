@@ -5,11 +5,20 @@ import { idempotencyProjection } from './idempotency.js';
 import type { Verb } from './verb.js';
 import { Writer } from './writer.js';
 
+export interface BackgroundWorker {
+  start?(): void;
+  stop(): Promise<void>;
+}
+
 /** All that a feature library adds to the server. */
 export interface Feature {
   verbs?: Verb[];
   providers?: Provider[];
   entities?: Type[];
+  /** For tables that are not rebuilt from the log. */
+  migrations?: Type[];
+  /** Providers that run from when the server listens until it has drained. */
+  workers?: Type<BackgroundWorker>[];
   projections?: Partial<Projections>;
 }
 

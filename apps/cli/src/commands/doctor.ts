@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 
-const MARKS = { ok: 'ok  ', failed: 'FAIL', skipped: 'skip' };
+const MARKS = { ok: 'ok  ', warned: 'warn', failed: 'FAIL', skipped: 'skip' };
 
 async function run(options: ClientOptions): Promise<void> {
   const { examine } = await import('../doctor/examine.js');

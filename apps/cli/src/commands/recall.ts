@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import type { AnswerOf } from '#client';
 import { connect } from '../connection.js';
 import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
 import { note, present, print } from '../output.js';
@@ -7,11 +8,26 @@ import { situationFlags, situationFrom, withSituation, type SituationOptions } f
 interface RecallOptions extends ClientOptions, SituationOptions {
   ring?: Ring[];
   limit?: number;
+  maxTokens?: number;
+  explain?: boolean;
   reinforce: boolean;
   full?: boolean;
 }
 
 const MAX_LINES_A_MEMORY = 12;
+
+function describeWhy({
+  words,
+  similarity,
+  path,
+}: NonNullable<AnswerOf<'recall'>['memories'][number]['why']>): string {
+  const reasons = [
+    words.length > 0 && `words: ${words.join(', ')}`,
+    similarity !== undefined && `similarity: ${similarity.toFixed(2)}`,
+    path.length > 1 && `path: ${path.map((node) => node.name ?? node.memory_id).join(' > ')}`,
+  ];
+  return `(${reasons.filter(Boolean).join('; ')})`;
+}
 
 async function run(words: string[], options: RecallOptions): Promise<void> {
   const client = await connect(options);
@@ -19,6 +35,8 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
     query: words.join(' ') || undefined,
     rings: options.ring,
     limit: options.limit,
+    max_tokens: options.maxTokens,
+    explain: options.explain,
     reinforce: options.reinforce,
     ...(await situationFrom(options)),
   });
@@ -32,7 +50,8 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
         table(memories, [
           {
             head: 'Memory',
-            cell: ({ title, content }) => [title, content].filter(Boolean).join('\n'),
+            cell: ({ title, content, why }) =>
+              [title, content, why && describeWhy(why)].filter(Boolean).join('\n'),
             wraps: { maxLines: options.full ? Infinity : MAX_LINES_A_MEMORY },
           },
           { head: 'Ring', cell: ({ scope }) => scope },
@@ -44,7 +63,7 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
         ]),
       );
     }
-    if (truncated) note('The answer was cut short. Ask a narrower question, or raise --limit.');
+    if (truncated) note('The answer was cut short. Ask a narrower question, or raise --max-tokens.');
     if (elsewhere) {
       const ways = elsewhere.declare.map((situation) => `  ${situationFlags(situation)}`);
       note([`${elsewhere.count} more in another situation. Ask again with:`, ...ways].join('\n'));
@@ -60,6 +79,8 @@ export function recall(program: Command): void {
       new Option('--ring <ring>', `only this ring (${RINGS.join(', ')}); repeatable`).argParser(repeated),
     )
     .option('--limit <count>', 'the most memories to give', numeric)
+    .option('--max-tokens <count>', 'leave out memories that do not fit this budget', numeric)
+    .option('--explain', 'show what led to each memory')
     .option('--no-reinforce', 'do not count this as a use of the memories')
     .option('--full', 'show long memories whole')
     .action(run);

@@ -29,6 +29,7 @@ async function run({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {
   const stopped = new Promise((resolve) => stop.addEventListener('abort', resolve));
   const settings = (await import('#settings')).loadSettings(process.env, flags);
   const { startServer } = await import('#server');
+  const { showDownloads } = await import('../progress.js');
   if (stop.aborted) return;
 
   const server = await startServer(settings, { recoverAdmin });
@@ -37,7 +38,9 @@ async function run({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {
   else print(`Engram is listening on ${server.url}`);
   if (recoverAdmin) print(`A new administrator's token is in ${adminTokenFile(settings.dataDir)}`);
 
+  const hideDownloads = showDownloads(server.downloads);
   await stopped;
+  hideDownloads();
   await server.close();
 }
 

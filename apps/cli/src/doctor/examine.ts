@@ -1,12 +1,19 @@
 import { dataDirFrom } from '#kernel';
 import { configuredUrl, localUrl, tokenFor, type Connection, type ConnectionOptions } from '../connection.js';
-import { explain } from '../failure.js';
+import { Caution, explain } from '../failure.js';
 import { checkDataFolder, checkNode, checkSettings } from './machine.js';
-import { checkBridgeToken, checkDatabase, checkMcp, checkServer, checkToken } from './server.js';
+import {
+  checkBridgeToken,
+  checkDatabase,
+  checkEmbeddings,
+  checkMcp,
+  checkServer,
+  checkToken,
+} from './server.js';
 
 export interface Finding {
   name: string;
-  status: 'ok' | 'failed' | 'skipped';
+  status: 'ok' | 'warned' | 'failed' | 'skipped';
   detail: string;
 }
 
@@ -24,7 +31,11 @@ export async function examine(options: ConnectionOptions): Promise<Finding[]> {
       findings.push({ name, status: whyNot ? 'skipped' : 'ok', detail: whyNot ?? (await look()) });
       return !whyNot;
     } catch (error) {
-      findings.push({ name, status: 'failed', detail: explain(error).replaceAll('\n', ' ') });
+      findings.push({
+        name,
+        status: error instanceof Caution ? 'warned' : 'failed',
+        detail: explain(error).replaceAll('\n', ' '),
+      });
       return false;
     }
   }
@@ -57,6 +68,7 @@ export async function examine(options: ConnectionOptions): Promise<Finding[]> {
     () => checkDatabase(connection.url, tokenWorks ? connection.token : undefined),
     noServer,
   );
+  await check('embeddings', () => checkEmbeddings(connection), noToken);
   await check('mcp', () => checkMcp(connection), noToken);
   const bridgeUnused = process.env.ENGRAM_TOKEN ? 'Not used with ENGRAM_TOKEN.' : undefined;
   await check('bridge token', () => checkBridgeToken(connection.url, dataDir), bridgeUnused ?? noServer);

@@ -1,10 +1,10 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { UsageRecorder } from '#usage';
 import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
-import { demandOwnFacts, inTask, loadMemories, loadTwins } from '../queries.js';
+import { Presenter } from '../presenter.js';
+import { demandOwnFacts, inTask, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
-import { Memory, memoryView } from '../views.js';
+import { Memory } from '../views.js';
 import { closeTask, type Closing } from './decisions.js';
 
 export class CloseTaskArgs extends SituatedWriteArgs {
@@ -39,7 +39,7 @@ export const CloseTask = defineCommand({
 export class CloseTaskHandler {
   constructor(
     private readonly writer: Writer,
-    private readonly usage: UsageRecorder,
+    private readonly presenter: Presenter,
   ) {}
 
   async execute(call: Call<CloseTaskArgs>): Promise<ClosedTask> {
@@ -54,13 +54,6 @@ export class CloseTaskHandler {
       const { events, result } = closeTask(scene.actor, closing, await loadTwins(scene, notes), scene.now);
       return { events: [...resolver.newProjects, ...events], result };
     });
-    const kept = await loadMemories(call.scene.sql, result.kept, revision);
-    this.usage.recordOpened(call, result.kept);
-    return {
-      task_id: taskId,
-      kept: kept.map((memory) => memoryView(memory)),
-      retired: result.retired,
-      returned: result.returned,
-    };
+    return { task_id: taskId, ...result, kept: await this.presenter.showAt(call, result.kept, revision) };
   }
 }

@@ -1,10 +1,10 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { UsageRecorder } from '#usage';
 import { Choice, defineCommand, Described, Text, Writer, type Call } from '#verbs';
-import { demandOwnFacts, loadMemories, loadTwins } from '../queries.js';
+import { Presenter } from '../presenter.js';
+import { demandOwnFacts, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
-import { Memory, memoryView } from '../views.js';
+import { Memory } from '../views.js';
 import { rescope } from './decisions.js';
 
 export class RescopeMemoryArgs extends SituatedWriteArgs {
@@ -34,7 +34,7 @@ export const RescopeMemory = defineCommand({
 export class RescopeMemoryHandler {
   constructor(
     private readonly writer: Writer,
-    private readonly usage: UsageRecorder,
+    private readonly presenter: Presenter,
   ) {}
 
   async execute(call: Call<RescopeMemoryArgs>): Promise<Rescoped> {
@@ -46,8 +46,7 @@ export class RescopeMemoryHandler {
       const events = rescope(scene.actor, memory, ring, declared, await loadTwins(scene, [memory]));
       return { events: [...resolver.newProjects, ...events], result: null };
     });
-    const [memory] = await loadMemories(call.scene.sql, [id], revision);
-    this.usage.recordOpened(call, [id]);
-    return { ...memoryView(memory), audience: [] };
+    const [memory] = await this.presenter.showAt(call, [id], revision);
+    return { ...memory, audience: [] };
   }
 }

@@ -1,10 +1,10 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
-import { UsageRecorder } from '#usage';
 import { defineQuery, Text, type Call } from '#verbs';
+import { Presenter } from '../presenter.js';
 import { loadMemories } from '../queries.js';
 import { SituationArgs, viewerOf } from '../situation.js';
-import { Memory, memoryView } from '../views.js';
+import { Memory } from '../views.js';
 import { accessTo } from '../visibility.js';
 
 export class GetMemoryArgs extends SituationArgs {
@@ -24,15 +24,13 @@ export const GetMemory = defineQuery({
 
 @QueryHandler(GetMemory)
 export class GetMemoryHandler {
-  constructor(private readonly usage: UsageRecorder) {}
+  constructor(private readonly presenter: Presenter) {}
 
   async execute(call: Call<GetMemoryArgs>): Promise<Memory> {
     const { scene, args } = call;
     const viewer = await viewerOf(call);
     const [memory] = await loadMemories(scene.sql, [args.memory_id], scene.revision);
-    const access = memory && accessTo(memory, viewer);
-    if (!access) throw notFound('memory', args.memory_id);
-    this.usage.recordOpened(call, [memory.id]);
-    return memoryView(memory, access.via);
+    if (!memory || !accessTo(memory, viewer)) throw notFound('memory', args.memory_id);
+    return (await this.presenter.show(call, [memory]))[0];
   }
 }

@@ -3,10 +3,11 @@ import { queryRecords } from '#event-log';
 import { UsageRecorder } from '#usage';
 import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, Whole, type Call } from '#verbs';
 import { STATUSES, type Status, type StoredMemory } from '../memory.js';
+import { Presenter } from '../presenter.js';
 import { STATE_COLUMNS } from '../projection.js';
 import { TEXT_COLUMNS } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
-import { Memory, memoryView } from '../views.js';
+import { Memory } from '../views.js';
 import { isOwn } from '../visibility.js';
 
 /** What each sort orders by, from the top down. Ties go to the newer memory. */
@@ -80,7 +81,10 @@ function fetchPage({ scene, args }: Call<ListMemoriesArgs>, pager: Pager): Promi
 
 @QueryHandler(ListMemories)
 export class ListMemoriesHandler {
-  constructor(private readonly usage: UsageRecorder) {}
+  constructor(
+    private readonly usage: UsageRecorder,
+    private readonly presenter: Presenter,
+  ) {}
 
   async execute(call: Call<ListMemoriesArgs>): Promise<MemoryList> {
     const { sort = 'recency' } = call.args;
@@ -88,10 +92,7 @@ export class ListMemoriesHandler {
     await this.usage.flush();
     const fetched = (await fetchPage(call, pager)).filter((row) => isOwn(call.scene.actor, row));
     const { rows, page } = pager.cut(fetched, (row) => [sort, sort === 'recency' ? 0 : row[sort], row.id]);
-    this.usage.recordOpened(
-      call,
-      rows.map(({ id }) => id),
-    );
-    return { memories: rows.map((row) => ({ ...memoryView(row), recall_count: row.recall_count })), ...page };
+    const views = await this.presenter.show(call, rows);
+    return { memories: views.map((view, at) => ({ ...view, recall_count: rows[at].recall_count })), ...page };
   }
 }

@@ -1,10 +1,13 @@
 import type { Sql } from '#event-log';
+import { analyze } from '#recall';
 import type { Status } from '../memory.js';
 import type { Ring } from '../rings.js';
 import type { Entry } from './catalogue.js';
 
 /** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
 const PAGE_ROWS = 1000;
+
+const NO_FEATURES = analyze({ content: '' });
 
 type Maybe<T> = T | null;
 type PackedRow = [
@@ -23,13 +26,14 @@ type PackedRow = [
   writtenInContext: Maybe<string>,
   importance: number,
   features: Maybe<string>,
+  recordedMs: number,
 ];
 
 // One JSON value for the page costs the drivers far less than a thousand rows do.
 const PACKED = `json_agg(json_build_array(
   changed_revision, id, revision, owner_id, status, scope, task_id, context_id, project_id, lent_to,
   round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000),
-  written_in_context, importance, features))`;
+  written_in_context, importance, features,  round(date_part('epoch', recorded_at) * 1000)))`;
 
 function unpack(row: PackedRow): Entry {
   const [
@@ -48,6 +52,7 @@ function unpack(row: PackedRow): Entry {
     writtenIn,
     importance,
     features,
+    recordedMs,
   ] = row;
   const standing = {
     owner_id,
@@ -66,8 +71,9 @@ function unpack(row: PackedRow): Entry {
     thread,
     validFromMs,
     validToMs: to ?? Infinity,
+    recordedMs,
     importance,
-    features: features ?? '',
+    features: features ?? NO_FEATURES,
   };
 }
 

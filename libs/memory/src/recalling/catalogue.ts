@@ -1,5 +1,6 @@
-import { RecallIndex } from '#recall';
+import { RecallIndex, type IndexOptions } from '#recall';
 import type { Standing } from '../memory.js';
+import { strengthOf } from './strength.js';
 
 export interface Entry {
   id: string;
@@ -9,15 +10,16 @@ export interface Entry {
   thread?: string;
   validFromMs: number;
   validToMs: number;
+  recordedMs: number;
   importance: number;
   features: string;
 }
 
-const BYTES_PER_ENTRY = 160;
+const BYTES_PER_ENTRY = 240;
 
 /** The memories that one reader might recall: their search index, and by slot what decides whether they show. */
 export class Catalogue {
-  readonly index = new RecallIndex();
+  readonly index: RecallIndex;
   readonly ids: string[] = [];
   readonly validFromMs: number[] = [];
   readonly validToMs: number[] = [];
@@ -25,15 +27,24 @@ export class Catalogue {
   readonly standings: Standing[] = [];
   /** Slots whose entry was replaced, in order. A cached view catches up from it. */
   readonly changedSlots: number[] = [];
-  private readonly slots = new Map<string, number>();
+  /** The reader's own use, by memory id. */
+  readonly uses = new Map<string, { count: number; lastUsedMs: number }>();
+  /** The revision at which the newest memory was written. */
+  lastRevision = 0;
+  private readonly recordedMs: number[] = [];
+  private readonly slotsByRevision = new Map<number, number>();
   private readonly distinctStandings = new Map<string, Standing>();
+
+  constructor(options: IndexOptions) {
+    this.index = new RecallIndex(options);
+  }
 
   get approximateBytes(): number {
     return this.index.approximateBytes + BYTES_PER_ENTRY * (this.ids.length + this.distinctStandings.size);
   }
 
   put(entry: Entry): void {
-    let slot = this.slots.get(entry.id);
+    let slot = this.slotsByRevision.get(entry.revision);
     if (slot === undefined) slot = this.add(entry);
     else this.changedSlots.push(slot);
     this.standings[slot] = this.shared(entry.standing);
@@ -41,9 +52,21 @@ export class Catalogue {
     this.validToMs[slot] = entry.validToMs;
   }
 
-  private add({ id, revision, thread, validFromMs, importance, features }: Entry): number {
+  setVector(revision: number, packed: Uint8Array): void {
+    const slot = this.slotsByRevision.get(revision);
+    if (slot !== undefined) this.index.setVector(slot, packed);
+  }
+
+  strengthAt(slot: number, nowMs: number): number {
+    const use = this.uses.get(this.ids[slot]);
+    return strengthOf(use?.count ?? 0, use?.lastUsedMs ?? this.recordedMs[slot], nowMs);
+  }
+
+  private add({ id, revision, thread, validFromMs, recordedMs, importance, features }: Entry): number {
     const slot = this.index.add({ features, order: revision, thread, validFromMs, importance });
-    this.slots.set(id, slot);
+    this.slotsByRevision.set(revision, slot);
+    this.lastRevision = Math.max(this.lastRevision, revision);
+    this.recordedMs[slot] = recordedMs;
     this.ids[slot] = id;
     return slot;
   }

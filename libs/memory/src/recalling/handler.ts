@@ -3,54 +3,97 @@ import { invalidArgument, newId } from '#kernel';
 import { VISIBLE } from '#recall';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
+import { Embeddings } from '../meaning/embeddings.js';
+import { Presenter } from '../presenter.js';
 import { LATEST, loadMemories } from '../queries.js';
 import { viewerOf } from '../situation.js';
-import { memoryView } from '../views.js';
+import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
-import { markOf } from './outlook.js';
+import { seedsOf, whyOf } from './explanation.js';
+import { markOf, type Viewpoint } from './outlook.js';
 import { ReaderIndexes } from './reader-indexes.js';
-import { DEFAULT_RESULTS, MAX_RESULTS, Recall, type RecallArgs, type Recalled } from './verb.js';
+import {
+  DEFAULT_RESULTS,
+  MAX_RESULTS,
+  Recall,
+  type RecallArgs,
+  type Recalled,
+  type RecalledMemory,
+} from './verb.js';
+
+interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds'> {
+  /** By memory id, best first. */
+  hits: Map<string, Pick<RecalledMemory, 'score' | 'why'>>;
+}
 
 @QueryHandler(Recall)
 export class RecallHandler {
   constructor(
     private readonly indexes: ReaderIndexes,
+    private readonly embeddings: Embeddings,
+    private readonly presenter: Presenter,
     private readonly usage: UsageRecorder,
   ) {}
 
   async execute(call: Call<RecallArgs>): Promise<Recalled> {
     const { scene, args } = call;
-    const { query, entity_ids: entityIds, limit = DEFAULT_RESULTS, reinforce = true } = args;
-    if (query === undefined && !entityIds?.length) {
+    if (args.query === undefined && !args.entity_ids?.length) {
       throw invalidArgument(
         'Pass query, entity_ids or both. To browse without a question, use list_memories.',
       );
     }
     const { notice, ...viewer } = await viewerOf(call);
     const viewpoint = { ...viewer, rings: args.rings?.length ? args.rings : undefined };
-    const reader = await this.indexes.of(scene);
-    const { index, ids, standings } = reader.catalogue;
-
-    const outlook = reader.outlookFrom(viewpoint, Date.parse(scene.now));
-    const found = index.search({ text: query, entityIds, limit: Math.min(limit, MAX_RESULTS) }, outlook);
-    const elsewhere = describeElsewhere(found.elsewhere.map((slot) => standings[slot]));
-    const scores = new Map(found.hits.map(({ slot, score }) => [ids[slot], score]));
+    const { hits, ...findings } = await this.search(call, viewpoint);
 
     // The index only proposes. What is shown is judged again on the stored row.
-    const memories = (await loadMemories(scene.sql, [...scores.keys()], LATEST))
-      .filter((memory) => markOf(memory, viewpoint) === VISIBLE)
-      .map((memory) => ({ ...memoryView(memory), score: scores.get(memory.id) ?? 0 }));
+    const stored = await loadMemories(scene.sql, [...hits.keys()], LATEST);
+    const views = await this.presenter.unrecorded(
+      call,
+      stored.filter((memory) => markOf(memory, viewpoint) === VISIBLE),
+    );
+    const ranked = views.map((view) => ({ ...view, ...hits.get(view.memory_id) }) as RecalledMemory);
+    const memories = withinBudget(ranked, args.max_tokens);
 
     const recallId = newId('recall');
     this.usage.record(call, {
       id: recallId,
       memory_ids: memories.map((memory) => memory.memory_id),
       scores: memories.map((memory) => memory.score),
-      reinforce,
+      reinforce: args.reinforce ?? true,
       situation: viewer.situation,
-      asked: { query, entity_ids: entityIds, seed_ids: found.entityIds },
+      asked: { query: args.query, entity_ids: args.entity_ids, seed_ids: findings.entity_ids },
     });
-    const truncated = limit > MAX_RESULTS || undefined;
-    return { memories, entity_ids: found.entityIds, recall_id: recallId, elsewhere, truncated, notice };
+    const truncated = (args.limit ?? 0) > MAX_RESULTS || memories.length < ranked.length || undefined;
+    return { memories, ...findings, recall_id: recallId, truncated, notice };
+  }
+
+  private async search({ scene, args }: Call<RecallArgs>, viewpoint: Viewpoint): Promise<Findings> {
+    const { query: text, entity_ids: entityIds, explain } = args;
+    const [reader, meaning] = await Promise.all([
+      this.indexes.of(scene),
+      text ? this.embeddings.meaningOf(text) : undefined,
+    ]);
+    const { catalogue } = reader;
+    const nowMs = Date.parse(scene.now);
+    const strengthOf = (slot: number): number => catalogue.strengthAt(slot, nowMs);
+    const limit = Math.min(args.limit ?? DEFAULT_RESULTS, MAX_RESULTS);
+
+    const found = catalogue.index.search(
+      { text, entityIds, limit, meaning, strengthOf, explain },
+      reader.outlookFrom(viewpoint, nowMs),
+    );
+    const trace = found.explanation;
+    return {
+      hits: new Map(
+        found.hits.map(({ slot, score }, at) => [
+          catalogue.ids[slot],
+          { score, why: trace && whyOf(trace.hits[at], strengthOf(slot), catalogue.ids) },
+        ]),
+      ),
+      entity_ids: found.entityIds,
+      elsewhere: describeElsewhere(found.elsewhere.map((slot) => catalogue.standings[slot])),
+      seeds: trace && seedsOf(trace, catalogue.ids),
+    };
   }
 }

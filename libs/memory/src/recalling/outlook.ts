@@ -32,7 +32,7 @@ export class Outlook implements Sight {
 
   constructor(
     private readonly catalogue: Catalogue,
-    private readonly viewpoint: Viewpoint,
+    private readonly markFor: (memory: Standing) => number,
   ) {
     this.changesSeen = catalogue.changedSlots.length;
   }
@@ -60,7 +60,7 @@ export class Outlook implements Sight {
   private judge(slot: number, verdicts: Map<Standing, number>): void {
     const standing = this.catalogue.standings[slot];
     let mark = verdicts.get(standing);
-    if (mark === undefined) verdicts.set(standing, (mark = markOf(standing, this.viewpoint)));
+    if (mark === undefined) verdicts.set(standing, (mark = this.markFor(standing)));
     if (mark !== HIDDEN && !this.holds(slot)) mark = HIDDEN;
     this.count(slot, -1);
     this.marks[slot] = mark;

@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#settings';
 import type { Scene } from '#verbs';
+import { MergeCache } from '../entities/merges.js';
+import { Embeddings } from '../meaning/embeddings.js';
 import { ReaderIndex } from './reader-index.js';
 
 const EMPTY_INDEX_BYTES = 64 * 1024;
@@ -11,11 +13,19 @@ export class ReaderIndexes {
   private readonly byRecency = new Map<string, { index: ReaderIndex; bytes: number }>();
   private totalBytes = 0;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly merges: MergeCache,
+    private readonly embeddings: Embeddings,
+  ) {}
 
   async of(scene: Scene): Promise<ReaderIndex> {
     const readerId = scene.actor.id;
-    const index = this.byRecency.get(readerId)?.index ?? new ReaderIndex();
+    const merges = await this.merges.of(scene);
+    const model = this.embeddings.modelId;
+    const kept = this.byRecency.get(readerId)?.index;
+    const isUsable = kept?.options.merges === merges && kept.options.model === model;
+    const index = isUsable ? kept : new ReaderIndex({ merges, model, without: this.settings.recallWithout });
     this.keep(readerId, index);
     await index.catchUp(scene);
     this.keep(readerId, index);

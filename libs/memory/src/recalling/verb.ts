@@ -3,6 +3,7 @@ import { RINGS, type Ring } from '../rings.js';
 import { SituationArgs } from '../situation.js';
 import { Memory } from '../views.js';
 import { Elsewhere } from './elsewhere.js';
+import { Seed, Why } from './explanation.js';
 
 export const DEFAULT_RESULTS = 8;
 export const MAX_RESULTS = 100;
@@ -16,17 +17,23 @@ export class RecallArgs extends SituationArgs {
 
   @Whole({ optional: true, min: 1, about: `Default ${DEFAULT_RESULTS}, at most ${MAX_RESULTS}.` })
   limit?: number;
+  @Whole({ optional: true, min: 1, about: 'A budget for the memories. Those that do not fit are left out.' })
+  max_tokens?: number;
+
   @ChoiceList(RINGS, { optional: true, about: 'Only these rings. Loans count as task.' }) rings?: Ring[];
   @Flag({ optional: true, about: 'false: do not count this as a use of the results.' }) reinforce?: boolean;
+  @Flag({ optional: true, about: 'Adds the seeds, and the path to each result.' }) explain?: boolean;
 }
 
 export class RecalledMemory extends Memory {
   @Described({ type: 'number' }, { about: 'Comparable within this answer only.' }) score!: number;
+  @Nested(Why, { optional: true }) why?: Why;
 }
 
 export class Recalled {
   @ObjectList(RecalledMemory) memories!: RecalledMemory[];
   @TextList({ about: 'The entities to which the question resolved.' }) entity_ids!: string[];
+  @ObjectList(Seed, { optional: true, about: 'Where the walk started.' }) seeds?: Seed[];
   @Text() recall_id!: string;
   @Nested(Elsewhere, { optional: true }) elsewhere?: Elsewhere;
   @Flag({ optional: true, about: 'The answer was cut short of what was asked for.' }) truncated?: boolean;

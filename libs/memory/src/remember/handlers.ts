@@ -5,9 +5,9 @@ import { claimOf, demandSameRequest, firstAnswers, requestAnswered, Writer } fro
 import type { Call, Claim, Outcome, Scene } from '#verbs';
 import { prepareFeatures } from '../features.js';
 import { contentHash } from '../memory.js';
+import { Presenter } from '../presenter.js';
 import { loadMemories, loadTwins } from '../queries.js';
 import { AnchorResolver } from '../situation.js';
-import { memoryView } from '../views.js';
 import { remember, type Statement } from './decisions.js';
 import { Remember, RememberBatch } from './verbs.js';
 import type { RememberArgs, RememberBatchArgs, Remembered, RememberedBatch } from './verbs.js';
@@ -32,18 +32,30 @@ const storedBy = ({ type, subject }: NewEvent): Stored => ({
   duplicate: type === 'memory.repeated',
 });
 
-async function present({ sql }: Scene, stored: Stored[], revision: number): Promise<Remembered[]> {
+/** A duplicate shows the first write's title, so it counts as a read. A new memory only echoes the request. */
+async function present(
+  presenter: Presenter,
+  call: Call,
+  stored: Stored[],
+  revision: number,
+): Promise<Remembered[]> {
   const memories = await loadMemories(
-    sql,
+    call.scene.sql,
     stored.map(({ id }) => id),
     revision,
   );
-  return memories.map((memory, at) => ({ ...memoryView(memory), duplicate: stored[at].duplicate }));
+  const views = await (stored.some(({ duplicate }) => duplicate)
+    ? presenter.show(call, memories)
+    : presenter.unrecorded(call, memories));
+  return views.map((view, at) => ({ ...view, duplicate: stored[at].duplicate }));
 }
 
 @CommandHandler(Remember)
 export class RememberHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly presenter: Presenter,
+  ) {}
 
   async execute(call: Call<RememberArgs>): Promise<Remembered> {
     const [statement] = await statementsOf([call.args]);
@@ -53,7 +65,7 @@ export class RememberHandler {
       const event = remember(scene.actor, statement, anchors, await loadTwins(scene, [statement]), scene.now);
       return { events: [...resolver.newProjects, event], result: storedBy(event) };
     });
-    return (await present(call.scene, [result], revision))[0];
+    return (await present(this.presenter, call, [result], revision))[0];
   }
 }
 
@@ -113,13 +125,16 @@ async function decideBatch(
 
 @CommandHandler(RememberBatch)
 export class RememberBatchHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly presenter: Presenter,
+  ) {}
 
   async execute(call: Call<RememberBatchArgs>): Promise<RememberedBatch> {
     const statements = await statementsOf(call.args.memories);
     const { result, revision } = await this.writer.write(call, (scene) =>
       decideBatch(scene, call, statements),
     );
-    return { memories: await present(call.scene, result, revision) };
+    return { memories: await present(this.presenter, call, result, revision) };
   }
 }

@@ -1,0 +1,22 @@
+import { conflict, newId } from '#kernel';
+import type { Entity } from '#recall';
+import type { Actor } from '#verbs';
+import type { EntitiesMerged, MergeUndone } from './events.js';
+import { flatten, type MergeRow } from './merges.js';
+
+export function mergeEntities(actor: Actor, entity: Entity, into: Entity, live: MergeRow[]): EntitiesMerged {
+  const earlier = live.find((merge) => merge.entity.id === entity.id);
+  if (earlier) throw conflict(`This entity is already merged. Undo ${earlier.id} first.`);
+  const target = flatten(live).get(into.id) ?? into;
+  if (target.id === entity.id) throw conflict('These already are one entity. Name two different ones.');
+  return {
+    type: 'entities.merged',
+    subject: newId('merge'),
+    owner: actor.id,
+    data: {},
+    text: { entity, into: target },
+  };
+}
+
+export const undoMerge = (merge: MergeRow): MergeUndone[] =>
+  merge.undone ? [] : [{ type: 'entities.merge_undone', subject: merge.id, owner: merge.owner_id, data: {} }];

@@ -1,0 +1,9 @@
+import type { NewEvent } from '#event-log';
+import type { Entity } from '#recall';
+
+/** Entity ids are computed from names, so they are sealed with them. */
+export type EntitiesMerged = NewEvent<'entities.merged', object, { entity: Entity; into: Entity }>;
+
+export type MergeUndone = NewEvent<'entities.merge_undone'>;
+
+export type MergeEvent = EntitiesMerged | MergeUndone;

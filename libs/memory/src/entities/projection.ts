@@ -1,0 +1,41 @@
+import { each, insertRows, type Projection } from '#event-log';
+import type { MergeEvent } from './events.js';
+
+export const mergesProjection: Projection<MergeEvent> = {
+  name: 'merges',
+  version: 1,
+  tables: `
+    CREATE TABLE entity_merges (
+      id text PRIMARY KEY,
+      revision bigint NOT NULL,
+      owner_id text NOT NULL,
+      entity jsonb NOT NULL,
+      target jsonb NOT NULL,
+      undone boolean NOT NULL
+    );
+    CREATE INDEX ON entity_merges (owner_id)`,
+  on: {
+    'entities.merged': (sql, events) =>
+      insertRows(
+        sql,
+        'entity_merges',
+        events.flatMap(({ subject, revision, owner, text }) =>
+          text
+            ? [
+                {
+                  id: subject,
+                  revision,
+                  owner_id: owner,
+                  entity: text.entity,
+                  target: text.into,
+                  undone: false,
+                },
+              ]
+            : [],
+        ),
+      ),
+    'entities.merge_undone': each((sql, { subject }) =>
+      sql.query('UPDATE entity_merges SET undone = true WHERE id = $1', [subject]),
+    ),
+  },
+};

@@ -1,0 +1,23 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+
+/** Vectors are derived, but costly, so they live outside the read models and survive a rebuild. */
+class CreateVectorCache implements MigrationInterface {
+  readonly name = 'CreateVectorCache1798156800001';
+
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(`
+      CREATE TABLE vectors (
+        owner_id text NOT NULL,
+        model text NOT NULL,
+        revision bigint NOT NULL,
+        vector bytea,
+        PRIMARY KEY (owner_id, model, revision)
+      )`);
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('DROP TABLE vectors');
+  }
+}
+
+export const vectorMigrations = [CreateVectorCache];

@@ -1,0 +1,60 @@
+import { byteaOf, insertRows, type Sql } from '#event-log';
+
+/**
+ * A vector is keyed by the revision at which its memory was written. Each owner's memories are embedded in that
+ * order, so the highest revision in the cache says what is left to do. A NULL vector marks a text that the model
+ * refused.
+ */
+const embeddedUpTo = (owner: string, modelCondition: string): string =>
+  `(SELECT coalesce(max(revision), 0) FROM vectors WHERE owner_id = ${owner} AND ${modelCondition})`;
+
+const waiting = (owner: string, modelCondition: string): string =>
+  `FROM memories WHERE owner_id = ${owner} AND revision > ${embeddedUpTo(owner, modelCondition)} AND content IS NOT NULL`;
+
+export interface Passage {
+  revision: number;
+  text: string;
+}
+
+export async function ownersWithWork(sql: Sql, model: string): Promise<string[]> {
+  const rows = await sql.query<{ id: string }[]>(
+    `SELECT p.id FROM principals p, LATERAL (SELECT 1 ${waiting('p.id', 'model = $1')} ORDER BY revision LIMIT 1) first`,
+    [model],
+  );
+  return rows.map(({ id }) => id);
+}
+
+export function nextPassages(sql: Sql, ownerId: string, model: string, limit: number): Promise<Passage[]> {
+  return sql.query(
+    `SELECT revision, concat_ws(E'\\n', title, content) AS text ${waiting('$1', 'model = $2')} ORDER BY revision LIMIT $3`,
+    [ownerId, model, limit],
+  );
+}
+
+/** While no model has loaded, its name is unknown, and a vector of any model counts. */
+export async function countWaiting(sql: Sql, ownerId: string, model: string | undefined): Promise<number> {
+  const [{ count }] = await sql.query<{ count: number }[]>(
+    `SELECT count(*) ${waiting('$1', '(model = $2 OR $2::text IS NULL)')}`,
+    [ownerId, model ?? null],
+  );
+  return count;
+}
+
+export function storeVectors(
+  sql: Sql,
+  ownerId: string,
+  model: string,
+  vectors: { revision: number; packed?: Uint8Array }[],
+): Promise<void> {
+  const rows = vectors.map(({ revision, packed }) => ({
+    owner_id: ownerId,
+    model,
+    revision,
+    vector: packed && byteaOf(Buffer.from(packed).toString('hex')),
+  }));
+  return insertRows(sql, 'vectors', rows, 'ON CONFLICT DO NOTHING');
+}
+
+export async function dropOtherModels(sql: Sql, model: string): Promise<void> {
+  await sql.query('DELETE FROM vectors WHERE model <> $1', [model]);
+}

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { UsageRecorder } from '#usage';
+import type { Call } from '#verbs';
+import { MergeCache } from './entities/merges.js';
+import type { StoredMemory } from './memory.js';
+import { loadMemories } from './queries.js';
+import { memoryView, type Memory } from './views.js';
+
+/** Turns memories that the caller has been found to see into answers. */
+@Injectable()
+export class Presenter {
+  constructor(
+    private readonly merges: MergeCache,
+    private readonly usage: UsageRecorder,
+  ) {}
+
+  /** For an answer that only echoes what the caller sent, or that records its own read. */
+  async unrecorded({ scene }: Call, memories: StoredMemory[]): Promise<Memory[]> {
+    const merges = await this.merges.of(scene);
+    return memories.map((memory) => memoryView(memory, scene.actor, merges));
+  }
+
+  show(call: Call, memories: StoredMemory[]): Promise<Memory[]> {
+    this.usage.recordOpened(
+      call,
+      memories.map(({ id }) => id),
+    );
+    return this.unrecorded(call, memories);
+  }
+
+  /** As they stood when a write had taken effect. */
+  async showAt(call: Call, ids: string[], revision: number): Promise<Memory[]> {
+    return this.show(call, await loadMemories(call.scene.sql, ids, revision));
+  }
+}

@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+const DIMENSIONS = 256;
+
+/** Adds up a pseudo-random direction for each longer word, so that texts are close when they share such words. */
+function embed(text, synonyms) {
+  const vector = Array(DIMENSIONS).fill(0);
+  for (const word of text.toLowerCase().match(/[a-z]{4,}/g) ?? [text]) {
+    const bits = createHash('sha256')
+      .update(synonyms[word] ?? word)
+      .digest();
+    vector.forEach((_, at) => (vector[at] += bits[at >> 3] & (1 << (at & 7)) ? 1 : -1));
+  }
+  return vector;
+}
+
+/** An OpenAI-compatible embeddings endpoint on loopback, whose only knowledge is the synonyms that it is given. */
+export async function startEmbeddingEndpoint(synonyms = {}) {
+  const endpoint = {
+    url: '',
+    isDown: false,
+    refuses: 'Unembeddable',
+    texts: [],
+    close: () => server.close().closeAllConnections(),
+  };
+  const server = createServer(async (request, response) => {
+    const { input, encoding_format } = await json(request);
+    const texts = [input].flat();
+    const isRefused = endpoint.isDown || texts.some((text) => text.includes(endpoint.refuses));
+    response.writeHead(isRefused ? 400 : 200, { 'content-type': 'application/json' });
+    if (isRefused) return response.end(JSON.stringify({ error: { message: `Cannot embed ${texts}` } }));
+    endpoint.texts.push(...texts);
+    const encode = (vector) =>
+      encoding_format === 'base64'
+        ? Buffer.from(Float32Array.from(vector).buffer).toString('base64')
+        : vector;
+    response.end(
+      JSON.stringify({
+        data: texts.map((text, index) => ({ index, embedding: encode(embed(text, synonyms)) })),
+      }),
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  endpoint.url = `http://127.0.0.1:${server.address().port}/v1`;
+  return endpoint;
+}
