@@ -2,10 +2,20 @@ import { eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
 import { memoryFeature } from '#memory';
 import { projectsFeature } from '#projects';
+import { reviewFeature } from '#review';
+import { sharingFeature } from '#sharing';
 import { usageFeature } from '#usage';
 import { verbsFeature, type Feature } from '#verbs';
 
-const FEATURES: Feature[] = [verbsFeature, memoryFeature, identityFeature, projectsFeature, usageFeature];
+const FEATURES: Feature[] = [
+  verbsFeature,
+  memoryFeature,
+  identityFeature,
+  projectsFeature,
+  sharingFeature,
+  reviewFeature,
+  usageFeature,
+];
 
 export const VERBS = FEATURES.flatMap(({ verbs }) => verbs ?? []);
 export const PROVIDERS = FEATURES.flatMap(({ providers }) => providers ?? []);

@@ -40,7 +40,10 @@ function requestFor(name: VerbName, args: object): { method: string; path: strin
 export class EngramClient {
   constructor(private readonly options: ClientOptions) {}
 
-  async call<Name extends VerbName>(name: Name, args?: ArgsOf<Name>): Promise<AnswerOf<Name>> {
+  async call<Name extends Exclude<VerbName, 'stream_events'>>(
+    name: Name,
+    args?: ArgsOf<Name>,
+  ): Promise<AnswerOf<Name>> {
     const { url, token, repository } = this.options;
     const { method, path, body } = requestFor(name, args ?? {});
     const headers = {

@@ -1,8 +1,15 @@
 import type { identityFeature } from '#identity';
 import type { memoryFeature } from '#memory';
 import type { projectsFeature } from '#projects';
+import type { reviewFeature } from '#review';
+import type { sharingFeature } from '#sharing';
 
-type Feature = typeof identityFeature | typeof projectsFeature | typeof memoryFeature;
+type Feature =
+  | typeof identityFeature
+  | typeof projectsFeature
+  | typeof memoryFeature
+  | typeof sharingFeature
+  | typeof reviewFeature;
 type Declarations = {
   [Verb in Feature['verbs'][number] as Verb['declaration']['name']]: Verb['declaration'];
 };
@@ -18,6 +25,7 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   create_user: 'POST /v1/users',
   create_agent: 'POST /v1/agents',
   list_principals: 'GET /v1/principals',
+  update_principal: 'PATCH /v1/principals/{user_id}',
   create_token: 'POST /v1/tokens',
   list_tokens: 'GET /v1/tokens',
   revoke_token: 'POST /v1/tokens/{token_id}/revoke',
@@ -25,6 +33,12 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   create_project: 'POST /v1/projects',
   list_projects: 'GET /v1/projects',
   get_project: 'GET /v1/projects/{project_id}',
+  update_project: 'PATCH /v1/projects/{project_id}',
+  add_member: 'POST /v1/projects/{project_id}/members',
+  remove_member: 'POST /v1/projects/{project_id}/members/{user_id}/remove',
+  create_pool: 'POST /v1/pools',
+  list_pools: 'GET /v1/pools',
+  dissolve_pool: 'POST /v1/pools/{pool_id}/dissolve',
   remember: 'POST /v1/memories',
   remember_batch: 'POST /v1/memories/batch',
   recall: 'POST /v1/recall',
@@ -37,4 +51,18 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   rescope_memory: 'POST /v1/memories/{memory_id}/rescope',
   lend_to_task: 'POST /v1/tasks/{task_id}/loans',
   close_task: 'POST /v1/tasks/{task_id}/close',
+  get_settings: 'GET /v1/settings',
+  update_settings: 'PATCH /v1/settings',
+  list_grantees: 'GET /v1/grantees',
+  share_memory: 'POST /v1/grants',
+  revoke_grant: 'POST /v1/grants/{grant_id}/revoke',
+  list_grants: 'GET /v1/grants',
+  suggest_memories: 'POST /v1/recaps',
+  list_recaps: 'GET /v1/recaps',
+  get_recap: 'GET /v1/recaps/{recap_id}',
+  accept_memories: 'POST /v1/recaps/{recap_id}/accept',
+  review_recap: 'POST /v1/recaps/{recap_id}/review',
+  withdraw_recap: 'POST /v1/recaps/{recap_id}/withdraw',
+  list_inbox: 'GET /v1/inbox',
+  stream_events: 'GET /v1/events',
 };

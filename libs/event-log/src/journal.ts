@@ -1,4 +1,15 @@
-import { Subject } from 'rxjs';
+import {
+  auditTime,
+  catchError,
+  EMPTY,
+  exhaustMap,
+  from,
+  interval,
+  merge,
+  share,
+  Subject,
+  type Observable,
+} from 'rxjs';
 import { unavailable } from '#kernel';
 import { loadCheckpoint, type Checkpoint } from './checkpoint.js';
 import { CommitQueue, type Committed, type Decide } from './commit-queue.js';
@@ -6,11 +17,22 @@ import type { Sql } from './sql.js';
 import { positionAt, StreamTransaction, type Position, type Stream } from './stream-transaction.js';
 
 const BARRIER_TIMEOUT_MS = 30_000;
+const WATCH_GATHER_MS = 5;
+/** How late a watcher may learn of another node's write. */
+const WATCH_POLL_MS = 200;
 
 /** One stream with its read models: write with `commit`, and pass `barrier` before reading. */
 export class Journal {
   /** Emits after each commit of this process. */
   readonly committed = new Subject<void>();
+  /** The present position, again and again while anybody listens. All listeners share one query. */
+  readonly positions: Observable<Position> = merge(
+    this.committed.pipe(auditTime(WATCH_GATHER_MS)),
+    interval(WATCH_POLL_MS),
+  ).pipe(
+    exhaustMap(() => from(this.barrier()).pipe(catchError(() => EMPTY))),
+    share(),
+  );
   private readonly queue: CommitQueue;
   private reached?: Checkpoint;
   private runningCheck: Promise<unknown> = Promise.resolve();

@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { EventLog } from '#event-log';
 import { newId } from '#kernel';
 import type { IdentityEvent, PrincipalCreated } from './events.js';
-import { PrincipalRow } from './rows.js';
+import { enabledAdministrators } from './queries.js';
 import { hashSecret, newSecret } from './secrets.js';
 import { tokenIssued } from './tokens/decisions.js';
 
@@ -12,7 +12,7 @@ const firstAdministrator = (id: string): PrincipalCreated => ({
   type: 'principal.created',
   subject: id,
   owner: id,
-  data: { kind: 'human', roles: ['admin'], owner_ids: [] },
+  data: { kind: 'human', roles: ['admin'], owner_ids: [], grantee: true },
   text: { name: 'admin' },
 });
 
@@ -26,7 +26,7 @@ export async function ensureAdministrator(
   recover: boolean,
 ): Promise<boolean> {
   const { result } = await log.ledger.commit(async (sql) => {
-    const [first] = await sql.find(PrincipalRow, { order: { revision: 'ASC' }, take: 1 });
+    const [first] = await enabledAdministrators(sql);
     const id = first?.id ?? newId('principal');
     const job = first ? 'recover_admin' : 'first_start';
     const author = { principal: id, credential: `system:${job}`, causation: { verb: job } };
@@ -37,7 +37,12 @@ export async function ensureAdministrator(
     if (existsSync(tokenFile)) await copyFile(tokenFile, `${tokenFile}.replaced-${Date.now()}`);
     // Before the commit: a crash in between leaves a file that the next start replaces, never a lost token.
     await writeFileAtomic(tokenFile, `${secret}\n`, { mode: 0o600 });
-    const token = tokenIssued(id, 'admin', { role: 'owner', read_only: false }, hashSecret(secret));
+    const token = tokenIssued(
+      id,
+      'admin',
+      { role: 'owner', read_only: false, can_share: true },
+      hashSecret(secret),
+    );
     const events: IdentityEvent[] = first ? [token] : [firstAdministrator(id), token];
     return { events: events.map((event) => ({ ...author, ...event })), result: true };
   });

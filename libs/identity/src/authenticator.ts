@@ -3,7 +3,9 @@ import { LRUCache } from 'lru-cache';
 import { EventLog, type Position, type Sql } from '#event-log';
 import { Refusal } from '#kernel';
 import { Actors, type Actor, type Scene } from '#verbs';
+import { effectiveRoles } from './principals/decisions.js';
 import { identityProjection } from './projection.js';
+import { ownersOf } from './queries.js';
 import { PrincipalRow, TokenRow } from './rows.js';
 import { hashSecret } from './secrets.js';
 
@@ -12,20 +14,20 @@ const CACHED_ACTORS = 10_000;
 const notAccepted = (): Refusal =>
   new Refusal(
     'unauthenticated',
-    'This token is unknown, revoked or expired. Ask its owner for a new one (engram token create); for admin.token, start the server with --recover-admin.',
+    'This token is unknown, revoked or expired, or its account is disabled. Ask its owner for a new one (engram token create); for admin.token, start the server with --recover-admin.',
   );
 
 async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {
   const token = await sql.findOneBy(TokenRow, { hash });
   if (!token || token.revoked_at) return undefined;
-  const { id, name, kind, roles, owner_ids } = await sql.findOneByOrFail(PrincipalRow, {
-    id: token.principal_id,
-  });
+  const principal = await sql.findOneByOrFail(PrincipalRow, { id: token.principal_id });
+  if (principal.stopped) return undefined;
+  const { id, name, kind, owner_ids } = principal;
   return {
     id,
     name,
     kind,
-    roles,
+    roles: effectiveRoles(principal, await ownersOf(sql, principal)),
     ownerIds: owner_ids,
     token: {
       id: token.id,
@@ -33,6 +35,8 @@ async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {
       name: token.name,
       role: token.role,
       readOnly: token.read_only,
+      canShare: token.can_share,
+      projectIds: token.project_ids ?? undefined,
       defaultProjectId: token.default_project_id ?? undefined,
       expiresAt: token.expires_at?.toISOString(),
     },

@@ -5,14 +5,30 @@ import type { AccountRole, TokenRole } from '#verbs';
 export interface TokenLimits {
   role: TokenRole;
   read_only: boolean;
+  can_share: boolean;
+  project_ids?: string[];
+  /** For an ingest token: whose events it forwards. */
+  issuer?: string;
   default_project_id?: string;
   expires_at?: Instant;
 }
 
 export type PrincipalCreated = NewEvent<
   'principal.created',
-  { kind: 'human' | 'agent'; roles: AccountRole[]; owner_ids: string[] },
+  { kind: 'human' | 'agent'; roles: AccountRole[]; owner_ids: string[]; grantee: boolean },
   { name: string; email?: string; description?: string }
+>;
+
+export interface PrincipalSettings {
+  grantee: boolean;
+  roles: AccountRole[];
+  disabled: boolean;
+}
+
+/** Holds only what changed, and in `was` the values that it replaced. */
+export type PrincipalChanged = NewEvent<
+  'principal.changed',
+  Partial<PrincipalSettings> & { was: Partial<PrincipalSettings> }
 >;
 
 /** `hash` is the SHA-256 of a 256-bit secret, from which the secret cannot be found. */
@@ -24,4 +40,4 @@ export type TokenIssued = NewEvent<
 
 export type TokenRevoked = NewEvent<'token.revoked', { cause: 'revoked' | 'rotated' }>;
 
-export type IdentityEvent = PrincipalCreated | TokenIssued | TokenRevoked;
+export type IdentityEvent = PrincipalCreated | PrincipalChanged | TokenIssued | TokenRevoked;

@@ -1,8 +1,8 @@
 import { Actors, type Feature } from '#verbs';
 import { Authenticator } from './authenticator.js';
-import { CreateAgent, CreateAgentHandler } from './principals/create-agent.js';
 import { CreateUser, CreateUserHandler } from './principals/create-user.js';
 import { ListPrincipals, ListPrincipalsHandler } from './principals/list-principals.js';
+import { UpdatePrincipal, UpdatePrincipalHandler } from './principals/update-principal.js';
 import { Whoami, WhoamiHandler } from './principals/whoami.js';
 import { identityProjection } from './projection.js';
 import { PrincipalRow, TokenRow } from './rows.js';
@@ -12,17 +12,29 @@ import { ListTokens, ListTokensHandler } from './tokens/list-tokens.js';
 import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
-export { Authenticator };
+export { createAgent } from './principals/decisions.js';
+export { limitsWithin, tokenIssued } from './tokens/decisions.js';
+export { NewToken } from './tokens/minter.js';
+export { Authenticator, identityProjection, Minter, PrincipalRow };
 
 export const identityFeature = {
-  verbs: [Whoami, CreateUser, CreateAgent, ListPrincipals, CreateToken, ListTokens, RevokeToken, RotateToken],
+  verbs: [
+    Whoami,
+    CreateUser,
+    UpdatePrincipal,
+    ListPrincipals,
+    CreateToken,
+    ListTokens,
+    RevokeToken,
+    RotateToken,
+  ],
   providers: [
     Authenticator,
     { provide: Actors, useExisting: Authenticator },
     Minter,
     WhoamiHandler,
     CreateUserHandler,
-    CreateAgentHandler,
+    UpdatePrincipalHandler,
     ListPrincipalsHandler,
     CreateTokenHandler,
     ListTokensHandler,

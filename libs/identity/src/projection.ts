@@ -13,7 +13,10 @@ export const identityProjection: Projection<IdentityEvent> = {
       email text,
       description text,
       roles text[] NOT NULL,
-      owner_ids text[] NOT NULL
+      owner_ids text[] NOT NULL,
+      grantee boolean NOT NULL,
+      disabled boolean NOT NULL,
+      stopped boolean NOT NULL
     );
     CREATE UNIQUE INDEX ON principals (lower(email));
     CREATE TABLE tokens (
@@ -24,6 +27,9 @@ export const identityProjection: Projection<IdentityEvent> = {
       name text NOT NULL,
       role text NOT NULL,
       read_only boolean NOT NULL,
+      can_share boolean NOT NULL,
+      project_ids text[],
+      issuer text,
       default_project_id text,
       issued_by text NOT NULL,
       issued_with text NOT NULL,
@@ -37,8 +43,27 @@ export const identityProjection: Projection<IdentityEvent> = {
       insertRows(
         sql,
         'principals',
-        events.map(({ subject, revision, data, text }) => ({ id: subject, revision, ...data, ...text })),
+        events.map(({ subject, revision, data, text }) => ({
+          id: subject,
+          revision,
+          ...data,
+          ...text,
+          disabled: false,
+          stopped: false,
+        })),
       ),
+    'principal.changed': each(async (sql, { subject, data }) => {
+      await sql.query(
+        `UPDATE principals SET grantee = coalesce($2, grantee), roles = coalesce($3, roles), disabled = coalesce($4, disabled)
+         WHERE id = $1`,
+        [subject, data.grantee ?? null, data.roles ?? null, data.disabled ?? null],
+      );
+      await sql.query(
+        `UPDATE principals p SET stopped = disabled OR EXISTS (SELECT 1 FROM principals WHERE id = ANY(p.owner_ids) AND disabled)
+         WHERE id = $1 OR $1 = ANY(owner_ids)`,
+        [subject],
+      );
+    }),
     'token.issued': (sql, events) =>
       insertRows(
         sql,

@@ -11,6 +11,10 @@ export class PrincipalRow {
   @Column('text') description!: string | null;
   @Column('text', { array: true }) roles!: AccountRole[];
   @Column('text', { array: true }) owner_ids!: string[];
+  @Column('boolean') grantee!: boolean;
+  @Column('boolean') disabled!: boolean;
+  /** It, or an owner above it, is disabled. */
+  @Column('boolean') stopped!: boolean;
 }
 
 @Entity('tokens')
@@ -22,6 +26,9 @@ export class TokenRow {
   @Column('text') name!: string;
   @Column('text') role!: TokenRole;
   @Column('boolean') read_only!: boolean;
+  @Column('boolean') can_share!: boolean;
+  @Column('text', { array: true }) project_ids!: string[] | null;
+  @Column('text') issuer!: string | null;
   @Column('text') default_project_id!: string | null;
   @Column('text') issued_by!: string;
   @Column('text') issued_with!: string;

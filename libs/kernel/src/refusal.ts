@@ -3,6 +3,8 @@ export const REFUSAL_STATUS = {
   anchor_required: 400,
   unauthenticated: 401,
   forbidden: 403,
+  sharing_disabled: 403,
+  grantee_not_eligible: 403,
   not_found: 404,
 
   conflict: 409,
@@ -40,6 +42,11 @@ const WHERE_TO_LOOK = {
   principal: 'GET /v1/principals',
   token: 'GET /v1/tokens',
   entity: 'GET /v1/entities',
+  grantee: 'list_grantees (GET /v1/grantees)',
+  grant: 'list_grants (GET /v1/grants)',
+  recap: 'list_inbox (GET /v1/inbox)',
+  item: 'get_recap (GET /v1/recaps/{recap_id})',
+  pool: 'GET /v1/pools',
   merge: 'GET /v1/entity-merges',
 } as const;
 

@@ -14,9 +14,16 @@ export interface Validity {
   valid_to?: Instant;
 }
 
+/** Where a memory that was accepted from a recap came from. The evidence is ids, and grants nothing. */
+export interface Provenance {
+  recap_id: string;
+  suggested_by: string;
+  evidence?: string[];
+}
+
 export type MemoryRemembered = NewEvent<
   'memory.remembered',
-  Placement & Validity & { importance: number; tier: 'long_term' },
+  Placement & Validity & { importance: number; tier: 'long_term'; provenance?: Provenance },
   MemoryText
 >;
 

@@ -25,8 +25,21 @@ import { ReaderIndexes } from './recalling/reader-indexes.js';
 import { Recall } from './recalling/verb.js';
 import { RememberBatchHandler, RememberHandler } from './remember/handlers.js';
 import { Remember, RememberBatch } from './remember/verbs.js';
+import { Situations } from './situations.js';
 import { GetStatus, GetStatusHandler } from './status.js';
 
+export type { MemoryEvent, MemoryText } from './events.js';
+export { Grants, GrantSource, recallWith, type Grant, type GrantTerms } from './grants.js';
+export { contentHash, type MemoryFacts, type StoredMemory } from './memory.js';
+export { RecallWith } from './placing/audience.js';
+export { demandOwnFacts, loadFacts, loadTwins, writtenIn } from './queries.js';
+export { remember } from './remember/decisions.js';
+export { MEMORY_BYTES } from './remember/verbs.js';
+export { overlay, RINGS, type Anchors, type Ring } from './rings.js';
+export { SituatedWriteArgs } from './situation.js';
+export type { Twins } from './twins.js';
+export { Memory } from './views.js';
+export { Presenter, Situations };
 export { Embeddings, type Download } from './meaning/embeddings.js';
 
 export const memoryFeature = {
@@ -50,6 +63,7 @@ export const memoryFeature = {
     VectorWriter,
     MergeCache,
     Presenter,
+    Situations,
     ReaderIndexes,
     ListEntitiesHandler,
     MergeEntitiesHandler,

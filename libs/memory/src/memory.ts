@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Instant } from '#kernel';
-import type { Validity } from './events.js';
+import type { Provenance, Validity } from './events.js';
 import type { Placement } from './rings.js';
 
 export const STATUSES = ['current', 'superseded', 'forgotten', 'erased'] as const;
@@ -8,6 +8,8 @@ export type Status = (typeof STATUSES)[number];
 
 /** All that decides who sees a memory, and where. */
 export interface Standing extends Placement {
+  /** Needed only to judge another principal's memory. */
+  id?: string;
   owner_id: string;
   status: Status;
   /** The tasks to which it is lent. */
@@ -27,6 +29,7 @@ export interface StoredMemory extends MemoryFacts {
   features?: string;
   importance: number;
   recorded_at: Instant;
+  provenance?: Provenance;
   credential: string;
   credential_name?: string;
 }

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
 import { MergeCache } from './entities/merges.js';
+import { GrantSource } from './grants.js';
 import type { StoredMemory } from './memory.js';
+import { audienceOf, type Rescoped } from './placing/audience.js';
 import { loadMemories } from './queries.js';
 import { memoryView, type Memory } from './views.js';
 
@@ -12,6 +14,7 @@ export class Presenter {
   constructor(
     private readonly merges: MergeCache,
     private readonly usage: UsageRecorder,
+    private readonly grants: GrantSource,
   ) {}
 
   /** For an answer that only echoes what the caller sent, or that records its own read. */
@@ -26,6 +29,15 @@ export class Presenter {
       memories.map(({ id }) => id),
     );
     return this.unrecorded(call, memories);
+  }
+
+  async showWithAudience(call: Call, ids: string[], revision: number): Promise<Rescoped[]> {
+    const memories = await loadMemories(call.scene.sql, ids, revision);
+    const { live } = await this.grants.by(call.scene);
+    return (await this.show(call, memories)).map((view, at) => ({
+      ...view,
+      audience: audienceOf(memories[at], live),
+    }));
   }
 
   /** As they stood when a write had taken effect. */

@@ -29,6 +29,7 @@ const TABLES = `
     recorded_at timestamptz NOT NULL,
     importance double precision NOT NULL,
     tier text NOT NULL,
+    provenance jsonb,
     written_in_context text,
     content text,
     title text,
@@ -42,7 +43,8 @@ const TABLES = `
   CREATE INDEX ON memories (owner_id, importance, revision);
   CREATE INDEX ON memories (content_hash);
   CREATE INDEX ON memories (owner_id, task_id) WHERE task_id IS NOT NULL;
-  CREATE INDEX ON memories (owner_id, project_id) WHERE project_id IS NOT NULL;
+  CREATE INDEX ON memories (owner_id, project_id, changed_revision) WHERE project_id IS NOT NULL;
+  CREATE INDEX ON memories (owner_id, context_id, changed_revision) WHERE context_id IS NOT NULL;
   CREATE INDEX ON memories (owner_id) WHERE lent_to IS NOT NULL;
   CREATE TABLE past_states (
     id text NOT NULL,

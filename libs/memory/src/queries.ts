@@ -3,14 +3,16 @@ import { notFound } from '#kernel';
 import type { Scene } from '#verbs';
 import type { MemoryFacts, StoredMemory } from './memory.js';
 import { STATE_COLUMNS } from './projection.js';
+import type { Anchors } from './rings.js';
 import { Twins } from './twins.js';
-import { isOwn } from './visibility.js';
+import { isOwn, withinPins } from './visibility.js';
 
 const FACTS = `id, owner_id, content_hash, ${STATE_COLUMNS}`;
 
 /** Everything but the state, for a query over `memories m`. */
 export const TEXT_COLUMNS = `
   m.id, m.owner_id, m.content, m.title, m.source_agent, m.features, m.importance, m.recorded_at, m.credential,
+  m.provenance,
   (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
 
 function inOrderOf<Row extends { id: string }>(ids: string[], rows: Row[]): (Row | undefined)[] {
@@ -18,15 +20,42 @@ function inOrderOf<Row extends { id: string }>(ids: string[], rows: Row[]): (Row
   return ids.map((id) => byId.get(id));
 }
 
-/** The caller's own memories, in the order of `ids`. Any other id is not found. */
-export async function demandOwnFacts({ sql, actor }: Scene, ids: string[]): Promise<MemoryFacts[]> {
+/** By id. It judges no access. */
+export async function loadFacts(sql: Sql, ids: string[]): Promise<Map<string, MemoryFacts>> {
+  if (ids.length === 0) return new Map();
   const rows = await queryRecords<MemoryFacts>(sql, `SELECT ${FACTS} FROM memories WHERE id = ANY($1)`, [
     ids,
   ]);
-  return inOrderOf(ids, rows).map((memory, at) => {
-    if (!memory || !isOwn(actor, memory)) throw notFound('memory', ids[at]);
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** The caller's own memories, in the order of `ids`. Any other id is not found. */
+export async function demandOwnFacts({ sql, actor }: Scene, ids: string[]): Promise<MemoryFacts[]> {
+  const facts = await loadFacts(sql, ids);
+  return ids.map((id) => {
+    const memory = facts.get(id);
+    if (!memory || !isOwn(actor, memory)) throw notFound('memory', id);
     return memory;
   });
+}
+
+/** The caller's memories that hold now and were written in this task or context, but in no other project. */
+export async function writtenIn(
+  { sql, actor, now }: Scene,
+  anchors: Anchors,
+  limit: number,
+): Promise<StoredMemory[]> {
+  const column = anchors.task_id === undefined ? 'context_id' : 'task_id';
+  const rows = await queryRecords<StoredMemory>(
+    sql,
+    `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS} FROM memories m
+     WHERE owner_id = $1 AND ${column} = $2 AND status = 'current' AND ${withinPins('$3')}
+       AND valid_from <= $4 AND (valid_to IS NULL OR valid_to > $4)
+       AND ($5::text IS NULL OR project_id IS NULL OR project_id = $5)
+     ORDER BY revision LIMIT $6`,
+    [actor.id, anchors[column], actor.token.projectIds ?? null, now, anchors.project_id ?? null, limit],
+  );
+  return rows.filter((memory) => isOwn(actor, memory));
 }
 
 /** The caller's current memories that have the text of any of these. */

@@ -42,7 +42,7 @@ export class GetStatusHandler {
       embeddings: state,
       embeddings_model: modelId,
       embeddings_problem: problem,
-      pending: state === 'off' ? 0 : await countWaiting(sql, actor.id, modelId),
+      pending: state === 'off' ? 0 : await countWaiting(sql, actor, modelId),
     };
   }
 }

@@ -9,6 +9,13 @@ export class WrittenBy {
   @Text() name!: string;
 }
 
+export class MemoryProvenance {
+  @Text() recap_id!: string;
+  @Text() suggested_by!: string;
+  @TextList({ optional: true, about: "Ids of the suggester's memories. They grant nothing." })
+  evidence?: string[];
+}
+
 export class Memory {
   @Text() memory_id!: string;
   @Text({ optional: true, about: 'Absent only once erased.' }) content?: string;
@@ -28,6 +35,7 @@ export class Memory {
   @Time() recorded_at!: string;
   @Nested(WrittenBy) written_by!: WrittenBy;
   @Text({ optional: true, about: 'A label that the writer gave. It proves nothing.' }) source_agent?: string;
+  @Nested(MemoryProvenance, { optional: true }) provenance?: MemoryProvenance;
   @Choice(['own', 'shared', 'public']) via!: 'own' | 'shared' | 'public';
 }
 
@@ -37,6 +45,7 @@ function writtenBy({ credential, credential_name: name }: StoredMemory): Written
 }
 
 export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges): Memory {
+  const isBorrowed = memory.owner_id !== reader.id;
   const entities = memory.features === undefined ? [] : entitiesOf(memory.features, merges);
   return {
     memory_id: memory.id,
@@ -46,7 +55,7 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     task_id: memory.task_id,
     context_id: memory.context_id,
     project_id: memory.project_id,
-    lent_to_task_ids: memory.lent_to,
+    lent_to_task_ids: isBorrowed ? undefined : memory.lent_to,
     owner_user_id: memory.owner_id,
     ...(entities.length > 0 && {
       entity_ids: entities.map(({ id }) => id),
@@ -59,6 +68,7 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     recorded_at: memory.recorded_at,
     written_by: writtenBy(memory),
     source_agent: memory.source_agent,
-    via: memory.owner_id === reader.id ? 'own' : 'shared',
+    provenance: isBorrowed ? undefined : memory.provenance,
+    via: isBorrowed ? 'shared' : 'own',
   };
 }

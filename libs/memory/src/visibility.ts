@@ -1,4 +1,5 @@
-import type { Actor } from '#verbs';
+import { reaches, type Actor } from '#verbs';
+import type { Grant, Grants } from './grants.js';
 import type { Standing } from './memory.js';
 import type { Ring } from './rings.js';
 
@@ -6,22 +7,29 @@ import type { Ring } from './rings.js';
 export interface Situation {
   task_id?: string;
   context_id?: string;
-  /** One repository can stand for several projects. */
+  /** A repository or a pool can make it several. */
   project_ids: string[];
 }
 
 export interface Viewer {
   actor: Actor;
   situation: Situation;
+  /** The live grants to the actor. */
+  grants: Grants;
 }
 
 export interface Access {
-  via: 'own';
+  via: 'own' | 'shared';
   /** The rings through which the memory is in reach. Empty for one that the situation does not reach. */
   rings: Ring[];
 }
 
-export const isOwn = (actor: Actor, memory: Standing): boolean => memory.owner_id === actor.id;
+export const isOwn = (actor: Actor, memory: Standing): boolean =>
+  memory.owner_id === actor.id && reaches(actor, memory.project_id);
+
+/** The pins' part of `isOwn` in SQL, for paging and counting. The parameter is the token's projects, or NULL. */
+export const withinPins = (parameter: string): string =>
+  `(${parameter}::text[] IS NULL OR project_id IS NULL OR project_id = ANY(${parameter}))`;
 
 function inReach(memory: Standing, { task_id, context_id, project_ids }: Situation): boolean {
   switch (memory.scope) {
@@ -36,9 +44,25 @@ function inReach(memory: Standing, { task_id, context_id, project_ids }: Situati
   }
 }
 
+const applies = ({ bound_project_id, bound_context_id }: Grant, situation: Situation): boolean =>
+  (bound_project_id === undefined || situation.project_ids.includes(bound_project_id)) &&
+  (bound_context_id === undefined || situation.context_id === bound_context_id);
+
+/** The live grants under which the viewer could see the memory, given the right situation. */
+export const grantsOver = (memory: Standing, { actor, grants }: Pick<Viewer, 'actor' | 'grants'>): Grant[] =>
+  reaches(actor, memory.project_id)
+    ? grants.covering(memory).filter((grant) => reaches(actor, grant.bound_project_id))
+    : [];
+
 /** The one rule of who sees a memory, behind every read path. Undefined means that it does not exist for them. */
-export function accessTo(memory: Standing, { actor, situation }: Viewer): Access | undefined {
-  if (!isOwn(actor, memory)) return undefined;
+export function accessTo(memory: Standing, viewer: Viewer): Access | undefined {
+  const { actor, situation } = viewer;
+  if (!isOwn(actor, memory)) {
+    // Two keys: a live grant that applies here, and the memory's own ring in reach.
+    const isLent =
+      inReach(memory, situation) && grantsOver(memory, viewer).some((grant) => applies(grant, situation));
+    return isLent ? { via: 'shared', rings: [memory.scope] } : undefined;
+  }
   const rings = inReach(memory, situation) ? [memory.scope] : [];
   if (situation.task_id !== undefined && memory.lent_to?.includes(situation.task_id)) rings.push('task');
   return { via: 'own', rings };

@@ -1,7 +1,7 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { createProject } from './decisions.js';
-import { demandProjectOf, projectsWithRepository } from './queries.js';
+import { demandJoined, ownedWithRepository } from './queries.js';
 import { canonicalRepository, REPOSITORY_BYTES } from './repository.js';
 import { Project, projectView } from './views.js';
 
@@ -26,7 +26,7 @@ export const CreateProject = defineCommand({
   description:
     'Creates a project that you own, to pass as active_project_id. Look in list_projects first. ' +
     'For a single git repository you need none: pass repository to remember.',
-  authority: 'write',
+  authority: 'write_account',
   args: CreateProjectArgs,
   answer: Project,
   tool: {},
@@ -39,12 +39,13 @@ export class CreateProjectHandler {
   async execute(call: Call<CreateProjectArgs>): Promise<Project> {
     const { name, parent_id: parentId } = call.args;
     const repositories = [...new Set(call.args.repositories?.map(canonicalRepository))];
-    const { result: id } = await this.writer.write(call, async ({ sql, actor }) => {
-      if (parentId) await demandProjectOf(sql, actor.id, parentId);
-      const sameRepository = await projectsWithRepository(sql, actor.id, repositories);
+    const { result: id } = await this.writer.write(call, async (scene) => {
+      const { sql, actor } = scene;
+      if (parentId) await demandJoined(scene, parentId);
+      const sameRepository = await ownedWithRepository(sql, actor.id, repositories);
       const created = createProject(actor, { name, repositories, parentId }, sameRepository);
       return { events: [created], result: created.subject };
     });
-    return projectView(await demandProjectOf(call.scene.sql, call.scene.actor.id, id));
+    return projectView(await demandJoined(call.scene, id));
   }
 }

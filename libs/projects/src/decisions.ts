@@ -1,19 +1,23 @@
 import { conflict, newId } from '#kernel';
 import type { Actor } from '#verbs';
-import type { ProjectCreated } from './events.js';
+import type { ProjectChanged, ProjectCreated } from './events.js';
 import type { ProjectRow } from './rows.js';
 
-/** `sameRepository`: the actor's projects that already have one of the repositories. */
+/** `sameRepository`: the other projects of the same owner that already have one of the repositories. */
+function demandUnclaimed(sameRepository: ProjectRow[]): void {
+  const rival = sameRepository.find((project) => !project.implicit);
+  if (rival)
+    throw conflict(
+      "Another of the owner's projects has this repository. Use that one, or leave the repository out.",
+    );
+}
+
 export function createProject(
   actor: Actor,
   { name, repositories, parentId }: { name: string; repositories: string[]; parentId?: string },
   sameRepository: ProjectRow[],
 ): ProjectCreated {
-  const rival = sameRepository.find((project) => !project.implicit && project.owner_id === actor.id);
-  if (rival)
-    throw conflict(
-      `Your project ${rival.id} already has this repository. Use it, or leave the repository out.`,
-    );
+  demandUnclaimed(sameRepository);
   return {
     type: 'project.created',
     subject: newId('project'),
@@ -27,4 +31,13 @@ export function createProject(
 export function createImplicitProject(actor: Actor, repository: string): ProjectCreated {
   const name = repository.slice(repository.lastIndexOf('/') + 1);
   return { ...createProject(actor, { name, repositories: [repository] }, []), data: { implicit: true } };
+}
+
+export function changeProject(
+  project: ProjectRow,
+  text: { name: string; repositories: string[] },
+  sameRepository: ProjectRow[],
+): ProjectChanged {
+  if (!project.implicit) demandUnclaimed(sameRepository.filter(({ id }) => id !== project.id));
+  return { type: 'project.changed', subject: project.id, owner: project.owner_id, data: {}, text };
 }

@@ -7,4 +7,21 @@ export type ProjectCreated = NewEvent<
   { name: string; repositories: string[] }
 >;
 
-export type ProjectEvent = ProjectCreated;
+export type ProjectChanged = NewEvent<'project.changed', object, { name: string; repositories: string[] }>;
+
+export interface Membership {
+  can_revise: boolean;
+  delegate: boolean;
+}
+
+/** Adds a member, or changes their rights. `was` is what it replaced. */
+export type MemberSet = NewEvent<'project.member_set', Membership & { user_id: string; was?: Membership }>;
+
+export type MemberRemoved = NewEvent<'project.member_removed', { user_id: string; was: Membership }>;
+
+export type PoolCreated = NewEvent<'pool.created', { project_ids: string[] }, { name?: string }>;
+
+export type PoolDissolved = NewEvent<'pool.dissolved'>;
+
+export type ProjectEvent =
+  ProjectCreated | ProjectChanged | MemberSet | MemberRemoved | PoolCreated | PoolDissolved;

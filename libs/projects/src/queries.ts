@@ -1,27 +1,62 @@
-import type { SelectQueryBuilder } from 'typeorm';
+import { ArrayOverlap, type SelectQueryBuilder } from 'typeorm';
 import type { Sql } from '#event-log';
 import { notFound } from '#kernel';
-import { ProjectRow } from './rows.js';
+import type { Scene } from '#verbs';
+import { MemberRow, ProjectRow } from './rows.js';
+import { projectView, type Member, type ProjectDetails } from './views.js';
 
-/** The projects to which a principal belongs. */
-export const projectsOf = (sql: Sql, principalId: string): SelectQueryBuilder<ProjectRow> =>
-  sql.createQueryBuilder(ProjectRow, 'project').where({ owner_id: principalId });
+const projectsOf = (sql: Sql, principalIds: string[]): SelectQueryBuilder<ProjectRow> =>
+  sql.createQueryBuilder(ProjectRow, 'project').where(
+    `(project.owner_id = ANY(:principalIds)
+        OR project.id IN (SELECT project_id FROM project_members WHERE user_id = ANY(:principalIds)))`,
+    { principalIds },
+  );
 
-export async function demandProjectOf(sql: Sql, principalId: string, projectId: string): Promise<ProjectRow> {
-  const project = await projectsOf(sql, principalId).andWhere({ id: projectId }).getOne();
-  if (!project) throw notFound('project', projectId);
+async function demandAmong(projects: SelectQueryBuilder<ProjectRow>, id: string): Promise<ProjectRow> {
+  const project = await projects.andWhere({ id }).getOne();
+  if (!project) throw notFound('project', id);
   return project;
 }
 
-/** The principal's projects with any of these canonical repositories. Writes go to the first. */
-export function projectsWithRepository(
+/** The project, if any of these principals owns it or is a member. */
+export const demandProjectOf = (sql: Sql, principalIds: string[], id: string): Promise<ProjectRow> =>
+  demandAmong(projectsOf(sql, principalIds), id);
+
+/** The projects that the caller owns or is a member of, within its token's pins. */
+export function joinedProjects({ sql, actor }: Scene): SelectQueryBuilder<ProjectRow> {
+  const pins = actor.token.projectIds;
+  const projects = projectsOf(sql, [actor.id]);
+  return pins ? projects.andWhere('project.id = ANY(:pins)', { pins }) : projects;
+}
+
+export const demandJoined = (scene: Scene, id: string): Promise<ProjectRow> =>
+  demandAmong(joinedProjects(scene), id);
+
+export const ownedWithRepository = (
   sql: Sql,
-  principalId: string,
+  ownerId: string,
   repositories: string[],
-): Promise<ProjectRow[]> {
-  return projectsOf(sql, principalId)
-    .andWhere('project.repositories && :repositories::text[]', { repositories })
-    .orderBy('project.implicit')
-    .addOrderBy('project.revision')
-    .getMany();
+): Promise<ProjectRow[]> =>
+  sql.findBy(ProjectRow, { owner_id: ownerId, repositories: ArrayOverlap(repositories) });
+
+export const membersOf = (sql: Sql, projectId: string): Promise<MemberRow[]> =>
+  sql.findBy(MemberRow, { project_id: projectId });
+
+export async function loadDetails(sql: Sql, project: ProjectRow): Promise<ProjectDetails> {
+  const members = await sql.query<Member[]>(
+    `SELECT user_id, name, can_revise, delegate FROM project_members JOIN principals ON id = user_id
+     WHERE project_id = $1 ORDER BY revision`,
+    [project.id],
+  );
+  return { ...projectView(project), members };
+}
+
+/** Every other project that shares a pool with one of these. Pools do not chain. */
+export async function pooledWith(sql: Sql, projectIds: string[]): Promise<string[]> {
+  if (projectIds.length === 0) return [];
+  const rows = await sql.query<{ id: string }[]>(
+    'SELECT DISTINCT unnest(project_ids) AS id FROM pools WHERE project_ids && $1::text[] AND NOT dissolved',
+    [projectIds],
+  );
+  return rows.map(({ id }) => id).filter((id) => !projectIds.includes(id));
 }

@@ -1,7 +1,7 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, Text, type Call } from '#verbs';
-import { demandProjectOf, projectsOf } from './queries.js';
-import { Project, projectView } from './views.js';
+import { demandJoined, joinedProjects, loadDetails } from './queries.js';
+import { Project, ProjectDetails, projectView } from './views.js';
 
 export class ProjectList extends Page {
   @ObjectList(Project) projects!: Project[];
@@ -21,7 +21,7 @@ export const ListProjects = defineQuery({
 @QueryHandler(ListProjects)
 export class ListProjectsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<ProjectList> {
-    const { rows, page } = await pageInCreationOrder(projectsOf(scene.sql, scene.actor.id), args);
+    const { rows, page } = await pageInCreationOrder(joinedProjects(scene), args);
     return { projects: rows.map(projectView), ...page };
   }
 }
@@ -34,16 +34,16 @@ export const GetProject = defineQuery({
   name: 'get_project',
   route: 'GET /v1/projects/{project_id}',
   title: 'Open a project',
-  description: 'Gives one of your projects.',
+  description: 'Gives a project that you own or belong to, with its members.',
   authority: 'read',
   args: GetProjectArgs,
-  answer: Project,
+  answer: ProjectDetails,
   tool: {},
 });
 
 @QueryHandler(GetProject)
 export class GetProjectHandler {
-  async execute({ scene, args }: Call<GetProjectArgs>): Promise<Project> {
-    return projectView(await demandProjectOf(scene.sql, scene.actor.id, args.project_id));
+  async execute({ scene, args }: Call<GetProjectArgs>): Promise<ProjectDetails> {
+    return loadDetails(scene.sql, await demandJoined(scene, args.project_id));
   }
 }

@@ -10,3 +10,21 @@ export class ProjectRow {
   @Column('text', { array: true }) repositories!: string[];
   @Column('boolean') implicit!: boolean;
 }
+
+@Entity('project_members')
+export class MemberRow {
+  @PrimaryColumn('text') project_id!: string;
+  @PrimaryColumn('text') user_id!: string;
+  @Column('boolean') can_revise!: boolean;
+  @Column('boolean') delegate!: boolean;
+}
+
+@Entity('pools')
+export class PoolRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('bigint') revision!: number;
+  @Column('text') owner_id!: string;
+  @Column('text') name!: string | null;
+  @Column('text', { array: true }) project_ids!: string[];
+  @Column('boolean') dissolved!: boolean;
+}

@@ -1,4 +1,4 @@
-import { Flag, Text, TextList } from '#verbs';
+import { Flag, ObjectList, Text, TextList } from '#verbs';
 import type { ProjectRow } from './rows.js';
 
 export class Project {
@@ -8,6 +8,17 @@ export class Project {
   @Text({ optional: true }) parent_id?: string;
   @TextList({ optional: true }) repositories?: string[];
   @Flag({ optional: true, about: 'Made by a write that named an unknown repository.' }) implicit?: boolean;
+}
+
+export class Member {
+  @Text() user_id!: string;
+  @Text() name!: string;
+  @Flag() can_revise!: boolean;
+  @Flag() delegate!: boolean;
+}
+
+export class ProjectDetails extends Project {
+  @ObjectList(Member, { about: 'Besides the owner.' }) members!: Member[];
 }
 
 export const projectView = (row: ProjectRow): Project => ({

@@ -3,7 +3,7 @@ import type { Position, Sql } from '#event-log';
 export const ACCOUNT_ROLES = ['admin', 'agent_manager', 'auditor'] as const;
 export type AccountRole = (typeof ACCOUNT_ROLES)[number];
 
-export const TOKEN_ROLES = ['owner', 'restricted'] as const;
+export const TOKEN_ROLES = ['owner', 'restricted', 'project_collaborator', 'ingest'] as const;
 export type TokenRole = (typeof TOKEN_ROLES)[number];
 
 /** Who is calling. The token alone decides it. */
@@ -20,13 +20,29 @@ export interface Actor {
     name: string;
     role: TokenRole;
     readOnly: boolean;
+    canShare: boolean;
+    /** The only projects that a project_collaborator token reaches. */
+    projectIds?: string[];
     defaultProjectId?: string;
     expiresAt?: string;
   };
 }
 
-/** The port through which a write checks its caller again under the lock. */
+/** Who asks, and the state that answers: under the lock for a write, past the barrier for a read. */
+export interface Scene extends Position {
+  sql: Sql;
+  actor: Actor;
+}
+
+/** Whether the token's pins, if it has any, let it reach something that is anchored to this project, or to none. */
+export const reaches = ({ token }: Actor, projectId: string | null | undefined): boolean =>
+  !projectId || (token.projectIds?.includes(projectId) ?? true);
+
+/** The port through which a caller is checked again: under the lock, or after a wait. */
 export abstract class Actors {
+  /** Passes the read barrier, and refuses with `unauthenticated` unless the token works then. */
+  abstract authenticate(secret: string): Promise<Scene>;
+
   /** Refuses with `unauthenticated` unless the token works at `position`. */
   abstract byTokenHash(sql: Sql, position: Position, tokenHash: string): Promise<Actor>;
 }

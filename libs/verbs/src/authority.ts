@@ -18,9 +18,28 @@ const agentManager: Requirement = ({ roles }) =>
     ? undefined
     : 'This needs the agent_manager role. Ask an administrator for it.';
 
+const notIngest: Requirement = ({ token }) =>
+  token.role === 'ingest'
+    ? 'An ingest token only forwards channel events. Use a token with another role.'
+    : undefined;
+
+const unpinned: Requirement = ({ token }) =>
+  token.projectIds
+    ? 'This token is pinned to projects, and this reaches beyond them. Use one that is not.'
+    : undefined;
+
+const sharing: Requirement = ({ token }) =>
+  token.canShare
+    ? undefined
+    : 'This token was issued with can_share false, and this would widen an audience. Use another.';
+
 const REQUIREMENTS = {
-  read: [],
-  write: [writable],
+  identify: [],
+  read: [notIngest],
+  read_account: [notIngest, unpinned],
+  write: [notIngest, writable],
+  write_account: [notIngest, writable, unpinned],
+  share: [notIngest, writable, sharing],
   manage: [writable, ownerToken],
   manage_agents: [writable, ownerToken, agentManager],
   administer: [writable, ownerToken, administrator],

@@ -25,9 +25,12 @@ export function claimOf({ verb, args, scene: { actor }, repository }: Call<Write
   const { idempotency_key: key, ...request } = args;
   if (key === undefined) return undefined;
   // An answer that may hold a new token is repeated only to the token that asked for it.
-  const audience = verb.authority === 'write' ? actor.id : actor.token.id;
+  const audience = ['write', 'share'].includes(verb.authority) ? actor.id : actor.token.id;
   const implied = actor.token.defaultProjectId ?? repository;
-  return { key: sha256(key), request: sha256([verb.name, request, audience, implied]) };
+  return {
+    key: sha256(key),
+    request: sha256([verb.name, request, audience, implied, actor.token.projectIds]),
+  };
 }
 
 export function demandSameRequest(claim: Claim, first: Pick<Claim, 'request'>): void {

@@ -50,6 +50,21 @@ export class Pager {
     this.after = key as CursorKey;
   }
 
+  /** For a list by id whose rows are judged in code: fetches on until the page is full or the rows run out. */
+  async fetchFiltered<Row extends { id: string }, Kept>(
+    fetchAfter: (id: string | undefined, limit: number) => Promise<Row[]>,
+    keep: (rows: Row[]) => Promise<Kept[]>,
+  ): Promise<Kept[]> {
+    const kept: Kept[] = [];
+    for (let afterId = this.after?.[0] as string | undefined; kept.length < this.fetchCount;) {
+      const rows = await fetchAfter(afterId, MAX_PAGE_ITEMS + 1);
+      kept.push(...(await keep(rows)));
+      if (rows.length <= MAX_PAGE_ITEMS) break;
+      afterId = rows[rows.length - 1].id;
+    }
+    return kept;
+  }
+
   cut<Row>(fetched: Row[], keyOf: (row: Row) => CursorKey): { rows: Row[]; page: Page } {
     const truncated = (this.args.limit ?? 0) > MAX_PAGE_ITEMS || undefined;
     if (fetched.length < this.fetchCount) return { rows: fetched, page: { next_cursor: null, truncated } };

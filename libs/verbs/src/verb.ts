@@ -1,5 +1,4 @@
-import type { Position, Sql } from '#event-log';
-import type { Actor } from './actor.js';
+import type { Scene } from './actor.js';
 import type { Authority } from './authority.js';
 import { Text } from './fields.js';
 import type { Shape } from './shape.js';
@@ -17,13 +16,9 @@ export interface Declaration<Name, Path, Args extends object, Answer extends obj
   args: Shape<Args>;
   answer: Shape<Answer>;
   /** Present when the verb is an MCP tool too. */
-  tool?: { destructive?: boolean; idempotent?: boolean };
-}
-
-/** Who asks, and the state that answers: under the lock for a write, past the barrier for a read. */
-export interface Scene extends Position {
-  sql: Sql;
-  actor: Actor;
+  tool?: { destructive?: boolean; idempotent?: boolean; alias?: string };
+  /** The handler answers with `ServerEvents`, and `answer` describes the data of each. */
+  streams?: boolean;
 }
 
 /** What a transport knows of a request, besides its arguments. */
@@ -33,6 +28,8 @@ export interface Caller {
   secret: string;
   /** From the `Engram-Repository` header: the repository of calls that declare no project. */
   repository?: string;
+  /** For a verb that waits: aborts when the client goes away or the server drains. */
+  departure(): AbortSignal;
 }
 
 export interface Call<Args = object> extends Caller {
@@ -62,6 +59,7 @@ function define(kind: Verb['kind']) {
       readonly verb = declaration;
       declare readonly scene: Scene;
       declare readonly secret: string;
+      declare readonly departure: () => AbortSignal;
 
       constructor(
         caller: Caller,
@@ -74,6 +72,8 @@ function define(kind: Verb['kind']) {
 
 export const defineCommand = define('command');
 export const defineQuery = define('query');
+
+export type ServerEvents = AsyncIterable<{ id: string; type: string; data: object } | 'heartbeat'>;
 
 export class NoArgs {}
 

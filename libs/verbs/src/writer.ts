@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, type Author, type NewEvent } from '#event-log';
-import { Actors } from './actor.js';
+import { Actors, type Scene } from './actor.js';
 import { demand } from './authority.js';
 import { claimOf, firstAnswers, requestAnswered, type FirstAnswer } from './idempotency.js';
-import type { Call, Scene, WriteArgs } from './verb.js';
+import type { Call, WriteArgs } from './verb.js';
 
 export interface Outcome<Result> {
   events: NewEvent[];

@@ -52,6 +52,7 @@ export async function listen(app: NestFastifyApplication, { host, port }: Settin
 
 /** Lets running requests finish, then cuts whatever is still open. */
 export async function drain(app: NestFastifyApplication): Promise<void> {
+  app.get(Gate).endWaits();
   const server = app.getHttpServer();
   const closeIdle = setInterval(() => server.closeIdleConnections(), DRAIN_POLL_MS);
   const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);

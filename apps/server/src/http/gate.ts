@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { once } from 'es-toolkit';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Authenticator } from '#identity';
 import { invalidArgument, LOG, Refusal, type Log } from '#kernel';
 import { Settings } from '#settings';
@@ -33,6 +34,8 @@ function repositoryOf({ headers }: FastifyRequest): string | undefined {
 @Injectable()
 export class Gate {
   private readonly callers = new WeakMap<FastifyRequest, Caller>();
+  private readonly waiting = new Set<AbortController>();
+  private isDraining = false;
 
   constructor(
     private readonly authenticator: Authenticator,
@@ -41,7 +44,7 @@ export class Gate {
   ) {}
 
   guard(fastify: FastifyInstance): void {
-    fastify.addHook('onRequest', (request) => this.admit(request));
+    fastify.addHook('onRequest', (request, reply) => this.admit(request, reply));
     if (!this.log.isLevelEnabled('debug')) return;
     fastify.addHook('onResponse', (request, { statusCode: status, elapsedTime }, done) => {
       // The route's pattern, never the URL, which can hold a caller's text.
@@ -58,7 +61,24 @@ export class Gate {
     return caller;
   }
 
-  private async admit(request: FastifyRequest): Promise<void> {
+  /** Sends home the callers that are only waiting, so that a shutdown need not wait with them. */
+  endWaits(): void {
+    this.isDraining = true;
+    for (const wait of this.waiting) wait.abort();
+  }
+
+  private departureOf({ raw }: FastifyReply): AbortSignal {
+    if (this.isDraining || raw.destroyed) return AbortSignal.abort();
+    const wait = new AbortController();
+    this.waiting.add(wait);
+    raw.once('close', () => {
+      this.waiting.delete(wait);
+      wait.abort();
+    });
+    return wait.signal;
+  }
+
+  private async admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const route = request.routeOptions.url;
     if (route && HEALTH_ROUTE.test(route)) return;
     demandTrustedSite(request.headers, this.settings);
@@ -66,6 +86,11 @@ export class Gate {
     if (PUBLIC_ROUTE.test(route)) return;
     const secret = bearerOf(request);
     const scene = await this.authenticator.authenticate(secret);
-    this.callers.set(request, { scene, secret, repository: repositoryOf(request) });
+    this.callers.set(request, {
+      scene,
+      secret,
+      repository: repositoryOf(request),
+      departure: once(() => this.departureOf(reply)),
+    });
   }
 }

@@ -11,4 +11,6 @@ Choose the ring (owner_scope) by where the fact is useful:
 - task: one sub-agent's scratch notes. Pass a task_id of your choosing, and end with close_task.
 A recall reaches user memories, plus those whose project, context or task it declares. Declaring a project does not open its contexts. If your matches sit out of reach, "elsewhere" says what to declare.
 
+Your memory is private. To let a peer read some of it, find them with list_grantees and call share_memory. To give them facts to keep, call suggest_memories with hand_off_to. Look in list_inbox for what others have handed to you, and accept only what you trust.
+
 To check the round trip: call whoami, remember a real fact, then recall a word of it with the same task, context and project. Its memory_id should come back.`;

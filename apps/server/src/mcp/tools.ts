@@ -43,7 +43,9 @@ export function toolServer(caller: Caller, dispatcher: Dispatcher, log: Log): Se
   }));
 
   server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
-    const verb = TOOLS.get(params.name)?.verb;
+    const verb =
+      TOOLS.get(params.name)?.verb ??
+      VERBS.find(({ declaration }) => declaration.tool?.alias === params.name);
     if (!verb)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Unknown tool. tools/list names them.');
     try {

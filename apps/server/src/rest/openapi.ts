@@ -19,7 +19,7 @@ const PROBLEM = {
 };
 
 function operationOf(verb: Verb): object {
-  const { name, title, description, authority, args, answer } = verb.declaration;
+  const { name, title, description, authority, args, answer, streams } = verb.declaration;
   const { method, path } = splitRoute(verb);
   const { properties, required = [] } = schemaOf(args);
   const placeOf = (argument: string): string => {
@@ -50,7 +50,10 @@ function operationOf(verb: Verb): object {
       })),
     requestBody: method === 'GET' ? undefined : { content: { 'application/json': { schema: body } } },
     responses: {
-      200: { description: 'Done.', content: { 'application/json': { schema: schemaOf(answer) } } },
+      200: {
+        description: 'Done.',
+        content: { [streams ? 'text/event-stream' : 'application/json']: { schema: schemaOf(answer) } },
+      },
       default: { $ref: '#/components/responses/Refusal' },
     },
   };

@@ -1,8 +1,19 @@
-import { Controller, Header, HttpCode, Req, RequestMapping, RequestMethod, type Type } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
-import { invalidArgument } from '#kernel';
-import { Dispatcher, isJsonObject, type Verb } from '#verbs';
+import {
+  Controller,
+  Header,
+  HttpCode,
+  Inject,
+  Req,
+  RequestMapping,
+  RequestMethod,
+  Res,
+  type Type,
+} from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { invalidArgument, LOG, type Log } from '#kernel';
+import { Dispatcher, isJsonObject, type ServerEvents, type Verb } from '#verbs';
 import { Gate } from '../http/gate.js';
+import { asEventStream } from './server-events.js';
 
 export function splitRoute({ declaration }: Verb): { method: 'GET' | 'POST' | 'PATCH'; path: string } {
   const [method, path] = declaration.route.split(' ');
@@ -25,6 +36,9 @@ function argumentsOf({ params, query, body = {}, headers }: FastifyRequest, verb
       merged.set(name, value);
     }
   }
+  // A client that reconnects keeps its URL, so the header is the newer of the two.
+  if (verb.declaration.streams && headers['last-event-id'])
+    merged.set('last_event_id', headers['last-event-id']);
   return Object.fromEntries(merged);
 }
 
@@ -36,13 +50,22 @@ export function controllerFor(verb: Verb): Type {
     constructor(
       private readonly gate: Gate,
       private readonly dispatcher: Dispatcher,
+      @Inject(LOG) private readonly log: Log,
     ) {}
 
     @RequestMapping({ method: RequestMethod[method], path: path.replace(/\{(\w+)\}/g, ':$1') })
     @HttpCode(200)
     @Header('cache-control', 'no-store')
-    handle(@Req() request: FastifyRequest): Promise<object> {
-      return this.dispatcher.dispatch(verb, this.gate.callerOf(request), argumentsOf(request, verb));
+    async handle(
+      @Req() request: FastifyRequest,
+      @Res({ passthrough: true }) reply: FastifyReply,
+    ): Promise<object> {
+      const answer = await this.dispatcher.dispatch(
+        verb,
+        this.gate.callerOf(request),
+        argumentsOf(request, verb),
+      );
+      return verb.declaration.streams ? asEventStream(reply, answer as ServerEvents, this.log) : answer;
     }
   }
   return VerbController;

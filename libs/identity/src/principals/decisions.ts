@@ -1,6 +1,7 @@
-import { forbidden, newId } from '#kernel';
+import { isEqual, pick } from 'es-toolkit';
+import { conflict, forbidden, invalidArgument, newId } from '#kernel';
 import type { AccountRole, Actor } from '#verbs';
-import type { PrincipalCreated } from '../events.js';
+import type { PrincipalChanged, PrincipalCreated, PrincipalSettings } from '../events.js';
 import type { PrincipalRow } from '../rows.js';
 
 /** A human, an orchestrator, a sub-agent. */
@@ -41,27 +42,79 @@ export function createUser(
     // The invited person could only mint tokens that expire with it, and nobody else may issue them one.
     throw forbidden('A token that expires cannot invite a person. Use one with no expiry.');
   }
-  return principalCreated({ kind: 'human', roles, owner_ids: [] }, { name, email });
+  return principalCreated({ kind: 'human', roles, owner_ids: [], grantee: true }, { name, email });
 }
 
-function demandAgentRoles(actor: Actor, roles: AccountRole[], ownerCount: number): void {
+/** An administrator counts as holding every role. */
+const canPassOn = (held: AccountRole[], role: AccountRole): boolean =>
+  held.includes('admin') || held.includes(role);
+
+/** Authority only narrows on the way down: a role lapses while an owner above lacks it. */
+export const effectiveRoles = (principal: PrincipalRow, owners: PrincipalRow[]): AccountRole[] =>
+  principal.roles.filter((role) => owners.every((owner) => canPassOn(owner.roles, role)));
+
+/** `heldAbove`: the roles of each owner above the agent. */
+function demandAgentRoles(roles: AccountRole[], heldAbove: AccountRole[][], ownerCount: number): void {
   if (roles.includes('admin'))
     throw forbidden('An agent is never an administrator. Leave out the admin role.');
   if (roles.includes('agent_manager') && ownerCount >= MAX_OWNERS) {
     throw forbidden('A sub-agent cannot own agents. Leave out the agent_manager role.');
   }
-  const lacking = actor.roles.includes('admin')
-    ? undefined
-    : roles.find((role) => !actor.roles.includes(role));
+  const lacking = roles.find((role) => !heldAbove.every((held) => canPassOn(held, role)));
   if (lacking)
-    throw forbidden(`You cannot give the ${lacking} role, since you do not hold it. Leave it out.`);
+    throw forbidden(`An agent cannot have the ${lacking} role while its owner lacks it. Leave it out.`);
+}
+
+export interface NewAgent {
+  name: string;
+  description?: string;
+  roles?: AccountRole[];
+  grantee?: boolean;
 }
 
 export function createAgent(
   actor: Actor,
-  { name, description, roles = [] }: { name: string; description?: string; roles?: AccountRole[] },
+  { name, description, roles = [], grantee = false }: NewAgent,
 ): PrincipalCreated {
   const ownerIds = [...actor.ownerIds, actor.id];
-  demandAgentRoles(actor, roles, ownerIds.length);
-  return principalCreated({ kind: 'agent', roles, owner_ids: ownerIds }, { name, description });
+  demandAgentRoles(roles, [actor.roles], ownerIds.length);
+  return principalCreated({ kind: 'agent', roles, owner_ids: ownerIds, grantee }, { name, description });
+}
+
+export interface PrincipalFacts {
+  principal: PrincipalRow;
+  owners: PrincipalRow[];
+  administrators: PrincipalRow[];
+}
+
+export function changePrincipal(
+  actor: Actor,
+  asked: Partial<PrincipalSettings>,
+  { principal, owners, administrators }: PrincipalFacts,
+): PrincipalChanged[] {
+  if (!actor.roles.includes('admin') && !principal.owner_ids.includes(actor.id)) {
+    throw forbidden('Nobody changes their own account. Ask an owner above it, or an administrator.');
+  }
+  if (principal.kind === 'human' && asked.grantee === false) {
+    throw invalidArgument('A person can always be a grantee. Leave out grantee.');
+  }
+  const roles = asked.roles && [...new Set(asked.roles)];
+  if (principal.kind === 'agent' && roles)
+    demandAgentRoles(
+      roles,
+      owners.map((owner) => owner.roles),
+      owners.length,
+    );
+  const endsAdministration = asked.disabled === true || roles?.includes('admin') === false;
+  if (endsAdministration && administrators.every(({ id }) => id === principal.id)) {
+    throw conflict('This is the last administrator. Make another one first.');
+  }
+
+  const wanted = { grantee: asked.grantee, roles, disabled: asked.disabled };
+  const changed = (['grantee', 'roles', 'disabled'] as const).filter(
+    (setting) => wanted[setting] !== undefined && !isEqual(wanted[setting], principal[setting]),
+  );
+  if (changed.length === 0) return [];
+  const data = { ...pick(wanted, changed), was: pick(principal, changed) };
+  return [{ type: 'principal.changed', subject: principal.id, owner: principal.id, data }];
 }

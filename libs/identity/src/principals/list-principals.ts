@@ -4,6 +4,7 @@ import {
   Choice,
   ChoiceList,
   defineQuery,
+  Flag,
   ObjectList,
   Page,
   PageArgs,
@@ -21,6 +22,8 @@ export class Principal {
   @Text({ optional: true }) description?: string;
   @ChoiceList(ACCOUNT_ROLES) roles!: AccountRole[];
   @Text({ optional: true }) owner_user_id?: string;
+  @Flag({ about: 'Whether it can receive grants and hand-offs.' }) grantee!: boolean;
+  @Flag() disabled!: boolean;
 }
 
 export const principalView = (row: PrincipalRow): Principal => ({
@@ -31,6 +34,8 @@ export const principalView = (row: PrincipalRow): Principal => ({
   description: row.description ?? undefined,
   roles: row.roles,
   owner_user_id: row.owner_ids.at(-1),
+  grantee: row.grantee,
+  disabled: row.disabled,
 });
 
 export class PrincipalList extends Page {
@@ -42,7 +47,7 @@ export const ListPrincipals = defineQuery({
   route: 'GET /v1/principals',
   title: 'List accounts',
   description: 'Lists yourself and the agents below you. An administrator sees every account.',
-  authority: 'read',
+  authority: 'read_account',
   args: PageArgs,
   answer: PrincipalList,
 });

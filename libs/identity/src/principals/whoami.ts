@@ -9,6 +9,7 @@ import {
   Nested,
   NoArgs,
   Text,
+  TextList,
   Time,
   TOKEN_ROLES,
 } from '#verbs';
@@ -26,6 +27,8 @@ export class Credential {
   @Text() name!: string;
   @Choice(TOKEN_ROLES) pat_role!: TokenRole;
   @Flag({ optional: true }) read_only?: boolean;
+  @Flag({ optional: true, about: 'Present only when false.' }) can_share?: boolean;
+  @TextList({ optional: true }) project_ids?: string[];
   @Text({ optional: true }) default_project_id?: string;
   @Time({ optional: true }) expires_at?: string;
 }
@@ -59,7 +62,7 @@ export const Whoami = defineQuery({
   description:
     'Tells you whose memory this connection uses and what its token may do. ' +
     'If kind is "agent", remember needs a context, a project or an explicit owner_scope.',
-  authority: 'read',
+  authority: 'identify',
   args: NoArgs,
   answer: Identity,
   tool: {},
@@ -81,6 +84,8 @@ export class WhoamiHandler {
         name: token.name,
         pat_role: token.role,
         read_only: token.readOnly || undefined,
+        can_share: token.canShare ? undefined : false,
+        project_ids: token.projectIds,
         default_project_id: token.defaultProjectId,
         expires_at: token.expiresAt,
       },

@@ -1,10 +1,12 @@
 import { CommandHandler } from '@nestjs/cqrs';
+import { Matches } from 'class-validator';
 import { demandProjectOf } from '#projects';
 import {
   Choice,
   defineCommand,
   Flag,
   Text,
+  TextList,
   Time,
   TOKEN_ROLES,
   WriteArgs,
@@ -20,6 +22,16 @@ export class CreateTokenArgs extends WriteArgs {
   @Text({ optional: true, about: 'An agent that you own. Default: yourself.' }) user_id?: string;
   @Choice(TOKEN_ROLES, { optional: true, about: 'Default: restricted.' }) role?: TokenRole;
   @Flag({ optional: true }) read_only?: boolean;
+  @Flag({ optional: true, about: 'false: no grant, no hand-off, nothing that widens an audience.' })
+  can_share?: boolean;
+
+  @TextList({ optional: true, maxItems: 100, about: 'Pins a project_collaborator token.' })
+  project_ids?: string[];
+
+  @Matches(/^(nostr|slack:\w+)$/, { message: 'must be nostr or slack:<team>' })
+  @Text({ optional: true, about: 'For an ingest token. Default: nostr.' })
+  issuer?: string;
+
   @Text({ optional: true, about: 'The project of calls that declare none.' }) default_project_id?: string;
   @Time({ optional: true }) expires_at?: string;
 }
@@ -43,7 +55,9 @@ export class CreateTokenHandler {
     return this.minter.mint(call, async (scene, hash) => {
       const holder = await overseenPrincipal(scene, args.user_id ?? scene.actor.id);
       demandControl(scene.actor, holder);
-      if (args.default_project_id) await demandProjectOf(scene.sql, holder.id, args.default_project_id);
+      for (const projectId of [args.project_ids ?? [], args.default_project_id ?? []].flat()) {
+        await demandProjectOf(scene.sql, [holder.id, scene.actor.id], projectId);
+      }
       return [tokenIssued(holder.id, args.name, limitsWithin(scene.actor, args, scene.now), hash)];
     });
   }

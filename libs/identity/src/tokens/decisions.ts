@@ -19,8 +19,24 @@ export function tokenIssued(
   };
 }
 
+function demandCoherent({ role, project_ids, default_project_id, issuer }: Partial<TokenLimits>): void {
+  if ((role === 'project_collaborator') !== (project_ids !== undefined)) {
+    throw invalidArgument(
+      'The role project_collaborator, and no other, is pinned to projects. Give both the role and the projects, or neither.',
+    );
+  }
+  if (default_project_id && project_ids && !project_ids.includes(default_project_id)) {
+    throw invalidArgument('default_project_id is outside project_ids. Choose one of them.');
+  }
+  if (issuer && role !== 'ingest') throw invalidArgument('Only an ingest token has an issuer. Leave it out.');
+}
+
 /** A new token is never stronger than the one that mints it: a limit that is left out is inherited. */
-export function limitsWithin({ token }: Actor, asked: Partial<TokenLimits>, now: Instant): TokenLimits {
+export function limitsWithin(
+  { token, roles }: Actor,
+  asked: Partial<TokenLimits>,
+  now: Instant,
+): TokenLimits {
   const expiresAt = asked.expires_at ?? token.expiresAt;
   if (expiresAt !== undefined && expiresAt <= now) {
     throw invalidArgument('expires_at is in the past. Give a later time, or leave it out.');
@@ -30,9 +46,19 @@ export function limitsWithin({ token }: Actor, asked: Partial<TokenLimits>, now:
       `A token cannot outlive the one that issues it. Set expires_at to ${token.expiresAt} or earlier.`,
     );
   }
+  if (asked.can_share && !token.canShare)
+    throw forbidden('A token that cannot share cannot issue one that can. Leave out can_share.');
+  const projectIds = asked.project_ids?.length ? [...new Set(asked.project_ids)] : undefined;
+  const role = asked.role ?? (projectIds ? 'project_collaborator' : 'restricted');
+  if (role === 'ingest' && !roles.includes('admin'))
+    throw forbidden('Only an administrator issues ingest tokens. Ask one.');
+  demandCoherent({ ...asked, role, project_ids: projectIds });
   return {
-    role: asked.role ?? 'restricted',
+    role,
     read_only: asked.read_only ?? false,
+    can_share: asked.can_share ?? token.canShare,
+    project_ids: projectIds,
+    issuer: role === 'ingest' ? (asked.issuer ?? 'nostr') : undefined,
     default_project_id: asked.default_project_id,
     expires_at: expiresAt,
   };
@@ -65,11 +91,13 @@ export function rotateToken(
   if (token.revoked_at || (expiresAt !== undefined && expiresAt <= now)) {
     throw conflict('A revoked or expired token cannot be rotated. Create a new one.');
   }
-  const { role, read_only, default_project_id } = token;
   const asked = {
-    role,
-    read_only,
-    default_project_id: default_project_id ?? undefined,
+    role: token.role,
+    read_only: token.read_only,
+    can_share: token.can_share,
+    project_ids: token.project_ids ?? undefined,
+    issuer: token.issuer ?? undefined,
+    default_project_id: token.default_project_id ?? undefined,
     expires_at: expiresAt,
   };
   const successor = tokenIssued(token.principal_id, token.name, limitsWithin(actor, asked, now), hash);

@@ -17,7 +17,7 @@ export const ListTokens = defineQuery({
   route: 'GET /v1/tokens',
   title: 'List tokens',
   description: "Lists one principal's tokens, revoked ones too, without their secrets.",
-  authority: 'read',
+  authority: 'read_account',
   args: ListTokensArgs,
   answer: TokenList,
 });

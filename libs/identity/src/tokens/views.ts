@@ -1,4 +1,4 @@
-import { Choice, Flag, Text, Time, TOKEN_ROLES, type TokenRole } from '#verbs';
+import { Choice, Flag, Text, TextList, Time, TOKEN_ROLES, type TokenRole } from '#verbs';
 import type { TokenRow } from '../rows.js';
 
 export class Token {
@@ -7,6 +7,9 @@ export class Token {
   @Text() name!: string;
   @Choice(TOKEN_ROLES) role!: TokenRole;
   @Flag({ optional: true }) read_only?: boolean;
+  @Flag() can_share!: boolean;
+  @TextList({ optional: true }) project_ids?: string[];
+  @Text({ optional: true }) issuer?: string;
   @Text({ optional: true }) default_project_id?: string;
   @Text({ about: 'The principal who issued it.' }) issued_by!: string;
   @Time() issued_at!: string;
@@ -20,6 +23,9 @@ export const tokenView = (row: TokenRow): Token => ({
   name: row.name,
   role: row.role,
   read_only: row.read_only || undefined,
+  can_share: row.can_share,
+  project_ids: row.project_ids ?? undefined,
+  issuer: row.issuer ?? undefined,
   default_project_id: row.default_project_id ?? undefined,
   issued_by: row.issued_by,
   issued_at: row.issued_at.toISOString(),

@@ -53,7 +53,7 @@ export const MergeEntities = defineCommand({
   title: 'Merge two entities',
   description:
     'Tells recall that two names mean one thing, such as a nickname and a full name. It changes no text.',
-  authority: 'write',
+  authority: 'write_account',
   args: MergeEntitiesArgs,
   answer: Merge,
   tool: {},
@@ -101,7 +101,7 @@ export const UndoMerge = defineCommand({
   route: 'POST /v1/entity-merges/{merge_id}/undo',
   title: 'Undo a merge',
   description: 'Makes two merged entities separate again.',
-  authority: 'write',
+  authority: 'write_account',
   args: UndoMergeArgs,
   answer: Merge,
   tool: { idempotent: true },
@@ -130,7 +130,7 @@ export const ListMerges = defineQuery({
   route: 'GET /v1/entity-merges',
   title: 'List merges',
   description: 'Lists your merges of entities, undone ones too.',
-  authority: 'read',
+  authority: 'read_account',
   args: PageArgs,
   answer: MergeList,
 });

@@ -29,6 +29,7 @@ export function flatten(rows: MergeRow[]): Merges {
   return new Map([...direct].map(([id, target]) => [id, endOf(target)]));
 }
 
+const NO_MERGES: Merges = new Map();
 const CACHED_READERS = 10_000;
 
 /** A reader's merges shape all that they see, and nothing that anybody else sees. */
@@ -40,10 +41,13 @@ export class MergeCache {
 
   /** Returns the same object for as long as this reader's merges stay the same. */
   async of(scene: Scene): Promise<Merges> {
+    // A merge can name things from any project.
+    if (scene.actor.token.projectIds) return NO_MERGES;
     const changedAt = scene.changedAt[mergesProjection.name] ?? 0;
     const before = this.cache.get(scene.actor.id);
     if (before && before.changedAt >= changedAt) return before.merges;
-    const loaded = flatten(await liveMerges(scene));
+    const rows = await liveMerges(scene);
+    const loaded = rows.length === 0 ? NO_MERGES : flatten(rows);
     const cached = this.cache.get(scene.actor.id);
     if (cached && cached.changedAt >= changedAt) return cached.merges;
     const merges = cached && isDeepStrictEqual(cached.merges, loaded) ? cached.merges : loaded;

@@ -1,11 +1,13 @@
 import { byteaOf, insertRows, type Sql } from '#event-log';
+import type { Actor } from '#verbs';
+import { withinPins } from '../visibility.js';
 
 /**
  * A vector is keyed by the revision at which its memory was written. Each owner's memories are embedded in that
  * order, so the highest revision in the cache says what is left to do. A NULL vector marks a text that the model
  * refused.
  */
-const embeddedUpTo = (owner: string, modelCondition: string): string =>
+export const embeddedUpTo = (owner: string, modelCondition: string): string =>
   `(SELECT coalesce(max(revision), 0) FROM vectors WHERE owner_id = ${owner} AND ${modelCondition})`;
 
 const waiting = (owner: string, modelCondition: string): string =>
@@ -32,10 +34,14 @@ export function nextPassages(sql: Sql, ownerId: string, model: string, limit: nu
 }
 
 /** While no model has loaded, its name is unknown, and a vector of any model counts. */
-export async function countWaiting(sql: Sql, ownerId: string, model: string | undefined): Promise<number> {
+export async function countWaiting(
+  sql: Sql,
+  { id, token }: Actor,
+  model: string | undefined,
+): Promise<number> {
   const [{ count }] = await sql.query<{ count: number }[]>(
-    `SELECT count(*) ${waiting('$1', '(model = $2 OR $2::text IS NULL)')}`,
-    [ownerId, model ?? null],
+    `SELECT count(*) ${waiting('$1', '(model = $2 OR $2::text IS NULL)')} AND ${withinPins('$3')}`,
+    [id, model ?? null, token.projectIds ?? null],
   );
   return count;
 }

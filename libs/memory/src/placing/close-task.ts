@@ -1,10 +1,12 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { demandOwnFacts, inTask, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
-import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
-import { Memory } from '../views.js';
+import { SituatedWriteArgs } from '../situation.js';
+import { Situations } from '../situations.js';
+import { demandRightToWiden, Rescoped } from './audience.js';
 import { closeTask, type Closing } from './decisions.js';
 
 export class CloseTaskArgs extends SituatedWriteArgs {
@@ -17,7 +19,7 @@ export class CloseTaskArgs extends SituatedWriteArgs {
 
 export class ClosedTask {
   @Text() task_id!: string;
-  @ObjectList(Memory) kept!: Memory[];
+  @ObjectList(Rescoped) kept!: Rescoped[];
   @TextList({ about: 'Ids of the notes that are no longer recalled.' }) retired!: string[];
   @TextList({ about: 'Ids of the memories whose loan has ended.' }) returned!: string[];
 }
@@ -40,20 +42,27 @@ export class CloseTaskHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: Presenter,
+    private readonly situations: Situations,
+    private readonly grants: GrantSource,
   ) {}
 
   async execute(call: Call<CloseTaskArgs>): Promise<ClosedTask> {
     const { task_id: taskId, owner_scope: ring } = call.args;
     const { result, revision } = await this.writer.write(call, async (scene) => {
       const notes = await demandOwnFacts(scene, [...new Set(call.args.keep)]);
-      const resolver = new AnchorResolver(scene, call);
+      const resolver = this.situations.anchorsFor(scene, call);
       const keep: Closing['keep'] = [];
       for (const note of notes)
         keep.push({ note, declared: await resolver.anchorsToMove(call.args, note, ring) });
       const closing = { taskId, ring, keep, inTask: await inTask(scene, taskId) };
       const { events, result } = closeTask(scene.actor, closing, await loadTwins(scene, notes), scene.now);
+      demandRightToWiden(scene.actor, notes, events, (await this.grants.by(scene)).standing);
       return { events: [...resolver.newProjects, ...events], result };
     });
-    return { task_id: taskId, ...result, kept: await this.presenter.showAt(call, result.kept, revision) };
+    return {
+      task_id: taskId,
+      ...result,
+      kept: await this.presenter.showWithAudience(call, result.kept, revision),
+    };
   }
 }

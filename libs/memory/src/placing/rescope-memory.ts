@@ -1,20 +1,17 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { Choice, defineCommand, Described, Text, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Text, Writer, type Call } from '#verbs';
+import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { demandOwnFacts, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
-import { AnchorResolver, SituatedWriteArgs } from '../situation.js';
-import { Memory } from '../views.js';
+import { SituatedWriteArgs } from '../situation.js';
+import { Situations } from '../situations.js';
+import { demandRightToWiden, Rescoped } from './audience.js';
 import { rescope } from './decisions.js';
 
 export class RescopeMemoryArgs extends SituatedWriteArgs {
   @Text() memory_id!: string;
   @Choice(RINGS, { about: 'The new ring.' }) owner_scope!: Ring;
-}
-
-export class Rescoped extends Memory {
-  @Described({ type: 'array', items: { type: 'object' } }, { about: 'Who can now see it through a grant.' })
-  audience!: object[];
 }
 
 export const RescopeMemory = defineCommand({
@@ -23,7 +20,7 @@ export const RescopeMemory = defineCommand({
   title: "Change a memory's ring",
   description:
     'Moves one of your memories to another ring, as when a project note turns out to hold everywhere. ' +
-    'Anchors that you pass replace its old ones; the others stay.',
+    'Anchors that you pass replace its old ones; the others stay. The answer lists who can now see it through a grant.',
   authority: 'write',
   args: RescopeMemoryArgs,
   answer: Rescoped,
@@ -35,18 +32,20 @@ export class RescopeMemoryHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: Presenter,
+    private readonly situations: Situations,
+    private readonly grants: GrantSource,
   ) {}
 
   async execute(call: Call<RescopeMemoryArgs>): Promise<Rescoped> {
     const { memory_id: id, owner_scope: ring } = call.args;
     const { revision } = await this.writer.write(call, async (scene) => {
       const [memory] = await demandOwnFacts(scene, [id]);
-      const resolver = new AnchorResolver(scene, call);
+      const resolver = this.situations.anchorsFor(scene, call);
       const declared = await resolver.anchorsToMove(call.args, memory, ring);
       const events = rescope(scene.actor, memory, ring, declared, await loadTwins(scene, [memory]));
+      demandRightToWiden(scene.actor, [memory], events, (await this.grants.by(scene)).standing);
       return { events: [...resolver.newProjects, ...events], result: null };
     });
-    const [memory] = await this.presenter.showAt(call, [id], revision);
-    return { ...memory, audience: [] };
+    return (await this.presenter.showWithAudience(call, [id], revision))[0];
   }
 }

@@ -1,11 +1,14 @@
 import { QueryHandler } from '@nestjs/cqrs';
-import { notFound } from '#kernel';
+import { notFound, Refusal } from '#kernel';
 import { defineQuery, Text, type Call } from '#verbs';
+import { recallWith } from '../grants.js';
+import { holdsAt } from '../memory.js';
 import { Presenter } from '../presenter.js';
 import { loadMemories } from '../queries.js';
-import { SituationArgs, viewerOf } from '../situation.js';
+import { SituationArgs } from '../situation.js';
+import { Situations } from '../situations.js';
 import { Memory } from '../views.js';
-import { accessTo } from '../visibility.js';
+import { accessTo, grantsOver, isOwn } from '../visibility.js';
 
 export class GetMemoryArgs extends SituationArgs {
   @Text() memory_id!: string;
@@ -15,7 +18,8 @@ export const GetMemory = defineQuery({
   name: 'get_memory',
   route: 'GET /v1/memories/{memory_id}',
   title: 'Open a memory',
-  description: 'Gives one memory by its id. Your own need no situation, whatever their ring.',
+  description:
+    'Gives one memory by its id. Your own need no situation, whatever their ring; a borrowed one needs its own.',
   authority: 'read',
   args: GetMemoryArgs,
   answer: Memory,
@@ -24,13 +28,26 @@ export const GetMemory = defineQuery({
 
 @QueryHandler(GetMemory)
 export class GetMemoryHandler {
-  constructor(private readonly presenter: Presenter) {}
+  constructor(
+    private readonly presenter: Presenter,
+    private readonly situations: Situations,
+  ) {}
 
   async execute(call: Call<GetMemoryArgs>): Promise<Memory> {
     const { scene, args } = call;
-    const viewer = await viewerOf(call);
+    const viewer = await this.situations.viewerOf(call);
     const [memory] = await loadMemories(scene.sql, [args.memory_id], scene.revision);
-    if (!memory || !accessTo(memory, viewer)) throw notFound('memory', args.memory_id);
+    if (!memory || !(isOwn(scene.actor, memory) || holdsAt(memory, scene.now)))
+      throw notFound('memory', args.memory_id);
+    if (!accessTo(memory, viewer)) {
+      const [grant] = grantsOver(memory, viewer);
+      if (!grant) throw notFound('memory', args.memory_id);
+      const declaration = JSON.stringify(recallWith(grant, memory));
+      throw new Refusal(
+        'anchor_required',
+        `This memory is shared with you, but not in this situation. Declare ${declaration}.`,
+      );
+    }
     return (await this.presenter.show(call, [memory]))[0];
   }
 }

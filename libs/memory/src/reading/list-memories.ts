@@ -8,7 +8,7 @@ import { STATE_COLUMNS } from '../projection.js';
 import { TEXT_COLUMNS } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { Memory } from '../views.js';
-import { isOwn } from '../visibility.js';
+import { isOwn, withinPins } from '../visibility.js';
 
 /** What each sort orders by, from the top down. Ties go to the newer memory. */
 const RANKS = { recency: undefined, importance: 'm.importance', recall_count: 'coalesce(u.recall_count, 0)' };
@@ -73,7 +73,7 @@ function fetchPage({ scene, args }: Call<ListMemoriesArgs>, pager: Pager): Promi
     scene.sql,
     `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS}, ${RANKS.recall_count} AS recall_count
      FROM memories m LEFT JOIN memory_uses u ON u.reader_id = m.owner_id AND u.memory_id = m.id
-     WHERE m.owner_id = ${owner} ${conditions.join(' ')}
+     WHERE m.owner_id = ${owner} AND ${withinPins(bind(scene.actor.token.projectIds ?? null))} ${conditions.join(' ')}
      ORDER BY ${rank ? `${rank} DESC,` : ''} m.revision DESC LIMIT ${bind(pager.fetchCount)}`,
     parameters,
   );

@@ -3,6 +3,7 @@ import { analyze } from '#recall';
 import type { Status } from '../memory.js';
 import type { Ring } from '../rings.js';
 import type { Entry } from './catalogue.js';
+import type { Selection } from './selections.js';
 
 /** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
 const PAGE_ROWS = 1000;
@@ -78,21 +79,21 @@ function unpack(row: PackedRow): Entry {
 }
 
 /**
- * Hands over the owner's memories that changed after a revision, and returns the revision of the last change.
+ * Hands over the selected memories that changed after a revision, and returns the revision of the last change.
  * A memory that changes meanwhile moves to a later page, so none is missed.
  */
 export async function feedChanges(
   sql: Sql,
-  ownerId: string,
+  { where, parameters }: Selection,
   afterRevision: number,
   take: (entry: Entry) => void,
 ): Promise<number> {
   for (let reached = afterRevision; ;) {
     const [{ rows }] = await sql.query<{ rows: PackedRow[] | null }[]>(
       `SELECT ${PACKED} AS rows FROM (
-         SELECT * FROM memories WHERE owner_id = $1 AND changed_revision > $2
+         SELECT * FROM memories WHERE changed_revision > $1 AND ${where}
          ORDER BY changed_revision LIMIT ${PAGE_ROWS}) page`,
-      [ownerId, reached],
+      [reached, ...parameters],
     );
     for (const row of rows ?? []) {
       take(unpack(row));

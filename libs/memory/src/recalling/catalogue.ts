@@ -29,8 +29,6 @@ export class Catalogue {
   readonly changedSlots: number[] = [];
   /** The reader's own use, by memory id. */
   readonly uses = new Map<string, { count: number; lastUsedMs: number }>();
-  /** The revision at which the newest memory was written. */
-  lastRevision = 0;
   private readonly recordedMs: number[] = [];
   private readonly slotsByRevision = new Map<number, number>();
   private readonly distinctStandings = new Map<string, Standing>();
@@ -41,6 +39,10 @@ export class Catalogue {
 
   get approximateBytes(): number {
     return this.index.approximateBytes + BYTES_PER_ENTRY * (this.ids.length + this.distinctStandings.size);
+  }
+
+  has({ revision }: Entry): boolean {
+    return this.slotsByRevision.has(revision);
   }
 
   put(entry: Entry): void {
@@ -65,7 +67,6 @@ export class Catalogue {
   private add({ id, revision, thread, validFromMs, recordedMs, importance, features }: Entry): number {
     const slot = this.index.add({ features, order: revision, thread, validFromMs, importance });
     this.slotsByRevision.set(revision, slot);
-    this.lastRevision = Math.max(this.lastRevision, revision);
     this.recordedMs[slot] = recordedMs;
     this.ids[slot] = id;
     return slot;

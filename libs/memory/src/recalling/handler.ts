@@ -6,7 +6,7 @@ import type { Call } from '#verbs';
 import { Embeddings } from '../meaning/embeddings.js';
 import { Presenter } from '../presenter.js';
 import { LATEST, loadMemories } from '../queries.js';
-import { viewerOf } from '../situation.js';
+import { Situations } from '../situations.js';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
@@ -29,6 +29,7 @@ interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds'> 
 @QueryHandler(Recall)
 export class RecallHandler {
   constructor(
+    private readonly situations: Situations,
     private readonly indexes: ReaderIndexes,
     private readonly embeddings: Embeddings,
     private readonly presenter: Presenter,
@@ -42,7 +43,7 @@ export class RecallHandler {
         'Pass query, entity_ids or both. To browse without a question, use list_memories.',
       );
     }
-    const { notice, ...viewer } = await viewerOf(call);
+    const { notice, ...viewer } = await this.situations.viewerOf(call);
     const viewpoint = { ...viewer, rings: args.rings?.length ? args.rings : undefined };
     const { hits, ...findings } = await this.search(call, viewpoint);
 
@@ -71,7 +72,7 @@ export class RecallHandler {
   private async search({ scene, args }: Call<RecallArgs>, viewpoint: Viewpoint): Promise<Findings> {
     const { query: text, entity_ids: entityIds, explain } = args;
     const [reader, meaning] = await Promise.all([
-      this.indexes.of(scene),
+      this.indexes.of(scene, viewpoint.grants),
       text ? this.embeddings.meaningOf(text) : undefined,
     ]);
     const { catalogue } = reader;

@@ -3,21 +3,31 @@ import type { Sql } from '#event-log';
 import { HIDDEN, VISIBLE, type Entity, type IndexOptions } from '#recall';
 import { usesSince } from '#usage';
 import type { Scene } from '#verbs';
+import { Grants } from '../grants.js';
 import { memoryProjection } from '../projection.js';
 import { isOwn } from '../visibility.js';
 import { feedChanges } from './catalogue-feed.js';
-import { Catalogue } from './catalogue.js';
+import { Catalogue, type Entry } from './catalogue.js';
 import { markOf, Outlook, type Viewpoint } from './outlook.js';
+import { coveredBy, newsFrom, ownedBy } from './selections.js';
 import { feedVectors } from './vector-feed.js';
 
 const CACHED_OUTLOOKS = 16;
 
-/** One reader's catalogue, kept level with the ledger, the vector cache and the reader's use. */
+/** One reader's own and borrowed memories, kept level with the ledger, the vector cache and the reader's use. */
 export class ReaderIndex {
   readonly catalogue: Catalogue;
-  private readonly outlooks = new LRUCache<string, Outlook>({ max: CACHED_OUTLOOKS });
+  private readonly outlooks = new LRUCache<string, { outlook: Outlook; grants: Grants }>({
+    max: CACHED_OUTLOOKS,
+  });
   /** The revisions up to which each source has been taken in. */
-  private readonly reached = { memories: 0, vectors: 0, uses: 0 };
+  private readonly reached = { own: 0, borrowed: 0, uses: 0 };
+  /** All that these cover is in the catalogue. */
+  private loadedGrants = new Grants([]);
+  /** Whoever has a memory in the catalogue, even under a grant that has ended: it may be granted again. */
+  private readonly grantorIds = new Set<string>();
+  /** By owner, the revisions of the memories that still lack a vector. */
+  private readonly vectorless = new Map<string, number[]>();
   private catchingUp: Promise<unknown> = Promise.resolve();
 
   constructor(readonly options: IndexOptions & { model?: string }) {
@@ -29,21 +39,25 @@ export class ReaderIndex {
   }
 
   /** Resolves once the catalogue has reached the scene. Callers take turns, so a load happens once. */
-  catchUp(scene: Scene): Promise<void> {
+  catchUp(scene: Scene, grants?: Grants): Promise<void> {
     const turn = this.catchingUp.then(async () => {
-      await this.takeMemories(scene);
-      await this.takeVectors(scene);
-      await this.takeUses(scene.sql, scene.actor.id);
+      const needed = scene.changedAt[memoryProjection.name] ?? 0;
+      await this.takeOwn(scene, needed);
+      if (grants) await this.takeBorrowed(scene.sql, grants, needed);
+      await this.takeVectors(scene.sql);
+      await this.takeUses(scene);
     });
     this.catchingUp = turn.catch(() => undefined);
     return turn;
   }
 
   outlookFrom(viewpoint: Viewpoint, nowMs: number): Outlook {
-    const key = JSON.stringify([viewpoint.situation, viewpoint.rings]);
-    const outlook =
-      this.outlooks.get(key) ?? new Outlook(this.catalogue, (memory) => markOf(memory, viewpoint));
-    this.outlooks.set(key, outlook);
+    const { actor, situation, rings, grants } = viewpoint;
+    const key = JSON.stringify([situation, rings, actor.token.projectIds]);
+    const cached = this.outlooks.get(key);
+    if (cached?.grants === grants) return cached.outlook.advanceTo(nowMs);
+    const outlook = new Outlook(this.catalogue, (memory) => markOf(memory, viewpoint));
+    this.outlooks.set(key, { outlook, grants });
     return outlook.advanceTo(nowMs);
   }
 
@@ -55,26 +69,55 @@ export class ReaderIndex {
     return this.catalogue.index.entities(own.advanceTo(Date.parse(now)));
   }
 
-  private async takeMemories({ sql, actor, changedAt }: Scene): Promise<void> {
-    const needed = changedAt[memoryProjection.name] ?? 0;
-    if (this.reached.memories >= needed) return;
-    const last = await feedChanges(sql, actor.id, this.reached.memories, (entry) =>
-      this.catalogue.put(entry),
-    );
-    this.reached.memories = Math.max(needed, last);
+  private put(entry: Entry): void {
+    const isNew = !this.catalogue.has(entry);
+    this.catalogue.put(entry);
+    if (!isNew || !this.options.model || entry.standing.status === 'erased') return;
+    const revisions = this.vectorless.get(entry.standing.owner_id) ?? [];
+    this.vectorless.set(entry.standing.owner_id, revisions);
+    revisions.push(entry.revision);
   }
 
-  private async takeVectors({ sql, actor }: Scene): Promise<void> {
+  private async takeOwn({ sql, actor }: Scene, needed: number): Promise<void> {
+    if (this.reached.own >= needed) return;
+    const last = await feedChanges(sql, ownedBy(actor.id), this.reached.own, (entry) => this.put(entry));
+    this.reached.own = Math.max(needed, last);
+  }
+
+  private async takeBorrowed(sql: Sql, grants: Grants, needed: number): Promise<void> {
+    const take = (entry: Entry): void => {
+      // A grant can name one memory, so a borrowed one is judged by its id too.
+      const standing = { ...entry.standing, id: entry.id };
+      if (this.catalogue.has(entry) || grants.covering(standing).length > 0) this.put({ ...entry, standing });
+    };
+    const loadedIds =
+      grants === this.loadedGrants ? undefined : new Set(this.loadedGrants.all.map(({ id }) => id));
+    const added = loadedIds ? grants.all.filter(({ id }) => !loadedIds.has(id)) : [];
+    if (this.grantorIds.size > 0 && this.reached.borrowed < needed) {
+      await feedChanges(sql, newsFrom([...this.grantorIds], grants.all), this.reached.borrowed, take);
+    }
+    this.reached.borrowed = Math.max(this.reached.borrowed, needed);
+    // Until the added ones are in, so that a load that fails is done again.
+    if (loadedIds) this.loadedGrants = new Grants(grants.all.filter(({ id }) => loadedIds.has(id)));
+    for (const grant of added) this.grantorIds.add(grant.grantor_id);
+    for (const selection of coveredBy(added)) await feedChanges(sql, selection, 0, take);
+    this.loadedGrants = grants;
+  }
+
+  private async takeVectors(sql: Sql): Promise<void> {
     const { model } = this.options;
-    const range = { after: this.reached.vectors, upTo: this.catalogue.lastRevision };
-    if (!model || range.after >= range.upTo) return;
-    this.reached.vectors = await feedVectors(sql, { ownerId: actor.id, model }, range, (revision, packed) =>
-      this.catalogue.setVector(revision, packed),
-    );
+    if (!model) return;
+    for (const [ownerId, revisions] of this.vectorless) {
+      const left = await feedVectors(sql, { ownerId, model }, revisions, (revision, packed) =>
+        this.catalogue.setVector(revision, packed),
+      );
+      if (left.length > 0) this.vectorless.set(ownerId, left);
+      else this.vectorless.delete(ownerId);
+    }
   }
 
-  private async takeUses(sql: Sql, readerId: string): Promise<void> {
-    for (const [memoryId, count, lastUsedMs, revision] of await usesSince(sql, readerId, this.reached.uses)) {
+  private async takeUses({ sql, actor }: Scene): Promise<void> {
+    for (const [memoryId, count, lastUsedMs, revision] of await usesSince(sql, actor.id, this.reached.uses)) {
       this.catalogue.uses.set(memoryId, { count, lastUsedMs });
       this.reached.uses = Math.max(this.reached.uses, revision);
     }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '#settings';
 import type { Scene } from '#verbs';
 import { MergeCache } from '../entities/merges.js';
+import type { Grants } from '../grants.js';
 import { Embeddings } from '../meaning/embeddings.js';
 import { ReaderIndex } from './reader-index.js';
 
@@ -19,32 +20,34 @@ export class ReaderIndexes {
     private readonly embeddings: Embeddings,
   ) {}
 
-  async of(scene: Scene): Promise<ReaderIndex> {
-    const readerId = scene.actor.id;
+  /** Without `grants`, only the reader's own memories are brought up to date. */
+  async of(scene: Scene, grants?: Grants): Promise<ReaderIndex> {
     const merges = await this.merges.of(scene);
+    // A reader's pinned tokens go without the reader's merges, and so need an index of their own.
+    const key = `${scene.actor.id} ${merges.size > 0}`;
     const model = this.embeddings.modelId;
-    const kept = this.byRecency.get(readerId)?.index;
+    const kept = this.byRecency.get(key)?.index;
     const isUsable = kept?.options.merges === merges && kept.options.model === model;
     const index = isUsable ? kept : new ReaderIndex({ merges, model, without: this.settings.recallWithout });
-    this.keep(readerId, index);
-    await index.catchUp(scene);
-    this.keep(readerId, index);
+    this.keep(key, index);
+    await index.catchUp(scene, grants);
+    this.keep(key, index);
     for (const id of this.byRecency.keys()) {
-      if (id === readerId || this.totalBytes <= this.settings.indexMemoryMb * 2 ** 20) break;
+      if (id === key || this.totalBytes <= this.settings.indexMemoryMb * 2 ** 20) break;
       this.drop(id);
     }
     return index;
   }
 
-  private keep(readerId: string, index: ReaderIndex): void {
-    this.drop(readerId);
+  private keep(key: string, index: ReaderIndex): void {
+    this.drop(key);
     const bytes = EMPTY_INDEX_BYTES + index.approximateBytes;
-    this.byRecency.set(readerId, { index, bytes });
+    this.byRecency.set(key, { index, bytes });
     this.totalBytes += bytes;
   }
 
-  private drop(readerId: string): void {
-    this.totalBytes -= this.byRecency.get(readerId)?.bytes ?? 0;
-    this.byRecency.delete(readerId);
+  private drop(key: string): void {
+    this.totalBytes -= this.byRecency.get(key)?.bytes ?? 0;
+    this.byRecency.delete(key);
   }
 }

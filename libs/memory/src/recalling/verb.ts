@@ -47,7 +47,7 @@ export const Recall = defineQuery({
   description:
     'Finds the memories most relevant to a question. Use it before starting work, and before asking the user what ' +
     'they may have said already. It reaches user-ring memories, plus those of the task, context and project that ' +
-    'you declare; "elsewhere" says what to declare for other matches. An empty list means that nothing matches.',
+    'you declare, your own and those shared with you; "elsewhere" says what to declare for other matches. An empty list means that nothing matches.',
   authority: 'read',
   args: RecallArgs,
   answer: Recalled,

@@ -1,6 +1,6 @@
 import { invalidArgument, newId, type Instant } from '#kernel';
 import type { Actor } from '#verbs';
-import type { MemoryRemembered, MemoryRepeated, MemoryText } from '../events.js';
+import type { MemoryRemembered, MemoryRepeated, MemoryText, Provenance } from '../events.js';
 import type { MemoryFacts } from '../memory.js';
 import { place, type Anchors, type Ring } from '../rings.js';
 import type { Twins } from '../twins.js';
@@ -14,6 +14,8 @@ export interface Statement {
   importance?: number;
   valid_from?: Instant;
   valid_to?: Instant;
+  /** For an accepted recap item, which keeps its id as a memory. */
+  accepted?: { id: string; provenance: Provenance };
 }
 
 /** A new memory is added to `twins`, so that a later statement of the same commit can repeat it. */
@@ -32,7 +34,7 @@ export function remember(
   }
   const state = { ...place(actor, statement.owner_scope, anchors), valid_from, valid_to };
   const memory: MemoryFacts = {
-    id: newId('memory'),
+    id: statement.accepted?.id ?? newId('memory'),
     owner_id: actor.id,
     status: 'current',
     content_hash,
@@ -42,6 +44,11 @@ export function remember(
   const twin = twins.of(memory);
   if (twin) return { type: 'memory.repeated', subject: twin.id, owner: actor.id, data: {} };
   twins.add(memory);
-  const data = { ...state, importance, tier: 'long_term' as const };
+  const data = {
+    ...state,
+    importance,
+    tier: 'long_term' as const,
+    provenance: statement.accepted?.provenance,
+  };
   return { type: 'memory.remembered', subject: memory.id, owner: actor.id, data, text };
 }

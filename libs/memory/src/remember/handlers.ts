@@ -7,7 +7,7 @@ import { prepareFeatures } from '../features.js';
 import { contentHash } from '../memory.js';
 import { Presenter } from '../presenter.js';
 import { loadMemories, loadTwins } from '../queries.js';
-import { AnchorResolver } from '../situation.js';
+import { Situations, type AnchorResolver } from '../situations.js';
 import { remember, type Statement } from './decisions.js';
 import { Remember, RememberBatch } from './verbs.js';
 import type { RememberArgs, RememberBatchArgs, Remembered, RememberedBatch } from './verbs.js';
@@ -55,12 +55,13 @@ export class RememberHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: Presenter,
+    private readonly situations: Situations,
   ) {}
 
   async execute(call: Call<RememberArgs>): Promise<Remembered> {
     const [statement] = await statementsOf([call.args]);
     const { result, revision } = await this.writer.write(call, async (scene) => {
-      const resolver = new AnchorResolver(scene, call);
+      const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(call.args);
       const event = remember(scene.actor, statement, anchors, await loadTwins(scene, [statement]), scene.now);
       return { events: [...resolver.newProjects, event], result: storedBy(event) };
@@ -74,6 +75,7 @@ async function decideBatch(
   scene: Scene,
   call: Call<RememberBatchArgs>,
   statements: Statement[],
+  resolver: AnchorResolver,
 ): Promise<Outcome<Stored[]>> {
   const items = call.args.memories;
   const claims = items.map((args) => claimOf({ ...call, verb: Remember.declaration, args }));
@@ -84,7 +86,6 @@ async function decideBatch(
   );
   const batchClaim = claimOf(call);
   const twins = await loadTwins(scene, statements);
-  const resolver = new AnchorResolver(scene, call);
   const writes: NewEvent[] = [];
   const receipts: NewEvent[] = [];
 
@@ -128,12 +129,13 @@ export class RememberBatchHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: Presenter,
+    private readonly situations: Situations,
   ) {}
 
   async execute(call: Call<RememberBatchArgs>): Promise<RememberedBatch> {
     const statements = await statementsOf(call.args.memories);
     const { result, revision } = await this.writer.write(call, (scene) =>
-      decideBatch(scene, call, statements),
+      decideBatch(scene, call, statements, this.situations.anchorsFor(scene, call)),
     );
     return { memories: await present(this.presenter, call, result, revision) };
   }

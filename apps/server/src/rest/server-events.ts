@@ -1,0 +1,24 @@
+import { Readable } from 'node:stream';
+import type { FastifyReply } from 'fastify';
+import type { Log } from '#kernel';
+import type { ServerEvents } from '#verbs';
+import { refusalFor } from '../refusals.js';
+
+async function* frames(events: ServerEvents, log: Log): AsyncIterable<string> {
+  try {
+    for await (const event of events) {
+      yield event === 'heartbeat'
+        ? ':\n\n'
+        : `id: ${event.id}\nevent: ${event.type}\ndata: ${JSON.stringify(event.data)}\n\n`;
+    }
+  } catch (error) {
+    const { code, message } = refusalFor(error, log);
+    yield `event: error\ndata: ${JSON.stringify({ code, detail: message })}\n\n`;
+  }
+}
+
+/** A refusal after the stream has begun becomes its last event. */
+export function asEventStream(reply: FastifyReply, events: ServerEvents, log: Log): Readable {
+  reply.type('text/event-stream').header('x-accel-buffering', 'no');
+  return Readable.from(frames(events, log), { objectMode: false });
+}

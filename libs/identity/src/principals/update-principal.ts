@@ -1,0 +1,48 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { ACCOUNT_ROLES, ChoiceList, defineCommand, demand, Flag, Text, WriteArgs, Writer } from '#verbs';
+import type { AccountRole, Call } from '#verbs';
+import { enabledAdministrators, overseenPrincipal, ownersOf } from '../queries.js';
+import { changePrincipal } from './decisions.js';
+import { Principal, principalView } from './list-principals.js';
+
+export class UpdatePrincipalArgs extends WriteArgs {
+  @Text() user_id!: string;
+  @Flag({ optional: true, about: 'Whether this agent can receive grants and hand-offs.' }) grantee?: boolean;
+  @ChoiceList(ACCOUNT_ROLES, { optional: true, about: 'Replaces its roles.' }) roles?: AccountRole[];
+  @Flag({ optional: true, about: 'Stops its tokens, its agents and the grants that they made.' })
+  disabled?: boolean;
+}
+
+export const UpdatePrincipal = defineCommand({
+  name: 'update_principal',
+  route: 'PATCH /v1/principals/{user_id}',
+  title: 'Change an account',
+  description:
+    'Marks an agent as a grantee, sets roles, or disables an account. For its owners and administrators.',
+  authority: 'manage',
+  args: UpdatePrincipalArgs,
+  answer: Principal,
+});
+
+@CommandHandler(UpdatePrincipal)
+export class UpdatePrincipalHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<UpdatePrincipalArgs>): Promise<Principal> {
+    const { args } = call;
+    await this.writer.write(call, async (scene) => {
+      const { sql, actor } = scene;
+      const principal = await overseenPrincipal(scene, args.user_id);
+      const facts = {
+        principal,
+        owners: await ownersOf(sql, principal),
+        administrators: await enabledAdministrators(sql),
+      };
+      const events = changePrincipal(actor, args, facts);
+      // Both wake grants that were suspended.
+      if (events.some(({ data }) => data.grantee === true || data.disabled === false)) demand(actor, 'share');
+      return { events, result: null };
+    });
+    return principalView(await overseenPrincipal(call.scene, args.user_id));
+  }
+}

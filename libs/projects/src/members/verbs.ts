@@ -1,0 +1,78 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { notFound } from '#kernel';
+import { defineCommand, demand, Flag, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { demandJoined, loadDetails, membersOf } from '../queries.js';
+import { ProjectDetails } from '../views.js';
+import { removeMember, setMember } from './decisions.js';
+
+export class MemberArgs extends WriteArgs {
+  @Text() project_id!: string;
+  @Text() user_id!: string;
+}
+
+export class AddMemberArgs extends MemberArgs {
+  @Flag({ optional: true, about: "May revise the project's articles." }) can_revise?: boolean;
+  @Flag({ optional: true, about: 'May manage the project for its owner.' }) delegate?: boolean;
+}
+
+export const AddMember = defineCommand({
+  name: 'add_member',
+  route: 'POST /v1/projects/{project_id}/members',
+  title: 'Add a member',
+  description:
+    "Adds a member, or changes one's rights. A member may declare the project, and reads nobody's memories by it.",
+  authority: 'manage',
+  args: AddMemberArgs,
+  answer: ProjectDetails,
+});
+
+@CommandHandler(AddMember)
+export class AddMemberHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<AddMemberArgs>): Promise<ProjectDetails> {
+    const { args } = call;
+    await this.writer.write(call, async (scene) => {
+      const { sql, actor } = scene;
+      demand(actor, 'share');
+      const project = await demandJoined(scene, args.project_id);
+      const events = setMember(actor, args, project, await membersOf(sql, project.id));
+      const found = await sql.query<unknown[]>('SELECT 1 FROM principals WHERE id = $1', [args.user_id]);
+      if (found.length === 0) throw notFound('principal', args.user_id);
+      return { events, result: null };
+    });
+    return loadDetails(call.scene.sql, await demandJoined(call.scene, args.project_id));
+  }
+}
+
+export class RemovedMember {
+  @Text() project_id!: string;
+  @Text() user_id!: string;
+}
+
+export const RemoveMember = defineCommand({
+  name: 'remove_member',
+  route: 'POST /v1/projects/{project_id}/members/{user_id}/remove',
+  title: 'Remove a member',
+  description: 'Removes a member, or leaves a project. Their own memories and their grants stay as they are.',
+  authority: 'manage',
+  args: MemberArgs,
+  answer: RemovedMember,
+});
+
+@CommandHandler(RemoveMember)
+export class RemoveMemberHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<MemberArgs>): Promise<RemovedMember> {
+    const { project_id, user_id } = call.args;
+    await this.writer.write(call, async (scene) => {
+      const project = await demandJoined(scene, project_id);
+      return {
+        events: removeMember(scene.actor, user_id, project, await membersOf(scene.sql, project_id)),
+        result: null,
+      };
+    });
+    return { project_id, user_id };
+  }
+}

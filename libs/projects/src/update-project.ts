@@ -1,0 +1,52 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { changeProject } from './decisions.js';
+import { demandLead } from './members/decisions.js';
+import { demandJoined, membersOf, ownedWithRepository } from './queries.js';
+import { canonicalRepository, REPOSITORY_BYTES } from './repository.js';
+import { Project, projectView } from './views.js';
+
+export class UpdateProjectArgs extends WriteArgs {
+  @Text() project_id!: string;
+  @Text({ optional: true }) name?: string;
+
+  @TextList({
+    optional: true,
+    maxItems: 100,
+    maxBytes: REPOSITORY_BYTES,
+    about: 'Replaces its repositories.',
+  })
+  repositories?: string[];
+}
+
+export const UpdateProject = defineCommand({
+  name: 'update_project',
+  route: 'PATCH /v1/projects/{project_id}',
+  title: 'Change a project',
+  description: 'Renames a project or replaces its repositories. For its owner and delegates.',
+  authority: 'manage',
+  args: UpdateProjectArgs,
+  answer: Project,
+});
+
+@CommandHandler(UpdateProject)
+export class UpdateProjectHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<UpdateProjectArgs>): Promise<Project> {
+    const { project_id: id, name, repositories: spellings } = call.args;
+    const repositories = spellings && [...new Set(spellings.map(canonicalRepository))];
+    await this.writer.write(call, async (scene) => {
+      const project = await demandJoined(scene, id);
+      demandLead(scene.actor, project, await membersOf(scene.sql, id));
+      const text = { name: name ?? project.name, repositories: repositories ?? project.repositories };
+      // Only the owner may learn what the owner's other projects hold.
+      const rivals =
+        scene.actor.id === project.owner_id
+          ? await ownedWithRepository(scene.sql, project.owner_id, text.repositories)
+          : [];
+      return { events: [changeProject(project, text, rivals)], result: null };
+    });
+    return projectView(await demandJoined(call.scene, id));
+  }
+}

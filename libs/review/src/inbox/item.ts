@@ -1,0 +1,29 @@
+import { Choice, Described, Nested, Text, TextList, Time, type Scene } from '#verbs';
+
+export const INBOX_CATEGORIES = ['memory', 'approvals', 'project_changes'] as const;
+export type InboxCategory = (typeof INBOX_CATEGORIES)[number];
+
+export class Action {
+  @TextList({ about: 'The verbs that act on it.' }) tools!: string[];
+  @Described({ type: 'object' }, { about: 'The arguments that name it.' }) args!: Record<string, string>;
+}
+
+export class InboxItem {
+  @Text() item_id!: string;
+  @Text({ about: 'reflection or hand_off. More kinds may be added.' }) kind!: string;
+  @Choice(INBOX_CATEGORIES) category!: InboxCategory;
+  @Text() title!: string;
+  @Text({ about: 'A user_id.' }) requested_by!: string;
+  @Text({ optional: true }) project_id?: string;
+  @Time() recorded_at!: string;
+  @Nested(Action) action!: Action;
+}
+
+/** One kind of thing that can wait for a principal. */
+export interface InboxSource {
+  category: InboxCategory;
+  /** The projection whose changes can add an item. */
+  projection: string;
+  /** All that waits for the caller. */
+  waiting(scene: Scene): Promise<InboxItem[]>;
+}

@@ -1,0 +1,90 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { invalidArgument } from '#kernel';
+import {
+  defineQuery,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  Whole,
+  type Call,
+  type Scene,
+} from '#verbs';
+import { Vigil } from '../live/vigil.js';
+import { waitingRecaps } from '../recaps/inbox-source.js';
+import { INBOX_CATEGORIES, InboxItem, type InboxSource } from './item.js';
+
+const SOURCES: InboxSource[] = [waitingRecaps];
+const MAX_WAIT_SECONDS = 300;
+
+export class ListInboxArgs extends PageArgs {
+  @Text({ optional: true, about: `A comma list of ${INBOX_CATEGORIES.join(', ')}.` }) category?: string;
+
+  @Whole({
+    optional: true,
+    max: MAX_WAIT_SECONDS,
+    about: 'If it is empty, wait this long for an item, in place of polling.',
+  })
+  wait_seconds?: number;
+}
+
+export class Inbox extends Page {
+  @ObjectList(InboxItem) items!: InboxItem[];
+}
+
+export const ListInbox = defineQuery({
+  name: 'list_inbox',
+  route: 'GET /v1/inbox',
+  title: 'List what waits for me',
+  description:
+    'Lists all that waits for your decision, oldest first, each with the tools that act on it. Looking changes nothing.',
+  authority: 'read',
+  args: ListInboxArgs,
+  answer: Inbox,
+  tool: { alias: 'list_pending' },
+});
+
+function sourcesFor(category: string | undefined): InboxSource[] {
+  const known: readonly string[] = INBOX_CATEGORIES;
+  const wanted = category?.match(/[^,\s]+/g) ?? known;
+  if (wanted.some((each) => !known.includes(each)))
+    throw invalidArgument(`category may list only ${known.join(', ')}.`);
+  return SOURCES.filter((source) => wanted.includes(source.category));
+}
+
+const keyOf = (item: InboxItem): [number, string] => [Date.parse(item.recorded_at), item.item_id];
+const compare = ([timeA, idA]: [number, string], [timeB, idB]: [number, string]): number =>
+  timeA - timeB || Number(idA > idB) - Number(idA < idB);
+
+@QueryHandler(ListInbox)
+export class ListInboxHandler {
+  constructor(private readonly vigil: Vigil) {}
+
+  async execute(call: Call<ListInboxArgs>): Promise<Inbox> {
+    const sources = sourcesFor(call.args.category);
+    const pager = new Pager(call.args, [Number.isInteger, isId]);
+    const deadline = Date.now() + (call.args.wait_seconds ?? 0) * 1000;
+    let items: InboxItem[] = [];
+    for (let scene: Scene | undefined = call.scene; scene;) {
+      items = [];
+      for (const source of sources) items.push(...(await source.waiting(scene)));
+      items = items.filter(
+        (item) => !pager.after || compare(keyOf(item), pager.after as [number, string]) > 0,
+      );
+      if (items.length > 0 || Date.now() >= deadline) break;
+      scene = await this.vigil.next(
+        call,
+        scene,
+        sources.map(({ projection }) => projection),
+        deadline - Date.now(),
+      );
+    }
+    const { rows, page } = pager.cut(
+      items.sort((a, b) => compare(keyOf(a), keyOf(b))),
+      keyOf,
+    );
+    return { items: rows, ...page };
+  }
+}

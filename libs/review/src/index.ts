@@ -1,0 +1,42 @@
+import type { Feature } from '#verbs';
+import { ListInbox, ListInboxHandler } from './inbox/list-inbox.js';
+import { announcementsProjection } from './live/projection.js';
+import { StreamEvents, StreamEventsHandler } from './live/stream-events.js';
+import { Vigil } from './live/vigil.js';
+import { recapsProjection } from './recaps/projection.js';
+import { GetRecap, GetRecapHandler, ListRecaps, ListRecapsHandler } from './recaps/read-recaps.js';
+import {
+  AcceptMemories,
+  AcceptMemoriesHandler,
+  RecapReviewer,
+  ReviewRecap,
+  ReviewRecapHandler,
+} from './recaps/review-recap.js';
+import { SuggestMemories, SuggestMemoriesHandler } from './recaps/suggest-memories.js';
+import { WithdrawRecap, WithdrawRecapHandler } from './recaps/withdraw-recap.js';
+
+export const reviewFeature = {
+  verbs: [
+    SuggestMemories,
+    ListInbox,
+    GetRecap,
+    ListRecaps,
+    ReviewRecap,
+    AcceptMemories,
+    WithdrawRecap,
+    StreamEvents,
+  ],
+  providers: [
+    Vigil,
+    RecapReviewer,
+    SuggestMemoriesHandler,
+    ListInboxHandler,
+    GetRecapHandler,
+    ListRecapsHandler,
+    ReviewRecapHandler,
+    AcceptMemoriesHandler,
+    WithdrawRecapHandler,
+    StreamEventsHandler,
+  ],
+  projections: { ledger: [recapsProjection, announcementsProjection] },
+} satisfies Feature;

@@ -1,0 +1,111 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { queryRecords } from '#event-log';
+import { invalidArgument, type Instant } from '#kernel';
+import { visibleGrants } from '#sharing';
+import { defineQuery, Text, Time, type Call, type Scene, type ServerEvents } from '#verbs';
+import { onlyVisible, selectRecaps } from '../recaps/queries.js';
+import { announcementsProjection, type Pointers } from './projection.js';
+import { Vigil } from './vigil.js';
+
+const PAGE_ROWS = 200;
+const HEARTBEAT_MS = 15_000;
+const FROM_THE_START = 'start';
+
+export class StreamEventsArgs {
+  @Text({
+    optional: true,
+    about: `Resume after this event; also read from Last-Event-ID. "${FROM_THE_START}" replays all. Default: from now.`,
+  })
+  last_event_id?: string;
+}
+
+export class Announcement {
+  @Text({ about: 'grant.created, grant.revoked, recap.created, recap.item_accepted, and so on.' })
+  type!: string;
+  @Text({ about: 'The user_id of whoever acted.' }) by!: string;
+  @Time() recorded_at!: string;
+  @Text({ optional: true }) grant_id?: string;
+  @Text({ optional: true }) recap_id?: string;
+  @Text({ optional: true }) memory_id?: string;
+}
+
+export const StreamEvents = defineQuery({
+  name: 'stream_events',
+  route: 'GET /v1/events',
+  title: 'Follow events',
+  description:
+    'Server-sent events about your grants and recaps. They carry ids, never text. The stream ends when its token does.',
+  authority: 'read',
+  args: StreamEventsArgs,
+  answer: Announcement,
+  streams: true,
+});
+
+interface Row {
+  revision: number;
+  id: string;
+  type: string;
+  principal: string;
+  recorded_at: Instant;
+  pointers: Pointers;
+}
+
+async function startOf({ sql, actor, revision }: Scene, lastEventId: string | undefined): Promise<number> {
+  if (lastEventId === undefined) return revision;
+  if (lastEventId === FROM_THE_START) return 0;
+  const [last] = await sql.query<Row[]>(
+    'SELECT revision FROM announcements WHERE id = $1 AND recipient_id = $2',
+    [lastEventId, actor.id],
+  );
+  if (!last)
+    throw invalidArgument(
+      `last_event_id is not one of your events. Leave it out, or pass "${FROM_THE_START}".`,
+    );
+  return last.revision;
+}
+
+/** An announcement is shown only while what it points at can be opened. */
+async function visibleAmong(scene: Scene, rows: Row[]): Promise<Row[]> {
+  if (rows.length === 0) return [];
+  const idsOf = (kind: keyof Pointers): string[] => rows.flatMap(({ pointers }) => pointers[kind] ?? []);
+  const grants = await visibleGrants(scene, idsOf('grant_id'));
+  const recaps = await onlyVisible(scene, await selectRecaps(scene.sql, 'id = ANY($1)', [idsOf('recap_id')]));
+  const visible = new Set<string | undefined>([
+    ...grants.map(({ grant }) => grant.id),
+    ...recaps.map(({ id }) => id),
+  ]);
+  return rows.filter(({ pointers }) => visible.has(pointers.grant_id ?? pointers.recap_id));
+}
+
+@QueryHandler(StreamEvents)
+export class StreamEventsHandler {
+  constructor(private readonly vigil: Vigil) {}
+
+  async execute(call: Call<StreamEventsArgs>): Promise<ServerEvents> {
+    return this.follow(call, await startOf(call.scene, call.args.last_event_id));
+  }
+
+  private async *follow(call: Call, start: number): ServerEvents {
+    let after = start;
+    let beatAt = 0;
+    for (let scene: Scene | undefined = call.scene; scene;) {
+      // By the clock alone: a heartbeat on each wake-up would show when others write.
+      if (Date.now() >= beatAt) {
+        beatAt = Date.now() + HEARTBEAT_MS;
+        yield 'heartbeat';
+      }
+      // No further than the scene, at which the token is known to have worked.
+      const rows: Row[] = await queryRecords(
+        scene.sql,
+        `SELECT * FROM announcements WHERE recipient_id = $1 AND revision > $2 AND revision <= $3 ORDER BY revision LIMIT ${PAGE_ROWS}`,
+        [scene.actor.id, after, scene.revision],
+      );
+      for (const { id, type, principal, recorded_at, pointers } of await visibleAmong(scene, rows)) {
+        yield { id, type, data: { type, by: principal, recorded_at, ...pointers } satisfies Announcement };
+      }
+      after = rows.at(-1)?.revision ?? after;
+      const waitMs = rows.length === PAGE_ROWS ? 0 : beatAt - Date.now();
+      scene = await this.vigil.next(call, scene, [announcementsProjection.name], waitMs);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { Injectable } from '@nestjs/common';
+import { filter, firstValueFrom, fromEvent, merge, timer } from 'rxjs';
+import { EventLog } from '#event-log';
+import { identityProjection } from '#identity';
+import { sharingProjection } from '#sharing';
+import { Actors, type Call, type Scene } from '#verbs';
+
+/** Waits on behalf of a caller, and never for longer than the caller's token works. */
+@Injectable()
+export class Vigil {
+  constructor(
+    private readonly log: EventLog,
+    private readonly actors: Actors,
+  ) {}
+
+  /**
+   * Resolves with a fresh scene once one of the projections, or anybody's access, has changed since `since`, or at
+   * the time-out. Undefined when the caller has gone. Refuses once the token no longer works.
+   */
+  async next(call: Call, since: Scene, projections: string[], timeoutMs: number): Promise<Scene | undefined> {
+    const departure = call.departure();
+    if (departure.aborted) return undefined;
+    const watched = [...projections, identityProjection.name, sharingProjection.name];
+    const { expiresAt } = since.actor.token;
+    const untilExpiryMs = expiresAt ? Date.parse(expiresAt) - Date.now() + 1 : Infinity;
+    await firstValueFrom(
+      merge(
+        this.log.ledger.positions.pipe(
+          filter(({ changedAt }) =>
+            watched.some((name) => (changedAt[name] ?? 0) > (since.changedAt[name] ?? 0)),
+          ),
+        ),
+        timer(Math.max(0, Math.min(timeoutMs, untilExpiryMs))),
+        fromEvent(departure, 'abort'),
+      ),
+    );
+    return departure.aborted ? undefined : this.actors.authenticate(call.secret);
+  }
+}

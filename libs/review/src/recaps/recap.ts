@@ -1,0 +1,42 @@
+import type { Instant } from '#kernel';
+import type { MemoryText } from '#memory';
+import { reaches, type Actor } from '#verbs';
+import type { Category, RecapKind } from './events.js';
+
+export const MAX_RECAP_ITEMS = 200;
+
+export const ITEM_STATUSES = ['pending', 'accepted', 'rejected', 'withdrawn'] as const;
+export type ItemStatus = (typeof ITEM_STATUSES)[number];
+
+export interface Recap {
+  id: string;
+  revision: number;
+  kind: RecapKind;
+  author_id: string;
+  author_name: string;
+  receiver_id: string;
+  project_id?: string;
+  source_project_ids: string[];
+  context_ref?: string;
+  task_ref?: string;
+  recorded_at: Instant;
+  pending_count: number;
+}
+
+export interface Item {
+  id: string;
+  status: ItemStatus;
+  category: Category;
+  importance?: number;
+  evidence?: string[];
+  text?: MemoryText;
+  memory_id?: string;
+  grant_id?: string;
+}
+
+/** The author's pins cover where the items came from too. To the receiver they are new text in the recap's project. */
+export function concerns(actor: Actor, recap: Recap): boolean {
+  if (!reaches(actor, recap.project_id)) return false;
+  if (actor.id === recap.author_id) return recap.source_project_ids.every((id) => reaches(actor, id));
+  return actor.id === recap.receiver_id;
+}

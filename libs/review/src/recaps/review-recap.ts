@@ -1,0 +1,131 @@
+import { Injectable } from '@nestjs/common';
+import { CommandHandler } from '@nestjs/cqrs';
+import { invalidArgument } from '#kernel';
+import {
+  contentHash,
+  loadTwins,
+  Memory,
+  Presenter,
+  RINGS,
+  SituatedWriteArgs,
+  Situations,
+  type Ring,
+} from '#memory';
+import { GrantView, grantView, visibleGrants } from '#sharing';
+import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import { review } from './decisions.js';
+import { demandRecap, itemsOf } from './queries.js';
+import type { Item } from './recap.js';
+
+export class AcceptMemoriesArgs extends SituatedWriteArgs {
+  @Text() recap_id!: string;
+  @Choice(RINGS, { optional: true, about: 'Default: project if the recap has one, else user.' })
+  owner_scope?: Ring;
+}
+
+export class ReviewRecapArgs extends AcceptMemoriesArgs {
+  @TextList({ optional: true, about: 'memory_ids from get_recap.' }) accept?: string[];
+  @TextList({ optional: true }) reject?: string[];
+}
+
+export class Reviewed {
+  @ObjectList(Memory, { about: 'The accepted items, now your memories.' }) memories!: Memory[];
+  @ObjectList(GrantView, { about: 'By which the sender reads them.' }) grant_backs!: GrantView[];
+}
+
+type Choose = (items: Item[]) => { accept: string[]; reject: string[] };
+
+@Injectable()
+export class RecapReviewer {
+  constructor(
+    private readonly writer: Writer,
+    private readonly situations: Situations,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async review(call: Call<AcceptMemoriesArgs>, choose: Choose): Promise<Reviewed> {
+    const { recap_id: id, owner_scope: ring } = call.args;
+    const { result: acceptedIds, revision } = await this.writer.write(call, async (scene) => {
+      const recap = await demandRecap(scene, id);
+      const items = await itemsOf(scene.sql, id);
+      const choice = choose(items);
+      const resolver = this.situations.anchorsFor(scene, call);
+      const declared = await resolver.anchorsToMove(
+        call.args,
+        { project_id: recap.project_id },
+        ring ?? 'user',
+      );
+      const twins = await loadTwins(
+        scene,
+        items.map(({ text }) => ({ content_hash: text && contentHash(text.content) })),
+      );
+      const events = review(scene.actor, recap, items, { ...choice, ring, declared }, twins, scene.now);
+      return { events: events.length > 0 ? [...resolver.newProjects, ...events] : [], result: choice.accept };
+    });
+
+    const accepted = (await itemsOf(call.scene.sql, id)).filter((item) => acceptedIds.includes(item.id));
+    const grantBacks = await visibleGrants(
+      call.scene,
+      accepted.flatMap((item) => item.grant_id ?? []),
+    );
+    return {
+      memories: await this.presenter.showAt(
+        call,
+        accepted.flatMap((item) => item.memory_id ?? []),
+        revision,
+      ),
+      grant_backs: grantBacks.map((grant) => grantView(grant, call.scene.now)),
+    };
+  }
+}
+
+export const ReviewRecap = defineCommand({
+  name: 'review_recap',
+  route: 'POST /v1/recaps/{recap_id}/review',
+  title: 'Review a recap',
+  description:
+    'Accepts and rejects chosen items, for good; the rest stay pending. Accepted ones become your memories, and their sender can read them.',
+  authority: 'write',
+  args: ReviewRecapArgs,
+  answer: Reviewed,
+  tool: { idempotent: true },
+});
+
+@CommandHandler(ReviewRecap)
+export class ReviewRecapHandler {
+  constructor(private readonly reviewer: RecapReviewer) {}
+
+  async execute(call: Call<ReviewRecapArgs>): Promise<Reviewed> {
+    const { accept = [], reject = [] } = call.args;
+    if (accept.length + reject.length === 0)
+      throw invalidArgument('Name an item in accept or reject. To accept all, use accept_memories.');
+    return this.reviewer.review(call, () => ({ accept, reject }));
+  }
+}
+
+export const AcceptMemories = defineCommand({
+  name: 'accept_memories',
+  route: 'POST /v1/recaps/{recap_id}/accept',
+  title: 'Accept a whole recap',
+  description: 'Accepts all that is pending in a recap. To choose item by item, use review_recap.',
+  authority: 'write',
+  args: AcceptMemoriesArgs,
+  answer: Reviewed,
+  tool: { idempotent: true },
+});
+
+/** With nothing pending it is a repeat, and answers with what was accepted before. */
+const everythingPending: Choose = (items) => {
+  const idsOf = (wanted: Item['status']): string[] =>
+    items.filter(({ status }) => status === wanted).map(({ id }) => id);
+  return { accept: idsOf('pending').length > 0 ? idsOf('pending') : idsOf('accepted'), reject: [] };
+};
+
+@CommandHandler(AcceptMemories)
+export class AcceptMemoriesHandler {
+  constructor(private readonly reviewer: RecapReviewer) {}
+
+  execute(call: Call<AcceptMemoriesArgs>): Promise<Reviewed> {
+    return this.reviewer.review(call, everythingPending);
+  }
+}

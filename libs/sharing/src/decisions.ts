@@ -1,0 +1,98 @@
+import { isEqual, pick } from 'es-toolkit';
+import type { PrincipalRow } from '#identity';
+import { conflict, invalidArgument, newId, Refusal, type Instant } from '#kernel';
+import type { GrantTerms, MemoryFacts } from '#memory';
+import type { Actor } from '#verbs';
+import type { GrantCreated, GrantRevoked, Origin } from './events.js';
+import { hasEnded, type GrantFacts } from './grant.js';
+
+const TERMS = [
+  'memory_id',
+  'context_id',
+  'project_id',
+  'bound_project_id',
+  'bound_context_id',
+  'within_project_ids',
+  'expires_at',
+] as const;
+
+export const termsOf = (source: GrantTerms): GrantTerms => pick(source, TERMS);
+
+export function grantCreated(
+  grantorId: string,
+  granteeId: string,
+  terms: GrantTerms,
+  origin: Origin,
+): GrantCreated {
+  return {
+    type: 'grant.created',
+    subject: newId('grant'),
+    owner: grantorId,
+    data: { grantee_id: granteeId, origin, ...terms },
+  };
+}
+
+export function demandEligible({
+  id,
+  grantee,
+  stopped,
+}: Pick<PrincipalRow, 'id' | 'grantee' | 'stopped'>): void {
+  if (grantee && !stopped) return;
+  throw new Refusal(
+    'grantee_not_eligible',
+    `${id} cannot receive memories. An owner above it, or an administrator, can mark it as a grantee or enable it (PATCH /v1/principals/${id}).`,
+  );
+}
+
+export interface ShareFacts {
+  grantee: PrincipalRow;
+  memory?: MemoryFacts;
+  /** The actor's earlier grants of the same thing to this grantee. */
+  earlier: GrantFacts[];
+}
+
+/** Gives the event, or the id of a standing grant that already says the same. */
+export function share(
+  actor: Actor,
+  asked: GrantTerms,
+  { grantee, memory, earlier }: ShareFacts,
+  now: Instant,
+): GrantCreated | string {
+  if (grantee.id === actor.id)
+    throw invalidArgument('You already see your own memories. Name somebody else as grantee.');
+  demandEligible(grantee);
+  if (memory?.scope === 'task') {
+    throw invalidArgument(
+      'A task note never crosses to another principal. Move it to a wider ring with rescope_memory first, or hand off a copy with suggest_memories.',
+    );
+  }
+  if (memory && memory.status !== 'current')
+    throw conflict(`Memory ${memory.id} is ${memory.status}. Share a current memory.`);
+  if (asked.expires_at && asked.expires_at <= now)
+    throw invalidArgument('expires_at is in the past. Give a later time, or leave it out.');
+
+  // A context can span projects, and a pinned token may lend only what it reaches.
+  const terms = {
+    ...termsOf(asked),
+    within_project_ids: asked.context_id ? actor.token.projectIds : undefined,
+  };
+  const same = earlier.find(
+    (grant) =>
+      grant.origin === 'share' &&
+      !hasEnded(grant, now) &&
+      TERMS.every((term) => isEqual(grant[term], terms[term])),
+  );
+  return same?.id ?? grantCreated(actor.id, grantee.id, terms, 'share');
+}
+
+export const revoke = (grant: GrantFacts): GrantRevoked[] =>
+  grant.revoked_at
+    ? []
+    : [
+        {
+          type: 'grant.revoked',
+          subject: grant.id,
+          owner: grant.grantor_id,
+          data: { grantee_id: grant.grantee_id },
+        },
+      ];

@@ -1,0 +1,14 @@
+import type { NewEvent } from '#event-log';
+import type { GrantTerms } from '#memory';
+
+/** `grant_back`: made by accepting a hand-off. `team`: made with an agent, for its owner. */
+export type Origin = 'share' | 'grant_back' | 'team';
+
+/** The event's owner is the grantor. */
+export type GrantCreated = NewEvent<'grant.created', GrantTerms & { grantee_id: string; origin: Origin }>;
+
+export type GrantRevoked = NewEvent<'grant.revoked', { grantee_id: string }>;
+
+export type SharingSwitched = NewEvent<'sharing.switched', { on: boolean }>;
+
+export type SharingEvent = GrantCreated | GrantRevoked | SharingSwitched;

@@ -1,0 +1,36 @@
+import type { Instant } from '#kernel';
+import type { Grant } from '#memory';
+import { reaches, type Actor } from '#verbs';
+import type { Origin } from './events.js';
+
+export const GRANT_STATUSES = ['live', 'suspended', 'expired', 'revoked'] as const;
+export type GrantStatus = (typeof GRANT_STATUSES)[number];
+
+/** A grant, with all that its status depends on. */
+export interface GrantFacts extends Grant {
+  origin: Origin;
+  recorded_at: Instant;
+  revoked_at?: Instant;
+  revoked_by?: string;
+  sharing_on: boolean;
+  grantor_name: string;
+  grantor_stopped: boolean;
+  grantee_name: string;
+  grantee_marked: boolean;
+}
+
+/** Revocation is a status, and never a comparison of clocks. Only expiry depends on the time. */
+export function statusOf(grant: GrantFacts, now: Instant): GrantStatus {
+  if (grant.revoked_at) return 'revoked';
+  if (grant.expires_at && grant.expires_at <= now) return 'expired';
+  const isEligible = grant.grantee_marked || grant.origin === 'grant_back';
+  return grant.sharing_on && !grant.grantor_stopped && isEligible ? 'live' : 'suspended';
+}
+
+export const hasEnded = (grant: GrantFacts, now: Instant): boolean =>
+  ['revoked', 'expired'].includes(statusOf(grant, now));
+
+/** `memoryProjectId`: where the one memory that it covers is anchored. */
+export const isVisibleTo = (actor: Actor, grant: Grant, memoryProjectId?: string): boolean =>
+  [grant.grantor_id, grant.grantee_id].includes(actor.id) &&
+  [grant.project_id, grant.bound_project_id, memoryProjectId].every((id) => reaches(actor, id));

@@ -1,0 +1,31 @@
+import { GrantSource } from '#memory';
+import type { Feature } from '#verbs';
+import { CreateAgent, CreateAgentHandler } from './create-agent.js';
+import { StoredGrants } from './grant-source.js';
+import { ListGrantees, ListGranteesHandler } from './list-grantees.js';
+import { ListGrants, ListGrantsHandler } from './list-grants.js';
+import { sharingProjection } from './projection.js';
+import { RevokeGrant, RevokeGrantHandler } from './revoke-grant.js';
+import { GetSettings, GetSettingsHandler, UpdateSettings, UpdateSettingsHandler } from './settings.js';
+import { ShareMemory, ShareMemoryHandler } from './share-memory.js';
+
+export { demandEligible, grantCreated } from './decisions.js';
+export type { GrantCreated, GrantRevoked } from './events.js';
+export { demandPrincipal, demandSharingOn, isSharingOn, visibleGrants } from './queries.js';
+export { GrantView, grantView } from './views.js';
+export { sharingProjection };
+
+export const sharingFeature = {
+  verbs: [ListGrantees, ShareMemory, RevokeGrant, ListGrants, CreateAgent, GetSettings, UpdateSettings],
+  providers: [
+    { provide: GrantSource, useClass: StoredGrants },
+    ListGranteesHandler,
+    ShareMemoryHandler,
+    RevokeGrantHandler,
+    ListGrantsHandler,
+    CreateAgentHandler,
+    GetSettingsHandler,
+    UpdateSettingsHandler,
+  ],
+  projections: { ledger: [sharingProjection] },
+} satisfies Feature;

@@ -1,0 +1,68 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { PrincipalRow } from '#identity';
+import {
+  Choice,
+  defineQuery,
+  ObjectList,
+  Page,
+  PageArgs,
+  pageInCreationOrder,
+  Text,
+  type Call,
+} from '#verbs';
+import { demandSharingOn } from './queries.js';
+
+export class ListGranteesArgs extends PageArgs {
+  @Text({
+    optional: true,
+    about: 'Words of a name or description, such as "reviewer", or a whole email address.',
+  })
+  query?: string;
+}
+
+export class Grantee {
+  @Text() user_id!: string;
+  @Text() name!: string;
+  @Choice(['human', 'agent']) kind!: 'human' | 'agent';
+  @Text({ optional: true }) description?: string;
+}
+
+export class Directory extends Page {
+  @ObjectList(Grantee) grantees!: Grantee[];
+}
+
+export const ListGrantees = defineQuery({
+  name: 'list_grantees',
+  route: 'GET /v1/grantees',
+  title: 'Find a peer',
+  description: 'Lists the people and agents with whom you can share, or to whom you can hand off.',
+  authority: 'read',
+  args: ListGranteesArgs,
+  answer: Directory,
+  tool: {},
+});
+
+@QueryHandler(ListGrantees)
+export class ListGranteesHandler {
+  async execute({ scene: { sql, actor }, args }: Call<ListGranteesArgs>): Promise<Directory> {
+    await demandSharingOn(sql);
+    const query = sql
+      .createQueryBuilder(PrincipalRow, 'p')
+      .where('p.grantee AND NOT p.stopped AND p.id <> :me', { me: actor.id });
+    if (args.query) {
+      query.andWhere(
+        `(lower(p.email) = lower(:whole) OR NOT EXISTS (
+           SELECT 1 FROM unnest(:words::text[]) word WHERE strpos(lower(concat_ws(' ', p.name, p.description)), lower(word)) = 0))`,
+        { whole: args.query.trim(), words: args.query.match(/\S+/g) },
+      );
+    }
+    const { rows, page } = await pageInCreationOrder(query, args);
+    const grantees = rows.map(({ id, name, kind, description }) => ({
+      user_id: id,
+      name,
+      kind,
+      description: description ?? undefined,
+    }));
+    return { grantees, ...page };
+  }
+}

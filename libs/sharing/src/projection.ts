@@ -1,0 +1,56 @@
+import { each, insertRows, type Projection } from '#event-log';
+import type { SharingEvent } from './events.js';
+
+export const sharingProjection: Projection<SharingEvent> = {
+  name: 'sharing',
+  version: 1,
+  tables: `
+    CREATE TABLE grants (
+      id text PRIMARY KEY,
+      revision bigint NOT NULL,
+      grantor_id text NOT NULL,
+      grantee_id text NOT NULL,
+      origin text NOT NULL,
+      memory_id text,
+      context_id text,
+      project_id text,
+      bound_project_id text,
+      bound_context_id text,
+      within_project_ids text[],
+      recorded_at timestamptz NOT NULL,
+      expires_at timestamptz,
+      revoked_at timestamptz,
+      revoked_by text
+    );
+    CREATE INDEX ON grants (grantor_id, revision);
+    CREATE INDEX ON grants (grantee_id, revision);
+    CREATE INDEX ON grants (memory_id);
+    CREATE TABLE sharing_switches (revision bigint PRIMARY KEY, recorded_at timestamptz NOT NULL, is_on boolean NOT NULL)`,
+  on: {
+    'grant.created': (sql, events) =>
+      insertRows(
+        sql,
+        'grants',
+        events.map(({ subject, revision, owner, recorded_at, data }) => ({
+          id: subject,
+          revision,
+          grantor_id: owner,
+          recorded_at,
+          ...data,
+        })),
+      ),
+    'grant.revoked': each((sql, { subject, recorded_at, principal }) =>
+      sql.query('UPDATE grants SET revoked_at = $2, revoked_by = $3 WHERE id = $1', [
+        subject,
+        recorded_at,
+        principal,
+      ]),
+    ),
+    'sharing.switched': (sql, events) =>
+      insertRows(
+        sql,
+        'sharing_switches',
+        events.map(({ revision, recorded_at, data }) => ({ revision, recorded_at, is_on: data.on })),
+      ),
+  },
+};

@@ -1,0 +1,34 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { revoke } from './decisions.js';
+import { demandGrant } from './queries.js';
+import { GrantView, grantView } from './views.js';
+
+export class RevokeGrantArgs extends WriteArgs {
+  @Text() grant_id!: string;
+}
+
+export const RevokeGrant = defineCommand({
+  name: 'revoke_grant',
+  route: 'POST /v1/grants/{grant_id}/revoke',
+  title: 'End a grant',
+  description: 'Ends a grant at once. Either side may. Nothing is deleted, and you can share again.',
+  authority: 'write',
+  args: RevokeGrantArgs,
+  answer: GrantView,
+  tool: { destructive: true, idempotent: true },
+});
+
+@CommandHandler(RevokeGrant)
+export class RevokeGrantHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<RevokeGrantArgs>): Promise<GrantView> {
+    const { grant_id: id } = call.args;
+    await this.writer.write(call, async (scene) => ({
+      events: revoke((await demandGrant(scene, id)).grant),
+      result: null,
+    }));
+    return grantView(await demandGrant(call.scene, id), call.scene.now);
+  }
+}

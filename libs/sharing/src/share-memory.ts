@@ -1,0 +1,87 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { invalidArgument } from '#kernel';
+import { demandOwnFacts, Situations, type MemoryFacts } from '#memory';
+import { defineCommand, Text, Time, WriteArgs, Writer, type Call } from '#verbs';
+import { share } from './decisions.js';
+import { demandGrant, demandPrincipal, demandSharingOn, selectGrants, type VisibleGrant } from './queries.js';
+import { GrantView, grantView } from './views.js';
+
+export class ShareMemoryArgs extends WriteArgs {
+  @Text({ about: 'A user_id from list_grantees, or an email address.' }) grantee!: string;
+  @Text({ optional: true, about: 'Share this one memory.' }) memory_id?: string;
+  @Text({ optional: true, about: 'Or all that you write in this context, now and later.' })
+  context_id?: string;
+  @Text({ optional: true, about: 'Or all that you write in this project, now and later.' })
+  project_id?: string;
+  @Text({ optional: true, about: 'Only while they declare this project.' }) bound_project_id?: string;
+  @Text({ optional: true, about: 'Only while they declare this context.' }) bound_context_id?: string;
+  @Time({ optional: true, about: 'ISO 8601.' }) expires_at?: string;
+}
+
+export class Shared extends GrantView {
+  @Text({ optional: true }) notice?: string;
+}
+
+export const ShareMemory = defineCommand({
+  name: 'share_memory',
+  route: 'POST /v1/grants',
+  title: 'Share memories',
+  description:
+    'Lets one named peer read one memory of yours, or those of a context or project, until you revoke it. ' +
+    'Rings still apply and task notes never cross. Tell the peer to declare what recall_with says.',
+  authority: 'share',
+  args: ShareMemoryArgs,
+  answer: Shared,
+  tool: { idempotent: true },
+});
+
+function noticeFor({ grant, memory }: VisibleGrant): string | undefined {
+  const differs = (
+    bound: string | undefined,
+    ring: MemoryFacts['scope'],
+    anchor: string | undefined,
+  ): boolean => bound !== undefined && memory?.scope === ring && anchor !== bound;
+  if (
+    differs(grant.bound_project_id, 'project', memory?.project_id) ||
+    differs(grant.bound_context_id, 'context', memory?.context_id)
+  ) {
+    return "The grant is bound to one place and the memory's ring to another, so it shows only if a pool joins them. Change one of the two.";
+  }
+  return grant.memory_id ? undefined : 'Each memory also needs the anchor of its own ring to be declared.';
+}
+
+@CommandHandler(ShareMemory)
+export class ShareMemoryHandler {
+  constructor(
+    private readonly writer: Writer,
+    private readonly situations: Situations,
+  ) {}
+
+  async execute(call: Call<ShareMemoryArgs>): Promise<Shared> {
+    const { args } = call;
+    if ([args.memory_id, args.context_id, args.project_id].filter(Boolean).length !== 1) {
+      throw invalidArgument(
+        'Pass exactly one of memory_id, context_id and project_id. To limit where it applies, use bound_project_id or bound_context_id.',
+      );
+    }
+    const { result: id } = await this.writer.write(call, async (scene) => {
+      const { sql, actor, now } = scene;
+      await demandSharingOn(sql);
+      const [memory] = await demandOwnFacts(scene, args.memory_id ? [args.memory_id] : []);
+      for (const projectId of [args.project_id, args.bound_project_id])
+        await this.situations.resolve(scene, { projectId });
+      const grantee = await demandPrincipal(sql, args.grantee);
+      const earlier = await selectGrants(
+        sql,
+        `grantor_id = $1 AND grantee_id = $2 AND (memory_id = $3 OR $3::text IS NULL AND memory_id IS NULL)`,
+        [actor.id, grantee.id, args.memory_id ?? null],
+      );
+      const grant = share(actor, args, { grantee, memory, earlier }, now);
+      return typeof grant === 'string'
+        ? { events: [], result: grant }
+        : { events: [grant], result: grant.subject };
+    });
+    const found = await demandGrant(call.scene, id);
+    return { ...grantView(found, call.scene.now), notice: noticeFor(found) };
+  }
+}
