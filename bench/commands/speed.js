@@ -5,7 +5,7 @@ import { measureMem0, MEM0_METHOD } from '../peers/mem0.js';
 import { measureServerMemory, SERVER_MEMORY_METHOD } from '../peers/server-memory.js';
 import { notes, questions } from '../speed/corpus.js';
 import { measureEngram } from '../speed/engram.js';
-import { embed, grow, WITH_VECTORS, WITHOUT_VECTORS } from '../speed/folders.js';
+import { embed, grow, repeatVectors, WITH_VECTORS, WITHOUT_VECTORS } from '../speed/folders.js';
 import { ratiosOf, tablesOf } from '../speed/tables.js';
 import { commaList, count } from '../support/options.js';
 import { progress } from '../support/report.js';
@@ -24,9 +24,10 @@ export const command = new Command('speed')
       .default([1000, 10_000, 100_000]),
   )
   .option('--no-vectors', 'skip all that needs the embedding model, mem0ai included')
+  .option('--embed-up-to <count>', 'at larger sizes, repeat the vectors of the size before', count)
   .option('--no-peers', 'measure Engram alone');
 
-async function measure(workspace, size, { vectors, peers }) {
+async function measure(workspace, size, { vectors, peers, embedUpTo }) {
   const workload = { size, questions: questions(size, 1 + RECALLS), writes: notes(size, size + WRITES) };
   const { tokens, load, kept } = await grow(workspace, size);
   const result = { size, load: { ...load, kept } };
@@ -36,6 +37,7 @@ async function measure(workspace, size, { vectors, peers }) {
     progress(`  ${JSON.stringify(result[name])}`);
   };
 
+  if (vectors && size > embedUpTo) await repeatVectors(workspace, size);
   if (vectors) result.embedding = await embed(workspace, size, tokens);
   await step('without_vectors', () => measureEngram(workspace, tokens, WITHOUT_VECTORS, workload));
   if (vectors) await step('with_vectors', () => measureEngram(workspace, tokens, WITH_VECTORS, workload));
@@ -44,12 +46,12 @@ async function measure(workspace, size, { vectors, peers }) {
   return result;
 }
 
-export async function run({ sizes, vectors, peers, keep }) {
+export async function run({ sizes, vectors, peers, embedUpTo, keep }) {
   if (peers) installPeers();
   const workspace = openWorkspace(keep);
   const results = [];
   for (const size of sizes) {
-    const result = await measure(workspace, size, { vectors, peers });
+    const result = await measure(workspace, size, { vectors, peers, embedUpTo });
     results.push({ ...result, ratios: ratiosOf(result, results.at(-1)) });
   }
 
@@ -64,6 +66,9 @@ export async function run({ sizes, vectors, peers, keep }) {
       'The load rate is over the notes added since the size before, in batches of 1,000.',
       kept.length &&
         `At ${kept.join(', ')} the figures for loading are from the run that made the kept folder.`,
+      vectors &&
+        sizes.at(-1) > embedUpTo &&
+        `Above ${embedUpTo} notes the stored vectors are repeats, so fewer questions find their note by meaning.`,
       peers && SERVER_MEMORY_METHOD,
       peers && vectors && MEM0_METHOD,
     ].filter(Boolean),

@@ -1,5 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Database } from '#database';
+import { createLog } from '#kernel';
+import { MIGRATIONS } from '#server';
 import { progress } from '../support/report.js';
 import { rememberAll, withServer } from '../support/server.js';
 import { timed } from '../support/timing.js';
@@ -64,5 +67,30 @@ export async function withCopy(workspace, size, work) {
     return await work(copy);
   } finally {
     replace(copy);
+  }
+}
+
+/**
+ * Gives each note that lacks a vector a copy of another note's, straight in the cache. Scanning them costs what real
+ * ones would, and embedding 100,000 notes takes the better part of an hour.
+ */
+export async function repeatVectors(workspace, size) {
+  progress(`${size}: repeating vectors`);
+  const options = {
+    dataDir: folderOf(workspace, size),
+    entities: [],
+    migrations: MIGRATIONS,
+    log: createLog('silent'),
+  };
+  const database = await Database.open(options);
+  try {
+    await database.dataSource.query(`
+      WITH real AS (SELECT model, vector, row_number() OVER (ORDER BY revision) - 1 AS place FROM vectors),
+      lacking AS (
+        SELECT owner_id, revision, revision % (SELECT count(*) FROM real) AS place FROM memories
+        WHERE revision > (SELECT max(revision) FROM vectors))
+      INSERT INTO vectors SELECT owner_id, model, revision, vector FROM lacking JOIN real USING (place) ORDER BY revision`);
+  } finally {
+    await database.close();
   }
 }

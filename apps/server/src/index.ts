@@ -1,1 +1,2 @@
 export { startServer, type RunningServer } from './start-server.js';
+export { MIGRATIONS } from './features.js';
