@@ -1,0 +1,46 @@
+import { CHECKS, COMMANDS } from './entries.js';
+
+/** A shorter run cannot be expected to reach everything. */
+export const FEWEST_JUDGED_OPERATIONS = 2000;
+
+/** How often a run must reach each state, for each 2,000 operations. */
+const MINIMUMS = {
+  ...Object.fromEntries([...COMMANDS, ...CHECKS].map(({ verb }) => [`${verb} answered`, 2])),
+  ...Object.fromEntries(COMMANDS.map(({ verb }) => [`${verb} refused`, 1])),
+  'shared by memory': 20,
+  'shared by context': 20,
+  'shared by project': 20,
+  'shared by a bound grant': 10,
+  'shared by a grant-back': 10,
+  'shared through a pool': 1,
+  'withheld: out of reach': 50,
+  'withheld: task note': 5,
+  'withheld: grant revoked': 5,
+  'withheld: grant suspended': 10,
+  'withheld: pins': 2,
+  'withheld: binding': 5,
+  'opened in the wrong situation': 2,
+  'own memories elsewhere': 50,
+  'recalled on loan': 5,
+  'declared without membership': 3,
+  'suspended grant listed': 1,
+  'revoked by the grantor': 2,
+  'revoked by the grantee': 2,
+  'widening refused': 1,
+  'recap in the inbox': 3,
+  'recap kept from the inbox': 1,
+  'item accepted': 8,
+  'item rejected': 3,
+  duplicate: 2,
+  unauthenticated: 10,
+  sharing_disabled: 3,
+  grantee_not_eligible: 2,
+};
+
+/** The states that a run reached too seldom for its agreement to mean much. */
+export function shortfalls(reached, operations) {
+  const scale = Math.floor(operations / FEWEST_JUDGED_OPERATIONS);
+  return Object.entries(MINIMUMS)
+    .filter(([state, minimum]) => (reached[state] ?? 0) < minimum * scale)
+    .map(([state, minimum]) => `${state}: ${reached[state] ?? 0} of ${minimum * scale}`);
+}

@@ -1,0 +1,88 @@
+import { mayDeclare, names } from './model.js';
+
+export const TASKS = ['t1', 't2'];
+export const CONTEXTS = ['c1', 'c2', 'c3'];
+export const TOPICS = ['Zanzibar', 'Quito', 'Helsinki', 'Nairobi', 'Osaka'];
+/** In every text, so that recalling it has to give all that is in reach. */
+export const COMMON_WORD = 'lantern';
+
+/** Turns one step's random numbers into choices that mostly make sense in the world as it stands, but not always. */
+export class Dice {
+  #at = 0;
+
+  constructor(world, rolls) {
+    this.world = world;
+    this.rolls = rolls;
+  }
+
+  #roll() {
+    return this.rolls[this.#at++ % this.rolls.length];
+  }
+
+  chance(percent) {
+    return this.#roll() % 100 < percent;
+  }
+
+  pick(options) {
+    return options[this.#roll() % options.length];
+  }
+
+  maybe(percent, options) {
+    return this.chance(percent) ? this.pick(options) : undefined;
+  }
+
+  some(options, percent = 50) {
+    return options.filter(() => this.chance(percent));
+  }
+
+  mostly(options, isApt, percent = 88) {
+    const apt = options.filter(isApt);
+    return this.pick(apt.length > 0 && this.chance(percent) ? apt : options);
+  }
+
+  content() {
+    return `the ${this.pick(['red', 'green'])} ${COMMON_WORD} hangs in ${this.pick(TOPICS)}`;
+  }
+
+  anyToken() {
+    return this.pick(this.pick(this.world.principals).tokens);
+  }
+
+  /** Now and then it is somebody else's. */
+  tokenOf(principal, isApt = (token) => !token.readOnly) {
+    return this.chance(8) ? this.anyToken() : this.mostly(principal.tokens, isApt, 80);
+  }
+
+  project(token) {
+    return this.mostly(this.world.projects, (project) => mayDeclare(this.world, token, project));
+  }
+
+  situation(token, percent = 55) {
+    return {
+      task: this.maybe(percent, TASKS),
+      context: this.maybe(percent, CONTEXTS),
+      project: this.chance(percent) ? this.project(token) : undefined,
+    };
+  }
+
+  /** A reader, a memory and a situation at or just beside the point where a grant, or ownership, would show it. */
+  aim() {
+    const { grants, memories, pools } = this.world;
+    const grant = this.chance(70)
+      ? this.mostly(grants, (each) => memories.some((memory) => names(each, memory)))
+      : undefined;
+    const memory = this.mostly(memories, (each) => !grant || names(grant, each), 95);
+    if (!memory) return { token: this.anyToken(), situation: {} };
+    const token = this.tokenOf(grant?.grantee ?? memory.owner, () => true);
+    const project = grant?.boundProject ?? memory.project;
+    const pooled = pools.flatMap((pool) => (pool.projects.includes(project) ? pool.projects : []));
+    const exact = {
+      task: this.maybe(60, [...memory.lentTo]) ?? memory.task,
+      context: grant?.boundContext ?? memory.context,
+      project: this.maybe(50, pooled) ?? project,
+    };
+    const stray = this.situation(token);
+    for (const key of this.some(Object.keys(exact), 22)) exact[key] = stray[key];
+    return { token, memory, situation: exact };
+  }
+}

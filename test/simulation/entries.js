@@ -1,0 +1,20 @@
+import memoryChecks from './checks/memories.js';
+import teamChecks from './checks/teams.js';
+import grantCommands from './commands/grants.js';
+import memoryCommands from './commands/memories.js';
+import recapCommands from './commands/recaps.js';
+import teamCommands from './commands/teams.js';
+
+/**
+ * An entry is `{ verb, weight, plan }`. `plan(world, dice, seen)` gives nothing if the world has nothing for it yet,
+ * or else one call and what the model expects of it:
+ *
+ * - `token` and `args`, and `send` where it takes more than one request;
+ * - `needs`: a key of the model's NEEDS, `read` if left out;
+ * - `refusals`: the code of every rule that the call breaks. The server may give any one of them, and must give one;
+ * - `onAnswer`: brings the model up to date, and throws if the answer differs from it.
+ *
+ * `seen(state, condition?)` counts towards coverage.
+ */
+export const COMMANDS = [...memoryCommands, ...grantCommands, ...teamCommands, ...recapCommands];
+export const CHECKS = [...memoryChecks, ...teamChecks];
