@@ -12,6 +12,7 @@ const BATCH_LIMIT = 1000;
 /** Runs `work` against the built server on `dataDir`, with this shell's settings and then `settings`. */
 export async function withServer(dataDir, settings, work) {
   const env = {
+    ENGRAM_EMBEDDINGS: 'local',
     ...pickBy({ ...process.env }, (_, name) => name.startsWith('ENGRAM_')),
     ...pickBy(settings, Boolean),
     ENGRAM_DATA_DIR: dataDir,
