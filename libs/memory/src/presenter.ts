@@ -7,6 +7,7 @@ import type { StoredMemory } from './memory.js';
 import { audienceOf, type Rescoped } from './placing/audience.js';
 import { loadMemories } from './queries.js';
 import { memoryView, type Memory } from './views.js';
+import { isOwn } from './visibility.js';
 
 /** Turns memories that the caller has been found to see into answers. */
 @Injectable()
@@ -42,6 +43,11 @@ export class Presenter {
 
   /** As they stood when a write had taken effect. */
   async showAt(call: Call, ids: string[], revision: number): Promise<Memory[]> {
-    return this.show(call, await loadMemories(call.scene.sql, ids, revision));
+    const memories = await loadMemories(call.scene.sql, ids, revision);
+    // A repeated call can name memories that another token has since placed beyond this one's pins.
+    return this.show(
+      call,
+      memories.filter((memory) => isOwn(call.scene.actor, memory)),
+    );
   }
 }
