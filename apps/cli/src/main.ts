@@ -1,16 +1,37 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { VERSION } from '#kernel';
+import { accounts } from './commands/accounts.js';
+import { demo } from './commands/demo.js';
 import { doctor } from './commands/doctor.js';
 import { mcp } from './commands/mcp.js';
+import { project } from './commands/project.js';
 import { recall } from './commands/recall.js';
 import { remember } from './commands/remember.js';
+import { rescope } from './commands/rescope.js';
+import { review } from './commands/review.js';
 import { serve } from './commands/serve.js';
+import { sharing } from './commands/sharing.js';
 import { token } from './commands/token.js';
+import { whoami } from './commands/whoami.js';
 import { explain } from './failure.js';
 import { note } from './output.js';
 
-const COMMANDS = [serve, remember, recall, token, doctor, mcp];
+const COMMANDS = [
+  serve,
+  demo,
+  remember,
+  recall,
+  rescope,
+  whoami,
+  accounts,
+  token,
+  project,
+  sharing,
+  review,
+  doctor,
+  mcp,
+];
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

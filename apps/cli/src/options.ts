@@ -29,3 +29,5 @@ export function numeric(text: string): number {
 }
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (text: string): string[] => text.match(/[^,\s]+/g) ?? [];

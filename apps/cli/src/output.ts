@@ -32,6 +32,16 @@ export async function present(
   else await forPeople();
 }
 
+/** The secret is alone on stdout, so that `$(engram token create …)` captures it. */
+export const presentSecret = (
+  options: OutputOptions,
+  issued: { user_id: string; token_id: string; token: string },
+): Promise<void> =>
+  present(options, issued, () => {
+    note(`Issued ${issued.token_id} to ${issued.user_id}. It is shown only this once:`);
+    print(issued.token);
+  });
+
 export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 

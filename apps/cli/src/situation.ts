@@ -48,3 +48,7 @@ export const situationFlags = (situation: Situation): string =>
       return value ? [flag, value] : [];
     }),
   );
+
+/** How a grantee reaches what was shared. */
+export const recallHint = (situation: Situation): string =>
+  situationFlags(situation) ? `with ${situationFlags(situation)}` : 'in any situation';

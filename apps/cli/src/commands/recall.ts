@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
-import type { AnswerOf } from '#client';
 import { connect } from '../connection.js';
+import { printRecalled } from '../memories.js';
 import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
-import { note, present, print } from '../output.js';
+import { note, present } from '../output.js';
 import { situationFlags, situationFrom, withSituation, type SituationOptions } from '../situation.js';
 
 interface RecallOptions extends ClientOptions, SituationOptions {
@@ -12,21 +12,6 @@ interface RecallOptions extends ClientOptions, SituationOptions {
   explain?: boolean;
   reinforce: boolean;
   full?: boolean;
-}
-
-const MAX_LINES_A_MEMORY = 12;
-
-function describeWhy({
-  words,
-  similarity,
-  path,
-}: NonNullable<AnswerOf<'recall'>['memories'][number]['why']>): string {
-  const reasons = [
-    words.length > 0 && `words: ${words.join(', ')}`,
-    similarity !== undefined && `similarity: ${similarity.toFixed(2)}`,
-    path.length > 1 && `path: ${path.map((node) => node.name ?? node.memory_id).join(' > ')}`,
-  ];
-  return `(${reasons.filter(Boolean).join('; ')})`;
 }
 
 async function run(words: string[], options: RecallOptions): Promise<void> {
@@ -42,27 +27,9 @@ async function run(words: string[], options: RecallOptions): Promise<void> {
   });
 
   await present(options, answer, async () => {
-    const { table } = await import('../table.js');
-    const { memories, elsewhere, truncated } = answer;
-    if (memories.length === 0) print('No memories found.');
-    else {
-      print(
-        table(memories, [
-          {
-            head: 'Memory',
-            cell: ({ title, content, why }) =>
-              [title, content, why && describeWhy(why)].filter(Boolean).join('\n'),
-            wraps: { maxLines: options.full ? Infinity : MAX_LINES_A_MEMORY },
-          },
-          { head: 'Ring', cell: ({ scope }) => scope },
-          { head: 'Score', cell: ({ score }) => score.toFixed(2) },
-          {
-            head: 'Id, recorded',
-            cell: (memory) => `${memory.memory_id}\n${memory.recorded_at.slice(0, 10)}`,
-          },
-        ]),
-      );
-    }
+    const { memories, elsewhere, truncated, notice } = answer;
+    await printRecalled(memories, options);
+    if (notice) note(notice);
     if (truncated) note('The answer was cut short. Ask a narrower question, or raise --max-tokens.');
     if (elsewhere) {
       const ways = elsewhere.declare.map((situation) => `  ${situationFlags(situation)}`);

@@ -2,26 +2,12 @@ import type { Command } from 'commander';
 import { adminTokenFile } from '#kernel';
 import type { SettingFlags } from '#settings';
 import { dataDirOption } from '../options.js';
-import { note, print } from '../output.js';
+import { print } from '../output.js';
+import { stopSignal } from '../stop-signal.js';
 import { welcome } from '../welcome.js';
 
 interface ServeOptions extends SettingFlags {
   recoverAdmin?: boolean;
-}
-
-const STOP_TIMEOUT_MS = 30_000;
-
-/** A repeated signal forces nothing: under `npm start`, one Ctrl-C arrives twice. A deadline does that. */
-function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
-  stop.signal.addEventListener('abort', () => {
-    setTimeout(() => {
-      note(`Engram did not stop within ${STOP_TIMEOUT_MS / 1000} s, and is exiting now.`);
-      process.exit(1);
-    }, STOP_TIMEOUT_MS).unref();
-  });
-  return stop.signal;
 }
 
 async function run({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {

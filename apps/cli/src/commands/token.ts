@@ -1,22 +1,20 @@
 import type { Command } from 'commander';
+import type { ArgsOf } from '#client';
 import { connect } from '../connection.js';
-import { clientCommand, type ClientOptions } from '../options.js';
-import { note, present, print } from '../output.js';
+import { lines, presentList, WHOLE } from '../lists.js';
+import { clientCommand, repeated, type ClientOptions } from '../options.js';
+import { present, presentSecret, print } from '../output.js';
 
 interface CreateOptions extends ClientOptions {
   user?: string;
-  role?: 'owner' | 'restricted';
+  role?: ArgsOf<'create_token'>['role'];
+  pin?: string[];
+  issuer?: string;
+  share: boolean;
   readOnly?: boolean;
   defaultProject?: string;
   expiresAt?: string;
 }
-
-/** The secret is alone on stdout, so that `$(engram token create …)` captures it. */
-const presentSecret = (options: ClientOptions, issued: { token_id: string; token: string }): Promise<void> =>
-  present(options, issued, () => {
-    note(`Issued ${issued.token_id}. It is shown only this once:`);
-    print(issued.token);
-  });
 
 async function create(name: string, options: CreateOptions): Promise<void> {
   const client = await connect(options);
@@ -24,6 +22,9 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     name,
     user_id: options.user,
     role: options.role,
+    project_ids: options.pin,
+    issuer: options.issuer,
+    can_share: options.share ? undefined : false,
     read_only: options.readOnly,
     default_project_id: options.defaultProject,
     expires_at: options.expiresAt,
@@ -36,28 +37,18 @@ function statusOf({ revoked_at, expires_at }: { revoked_at?: string; expires_at?
   return expires_at && Date.parse(expires_at) <= Date.now() ? 'expired' : 'active';
 }
 
-async function list(options: ClientOptions & { user?: string }): Promise<void> {
-  const client = await connect(options);
-  let page = await client.call('list_tokens', { user_id: options.user });
-  const tokens = [...page.tokens];
-  while (page.next_cursor) {
-    page = await client.call('list_tokens', { user_id: options.user, cursor: page.next_cursor });
-    tokens.push(...page.tokens);
-  }
-
-  await present(options, { tokens }, async () => {
-    const { table } = await import('../table.js');
-    print(
-      table(tokens, [
-        { head: 'Id', cell: ({ token_id }) => token_id },
-        { head: 'Name', cell: ({ name }) => name, wraps: { maxLines: Infinity } },
-        { head: 'Role', cell: ({ role, read_only }) => (read_only ? `${role}\nread-only` : role) },
-        { head: 'Status', cell: statusOf },
-        { head: 'Expires', cell: ({ expires_at }) => expires_at?.slice(0, 10) ?? 'never' },
-      ]),
-    );
-  });
-}
+const list = (options: ClientOptions & { user?: string }): Promise<void> =>
+  presentList(options, { verb: 'list_tokens', args: { user_id: options.user }, key: 'tokens' }, [
+    { head: 'Id', cell: ({ token_id }) => token_id },
+    { head: 'Name', cell: ({ name }) => name, wraps: WHOLE },
+    {
+      head: 'Role',
+      cell: ({ role, read_only, can_share, issuer, project_ids = [] }) =>
+        lines(role, issuer, ...project_ids, read_only && 'read-only', !can_share && 'cannot share'),
+    },
+    { head: 'Status', cell: statusOf },
+    { head: 'Expires', cell: ({ expires_at }) => expires_at?.slice(0, 10) ?? 'never' },
+  ]);
 
 async function revoke(tokenId: string, options: ClientOptions): Promise<void> {
   const client = await connect(options);
@@ -76,7 +67,10 @@ export function token(program: Command): void {
     .description('issue a token, and print it once')
     .argument('<name>', 'what the token is for')
     .option('--user <id>', 'whose token it is; yours if left out')
-    .option('--role <role>', 'restricted (the default) or owner')
+    .option('--role <role>', 'restricted (the default), owner, project_collaborator or ingest')
+    .option('--pin <project-id>', 'a project of a project_collaborator token; repeatable', repeated)
+    .option('--issuer <issuer>', 'of an ingest token: nostr (the default) or slack:<team>')
+    .option('--no-share', 'it cannot share, hand off, or widen an audience')
     .option('--read-only', 'it can read, and change nothing')
     .option('--default-project <id>', 'the project of calls that declare none')
     .option('--expires-at <time>', 'when it stops working (ISO 8601)')

@@ -1,0 +1,98 @@
+import type { Command } from 'commander';
+import type { AnswerOf, ArgsOf } from '#client';
+import { connect } from '../connection.js';
+import { lines, presentList, WHOLE } from '../lists.js';
+import { clientCommand, commaList, type ClientOptions } from '../options.js';
+import { present, presentSecret, print } from '../output.js';
+import type { Column } from '../table.js';
+
+type Account = AnswerOf<'update_principal'>;
+
+interface AccountOptions extends ClientOptions {
+  roles?: Account['roles'];
+  grantee?: boolean;
+}
+
+interface AgentOptions extends AccountOptions {
+  description?: string;
+  tokenRole?: ArgsOf<'create_agent'>['token_role'];
+  project?: string;
+  shareWithOwner?: boolean;
+}
+
+const ROLES = 'a comma list of admin, agent_manager, auditor';
+
+const COLUMNS: Column<Account>[] = [
+  { head: 'Id', cell: ({ user_id }) => user_id },
+  { head: 'Name', cell: ({ name, email, description }) => lines(name, email, description), wraps: WHOLE },
+  { head: 'Kind, roles', cell: ({ kind, roles }) => lines(kind, ...roles) },
+  { head: 'Grantee', cell: ({ grantee }) => (grantee ? 'yes' : 'no') },
+  { head: 'Disabled', cell: ({ disabled }) => (disabled ? 'yes' : 'no') },
+];
+
+async function invite(name: string, email: string, options: AccountOptions): Promise<void> {
+  const client = await connect(options);
+  await presentSecret(options, await client.call('create_user', { name, email, roles: options.roles }));
+}
+
+async function createAgent(name: string, options: AgentOptions): Promise<void> {
+  const client = await connect(options);
+  const issued = await client.call('create_agent', {
+    name,
+    description: options.description,
+    grantee: options.grantee,
+    roles: options.roles,
+    token_role: options.tokenRole,
+    project_id: options.project,
+    share_with_owner: options.shareWithOwner,
+  });
+  await presentSecret(options, issued);
+}
+
+async function update(userId: string, options: AccountOptions, disabled?: boolean): Promise<void> {
+  const client = await connect(options);
+  const { roles, grantee } = options;
+  const account = await client.call('update_principal', { user_id: userId, roles, grantee, disabled });
+  await present(options, account, async () => print((await import('../table.js')).table([account], COLUMNS)));
+}
+
+export function accounts(program: Command): void {
+  clientCommand(program.command('user').description('invite people'), 'invite')
+    .description("create a person's account, and print its token once")
+    .arguments('<name> <email>')
+    .option('--roles <roles>', ROLES, commaList)
+    .action(invite);
+
+  clientCommand(program.command('agent').description('create agents'), 'create')
+    .description('create an agent that you own, and print its token once')
+    .argument('<name>')
+    .option('--description <text>', 'what it is for; peers find it by this')
+    .option('--grantee', 'it can receive grants and hand-offs')
+    .option('--roles <roles>', 'agent_manager lets it create sub-agents, with an owner token', commaList)
+    .option('--token-role <role>', 'restricted (the default), owner, or project_collaborator')
+    .option('--project <id>', "make it a member, and this its token's default project")
+    .option('--share-with-owner', 'it grants you what it writes in that project')
+    .action(createAgent);
+
+  const group = program.command('account').description('list and change people and agents');
+  clientCommand(group, 'list')
+    .description('list yourself and your agents; an administrator sees everyone')
+    .action((options: ClientOptions) =>
+      presentList(options, { verb: 'list_principals', key: 'principals' }, COLUMNS),
+    );
+  clientCommand(group, 'update')
+    .description('change the roles or the grantee mark')
+    .argument('<user-id>')
+    .option('--roles <roles>', `replace its roles with ${ROLES}; "" for none`, commaList)
+    .option('--grantee', 'the agent can receive grants and hand-offs')
+    .option('--no-grantee', 'it cannot, and the grants to it are suspended')
+    .action((userId: string, options: AccountOptions) => update(userId, options));
+  clientCommand(group, 'disable')
+    .description('stop its tokens, its agents and the grants that they made')
+    .argument('<user-id>')
+    .action((userId: string, options: ClientOptions) => update(userId, options, true));
+  clientCommand(group, 'enable')
+    .description('undo disable')
+    .argument('<user-id>')
+    .action((userId: string, options: ClientOptions) => update(userId, options, false));
+}

@@ -1,0 +1,145 @@
+import type { Command } from 'commander';
+import type { AnswerOf } from '#client';
+import { connect } from '../connection.js';
+import { lines, presentList, printTable, WHOLE } from '../lists.js';
+import { clientCommand, repeated, type ClientOptions } from '../options.js';
+import { present, print } from '../output.js';
+import { namedRepository } from '../repository.js';
+
+interface ProjectOptions extends ClientOptions {
+  name?: string;
+  parent?: string;
+  /** False under `--no-repository`. */
+  repository?: string[] | false;
+}
+
+interface MemberOptions extends ClientOptions {
+  canRevise?: boolean;
+  delegate?: boolean;
+}
+
+const REPOSITORY = '--repository <url|folder>';
+
+const repositoriesFrom = async ({ repository }: ProjectOptions): Promise<string[] | undefined> =>
+  repository === undefined ? undefined : Promise.all((repository || []).map(namedRepository));
+
+const describe = ({ name, parent_id, repositories = [] }: AnswerOf<'create_project'>): string =>
+  lines(name, parent_id && `within ${parent_id}`, ...repositories);
+
+const presentDetails = (options: ClientOptions, details: AnswerOf<'get_project'>): Promise<void> =>
+  present(options, details, () => {
+    print(lines(describe(details), `${details.project_id}, owned by ${details.owner_user_id}`));
+    return printTable(
+      details.members,
+      [
+        { head: 'Member', cell: ({ name }) => name, wraps: WHOLE },
+        { head: 'Id', cell: ({ user_id }) => user_id },
+        {
+          head: 'Rights',
+          cell: ({ can_revise, delegate }) =>
+            lines('member', can_revise && 'can revise', delegate && 'delegate'),
+        },
+      ],
+      'No members besides the owner.',
+    );
+  });
+
+async function create(name: string, options: ProjectOptions): Promise<void> {
+  const client = await connect(options);
+  const repositories = await repositoriesFrom(options);
+  const created = await client.call('create_project', { name, repositories, parent_id: options.parent });
+  await present(options, created, () => print(created.project_id));
+}
+
+const list = (options: ClientOptions): Promise<void> =>
+  presentList(options, { verb: 'list_projects', key: 'projects' }, [
+    { head: 'Id', cell: ({ project_id }) => project_id },
+    { head: 'Project', cell: describe, wraps: WHOLE },
+  ]);
+
+async function show(project_id: string, options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  await presentDetails(options, await client.call('get_project', { project_id }));
+}
+
+async function update(project_id: string, options: ProjectOptions): Promise<void> {
+  const client = await connect(options);
+  const repositories = await repositoriesFrom(options);
+  const updated = await client.call('update_project', { project_id, name: options.name, repositories });
+  await present(options, updated, () => print(describe(updated)));
+}
+
+async function addMember(project_id: string, user_id: string, options: MemberOptions): Promise<void> {
+  const client = await connect(options);
+  const rights = { can_revise: options.canRevise, delegate: options.delegate };
+  await presentDetails(options, await client.call('add_member', { project_id, user_id, ...rights }));
+}
+
+async function removeMember(project_id: string, user_id: string, options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  const removed = await client.call('remove_member', { project_id, user_id });
+  await present(options, removed, () => print(`Removed ${user_id} from ${project_id}.`));
+}
+
+async function pool(project_ids: string[], options: ProjectOptions): Promise<void> {
+  const client = await connect(options);
+  const created = await client.call('create_pool', { project_ids, name: options.name });
+  await present(options, created, () => print(created.pool_id));
+}
+
+const pools = (options: ClientOptions): Promise<void> =>
+  presentList(options, { verb: 'list_pools', key: 'pools' }, [
+    { head: 'Id', cell: ({ pool_id }) => pool_id },
+    { head: 'Pool', cell: ({ name, project_ids }) => lines(name, ...project_ids), wraps: WHOLE },
+    { head: 'Status', cell: ({ dissolved }) => (dissolved ? 'dissolved' : 'active') },
+  ]);
+
+async function dissolve(pool_id: string, options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  const dissolved = await client.call('dissolve_pool', { pool_id });
+  await present(options, dissolved, () => print(`Dissolved ${pool_id}.`));
+}
+
+export function project(program: Command): void {
+  const group = program.command('project').description('manage projects, their members and pools');
+  clientCommand(group, 'create')
+    .description('create a project, and print its id')
+    .argument('<name>')
+    .option(REPOSITORY, 'a git repository of the project; repeatable', repeated)
+    .option('--parent <id>', 'make it a sub-project')
+    .action(create);
+  clientCommand(group, 'list').description('list the projects that you own or belong to').action(list);
+  clientCommand(group, 'show')
+    .description('show a project and its members')
+    .argument('<project-id>')
+    .action(show);
+  clientCommand(group, 'update')
+    .description('rename a project, or replace its repositories')
+    .argument('<project-id>')
+    .option('--name <name>', 'the new name')
+    .option(REPOSITORY, 'replace its repositories; repeatable', (value, earlier?: string[] | false) =>
+      repeated(value, earlier || []),
+    )
+    .option('--no-repository', 'remove all of its repositories')
+    .action(update);
+  clientCommand(group, 'add-member')
+    .description('add a member, or set their rights; this shares no memory')
+    .arguments('<project-id> <user-id>')
+    .option('--can-revise', "they may revise the project's articles")
+    .option('--delegate', 'they may manage the project for its owner')
+    .action(addMember);
+  clientCommand(group, 'remove-member')
+    .description('remove a member, or leave')
+    .arguments('<project-id> <user-id>')
+    .action(removeMember);
+  clientCommand(group, 'pool')
+    .description("make declaring one project count as declaring the others, and print the pool's id")
+    .argument('<project-ids...>')
+    .option('--name <name>', 'a name for the pool')
+    .action(pool);
+  clientCommand(group, 'pools').description('list your pools').action(pools);
+  clientCommand(group, 'dissolve')
+    .description('make the projects of a pool separate again')
+    .argument('<pool-id>')
+    .action(dissolve);
+}

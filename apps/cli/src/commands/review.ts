@@ -1,0 +1,143 @@
+import { Option, type Command } from 'commander';
+import type { AnswerOf } from '#client';
+import { connect } from '../connection.js';
+import { lines, presentList, WHOLE } from '../lists.js';
+import { printRecapItems } from '../memories.js';
+import { clientCommand, numeric, RINGS, type ClientOptions, type Ring } from '../options.js';
+import { present, print } from '../output.js';
+import { situationFrom, withSituation, type SituationOptions } from '../situation.js';
+
+interface SuggestOptions extends ClientOptions, SituationOptions {
+  to?: string;
+  contextRef?: string;
+  taskRef?: string;
+}
+
+interface ReviewOptions extends ClientOptions, SituationOptions {
+  ring?: Ring;
+  accept?: string[];
+  reject?: string[];
+}
+
+async function suggest(items: string[], options: SuggestOptions): Promise<void> {
+  const client = await connect(options);
+  const suggested = await client.call('suggest_memories', {
+    items: items.length > 0 ? items : undefined,
+    hand_off_to: options.to,
+    context_ref: options.contextRef,
+    task_ref: options.taskRef,
+    ...(await situationFrom(options)),
+  });
+  await present(options, suggested, () =>
+    print(
+      `Sent ${suggested.recap_id} to ${options.to ?? 'your inbox'}. Items: ${suggested.memory_ids.length}.`,
+    ),
+  );
+}
+
+function inbox(options: ClientOptions & { category?: string; wait?: number }): Promise<void> {
+  const args = { category: options.category, wait_seconds: options.wait };
+  return presentList(options, { verb: 'list_inbox', args, key: 'items' }, [
+    { head: 'Id', cell: ({ item_id }) => item_id },
+    { head: 'Waiting', cell: ({ title }) => title, wraps: WHOLE },
+    { head: 'Kind, recorded', cell: ({ kind, recorded_at }) => lines(kind, recorded_at.slice(0, 10)) },
+  ]);
+}
+
+function list(options: ClientOptions & { toMe?: boolean }): Promise<void> {
+  const args = { direction: options.toMe ? 'to_me' : 'by_me' } as const;
+  return presentList(options, { verb: 'list_recaps', args, key: 'recaps' }, [
+    { head: 'Id', cell: ({ recap_id }) => recap_id },
+    { head: 'Recap', cell: describe, wraps: WHOLE },
+    { head: 'Pending', cell: ({ pending_count }) => String(pending_count) },
+  ]);
+}
+
+const describe = (recap: AnswerOf<'list_recaps'>['recaps'][number]): string =>
+  lines(
+    `From ${recap.author_name} to ${recap.receiver_user_id}`,
+    recap.project_id && `in ${recap.project_id}`,
+    recap.context_ref,
+    recap.task_ref,
+  );
+
+const presentRecap = (options: ClientOptions, recap: AnswerOf<'get_recap'>): Promise<void> =>
+  present(options, recap, () => {
+    print(describe(recap));
+    return printRecapItems(recap);
+  });
+
+async function show(recap_id: string, options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  await presentRecap(options, await client.call('get_recap', { recap_id }));
+}
+
+async function withdraw(recap_id: string, itemIds: string[], options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  const memory_ids = itemIds.length > 0 ? itemIds : undefined;
+  await presentRecap(options, await client.call('withdraw_recap', { recap_id, memory_ids }));
+}
+
+const decide =
+  (verb: 'accept_memories' | 'review_recap') =>
+  async (recap_id: string, options: ReviewOptions): Promise<void> => {
+    const client = await connect(options);
+    const { accept, reject, ring: owner_scope } = options;
+    const situation = await situationFrom(options);
+    const reviewed = await client.call(verb, { recap_id, accept, reject, owner_scope, ...situation });
+    await present(options, reviewed, () =>
+      print(
+        lines(
+          ...reviewed.memories.map(({ memory_id, scope }) => `Accepted ${memory_id}, in the ${scope} ring.`),
+          ...reviewed.grant_backs.map(
+            ({ memory_id, grantee_name, grant_id }) =>
+              `Granted ${memory_id} back to ${grantee_name} as ${grant_id}.`,
+          ),
+        ) || 'Accepted nothing.',
+      ),
+    );
+  };
+
+const decidingCommand = (group: Command, name: string): Command =>
+  withSituation(clientCommand(group, name))
+    .argument('<recap-id>')
+    .addOption(new Option('--ring <ring>', 'where the accepted items go').choices(RINGS));
+
+export function review(program: Command): void {
+  withSituation(clientCommand(program, 'suggest'))
+    .description('propose memories to yourself, or hand them off')
+    .argument('[items...]', 'one quoted fact each; if left out, gathered from --task or --context')
+    .option('--to <receiver>', 'hand off to this user id or email address')
+    .option('--context-ref <label>', 'a label for the receiver')
+    .option('--task-ref <label>', 'a label for the receiver')
+    .action(suggest);
+  clientCommand(program, 'inbox')
+    .description('list what waits for your decision')
+    .option('--category <categories>', 'a comma list of memory, approvals, project_changes')
+    .addOption(
+      new Option('--wait [seconds]', 'if it is empty, wait this long for an item')
+        .preset('60')
+        .argParser(numeric),
+    )
+    .action(inbox);
+
+  const group = program.command('recap').description('read and decide on suggested memories');
+  clientCommand(group, 'list')
+    .description('list the recaps that you sent')
+    .option('--to-me', 'list the recaps that you received instead')
+    .action(list);
+  clientCommand(group, 'show').description('show the items of a recap').argument('<recap-id>').action(show);
+  decidingCommand(group, 'accept')
+    .description('accept all that is pending')
+    .action(decide('accept_memories'));
+  decidingCommand(group, 'review')
+    .description('accept or reject item by item')
+    .option('--accept <item-ids...>', 'these become your memories')
+    .option('--reject <item-ids...>', 'these are refused, for good')
+    .action(decide('review_recap'));
+  clientCommand(group, 'withdraw')
+    .description('take back what you suggested and is still pending')
+    .argument('<recap-id>')
+    .argument('[item-ids...]', 'all that is pending if left out')
+    .action(withdraw);
+}

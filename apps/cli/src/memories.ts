@@ -1,0 +1,44 @@
+import type { AnswerOf } from '#client';
+import { lines, printTable, WHOLE } from './lists.js';
+
+type Recalled = AnswerOf<'recall'>['memories'][number];
+
+const MAX_LINES_A_MEMORY = 12;
+
+function describeWhy({ words, similarity, path }: NonNullable<Recalled['why']>): string {
+  const reasons = [
+    words.length > 0 && `words: ${words.join(', ')}`,
+    similarity !== undefined && `similarity: ${similarity.toFixed(2)}`,
+    path.length > 1 && `path: ${path.map((node) => node.name ?? node.memory_id).join(' > ')}`,
+  ];
+  return `(${reasons.filter(Boolean).join('; ')})`;
+}
+
+export const printRecalled = (memories: Recalled[], { full = false } = {}): Promise<void> =>
+  printTable(
+    memories,
+    [
+      {
+        head: 'Memory',
+        cell: ({ title, content, why }) => lines(title, content, why && describeWhy(why)),
+        wraps: { maxLines: full ? Infinity : MAX_LINES_A_MEMORY },
+      },
+      { head: 'Ring', cell: ({ scope }) => scope },
+      { head: 'Via', cell: ({ via }) => via },
+      { head: 'Score', cell: ({ score }) => score.toFixed(2) },
+      { head: 'Id, recorded', cell: (memory) => lines(memory.memory_id, memory.recorded_at.slice(0, 10)) },
+    ],
+    'No memories found.',
+  );
+
+export const printRecapItems = ({ items }: AnswerOf<'get_recap'>): Promise<void> =>
+  printTable(
+    items,
+    [
+      { head: 'Item', cell: ({ title, content }) => lines(title, content), wraps: WHOLE },
+      { head: 'Category', cell: ({ category }) => category },
+      { head: 'Status', cell: ({ status }) => status },
+      { head: 'Id', cell: ({ memory_id }) => memory_id },
+    ],
+    'No items.',
+  );
