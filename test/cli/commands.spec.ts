@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { Sandbox, until, type Outcome } from './harness.js';
+import { expectRefusal, Sandbox, until } from './harness.js';
 import { connectAgent } from './mcp-clients.js';
 
 const box = new Sandbox();
@@ -15,13 +15,6 @@ beforeAll(async () => {
   server = await box.serve();
 });
 afterAll(() => box.dispose());
-
-async function expectRefusal(running: Promise<Outcome>, reason: RegExp | string): Promise<void> {
-  const { code, stdout, stderr } = await running;
-  expect(stderr).toMatch(reason);
-  expect(stderr).not.toMatch(/^\s+at /m);
-  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
-}
 
 describe('remember and recall', () => {
   it('gives a fact back, and knows it the second time', async () => {

@@ -35,6 +35,13 @@ export async function until<T>(look: () => T | Promise<T>): Promise<NonNullable<
   throw new Error(`Never true: ${look.toString()}`);
 }
 
+export async function expectRefusal(running: Promise<Outcome>, reason: RegExp | string): Promise<void> {
+  const { code, stdout, stderr } = await running;
+  expect(stderr).toMatch(reason);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
+}
+
 /** A temporary home in which the built CLI runs as a user would run it, with none of this process's settings. */
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'engram-cli-')));

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
@@ -11,6 +11,7 @@ async function runOn(dataDir: string, stop: AbortSignal): Promise<void> {
   // Not process.env: the user's settings could name their real database.
   const env = { ENGRAM_EMBEDDINGS: 'off' };
   const settings = (await import('#settings')).loadSettings(env, { dataDir, port: '0', logLevel: 'error' });
+  stop.throwIfAborted();
   const { startServer } = await import('#server');
   stop.throwIfAborted();
   const server = await startServer(settings);
@@ -23,7 +24,10 @@ async function runOn(dataDir: string, stop: AbortSignal): Promise<void> {
 
 async function run(): Promise<void> {
   const stop = stopSignal();
-  const dataDir = await mkdtemp(join(tmpdir(), 'engram-demo-'));
+  const dataDir = mkdtempSync(join(tmpdir(), 'engram-demo-'));
+  const remove = (): void => rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 });
+  // A stop that misses its deadline exits without unwinding.
+  process.once('exit', remove);
   try {
     print('Starting a throwaway server. It takes a few seconds, and touches no data of yours.');
     await runOn(dataDir, stop);
@@ -32,7 +36,7 @@ async function run(): Promise<void> {
     note('Interrupted.');
     process.exitCode = 1;
   } finally {
-    await rm(dataDir, { recursive: true, force: true });
+    remove();
   }
   print('\nThe throwaway server and its data are gone. To start your own, run "engram serve".');
 }
