@@ -5,7 +5,7 @@ const withoutUndefined = (value) => JSON.parse(JSON.stringify(value ?? null));
 export const same = (actual, expected) =>
   deepStrictEqual(withoutUndefined(actual), withoutUndefined(expected));
 
-const sorted = (items) => items.map((item) => JSON.stringify(item)).sort();
+const sorted = (items) => Array.from(items, (item) => JSON.stringify(item)).sort();
 
 export const sameSet = (actual, expected) => deepStrictEqual(sorted(actual), sorted(expected));
 

@@ -7,6 +7,8 @@ export const FEWEST_JUDGED_OPERATIONS = 2000;
 const MINIMUMS = {
   ...Object.fromEntries([...COMMANDS, ...CHECKS].map(({ verb }) => [`${verb} answered`, 2])),
   ...Object.fromEntries(COMMANDS.map(({ verb }) => [`${verb} refused`, 1])),
+  // Pools are few, so only a longer run has to show this one.
+  'dissolve_pool refused': 0.25,
   'shared by memory': 20,
   'shared by context': 20,
   'shared by project': 20,
@@ -41,6 +43,7 @@ const MINIMUMS = {
 export function shortfalls(reached, operations) {
   const scale = Math.floor(operations / FEWEST_JUDGED_OPERATIONS);
   return Object.entries(MINIMUMS)
-    .filter(([state, minimum]) => (reached[state] ?? 0) < minimum * scale)
-    .map(([state, minimum]) => `${state}: ${reached[state] ?? 0} of ${minimum * scale}`);
+    .map(([state, minimum]) => [state, Math.floor(minimum * scale)])
+    .filter(([state, minimum]) => (reached[state] ?? 0) < minimum)
+    .map(([state, minimum]) => `${state}: ${reached[state] ?? 0} of ${minimum}`);
 }

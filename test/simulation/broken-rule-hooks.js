@@ -1,0 +1,18 @@
+/** Module hooks that change one expression of the built visibility rule as a server loads it. */
+
+let flaw;
+
+export function initialize(data) {
+  flaw = data;
+}
+
+export async function load(url, context, nextLoad) {
+  const loaded = await nextLoad(url, context);
+  if (!url.endsWith('/libs/memory/src/visibility.js')) return loaded;
+  const parts = String(loaded.source).split(flaw.sound);
+  if (parts.length !== 2)
+    throw new Error(
+      `visibility.js no longer has "${flaw.sound}" exactly once. Choose another expression to break.`,
+    );
+  return { ...loaded, source: parts.join(flaw.broken) };
+}

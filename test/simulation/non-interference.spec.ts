@@ -1,0 +1,178 @@
+import fc from 'fast-check';
+import { startEmbeddingEndpoint } from '../support/embedding-endpoint.js';
+import { settled } from '../support/eventually.js';
+import { TestServer } from '../support/server.js';
+import { doHiddenWork, HIDDEN_WORK, KINDS_OF_WORK, NAMES, QUERY, STATEMENT, WORDS } from './hidden-work.js';
+
+const RUNS = { seed: 1, numRuns: 3, unbiased: true, endOnFailure: true };
+const exactly = (length, arbitrary) => fc.array(arbitrary, { minLength: length, maxLength: length });
+const SCENE = fc.record({
+  statements: fc.uniqueArray(STATEMENT, { minLength: 8, maxLength: 8, selector: ({ content }) => content }),
+  queries: exactly(2, QUERY),
+});
+
+let server: TestServer;
+const setSharing = (sharing) => server.admin.call('update_settings', { sharing });
+
+/** Three members of two projects, with memories in every ring that can cross. Nothing is shared yet. */
+async function setStage({ statements, queries }) {
+  await setSharing(true);
+  const [reader, grantor, stranger] = [await server.user(), await server.user(), await server.user()];
+  const [project, other] = [await grantor.project(), await grantor.project()];
+  for (const project_id of [project, other])
+    for (const { id } of [reader, stranger]) await grantor.call('add_member', { project_id, user_id: id });
+  const places = [
+    {},
+    { active_project_id: project, context_id: 'design' },
+    { owner_scope: 'context', context_id: 'open' },
+    { owner_scope: 'context', context_id: 'design', active_project_id: project },
+  ];
+  const write = async (person, some) => {
+    const memories = some.map((statement, at) => ({ ...statement, ...places[at % places.length] }));
+    return (await person.call('remember_batch', { memories })).memories.map(({ memory_id }) => memory_id);
+  };
+  await write(reader, statements.slice(4));
+  const [lent, takenBack, ...inPlaces] = await write(grantor, statements).then((ids) => [
+    ids[0],
+    ids[4],
+    ids[1],
+    ids[2],
+  ]);
+  const hidden = new Map([
+    [grantor, [takenBack]],
+    [stranger, await write(stranger, statements)],
+  ]);
+  const situations = [
+    {},
+    { active_project_id: project, context_id: 'open', task_id: 'job' },
+    { active_project_id: other, context_id: 'design' },
+  ];
+  const opened = [lent, takenBack, ...inPlaces, hidden.get(stranger)[0]];
+  const asked = [...queries, [...WORDS, ...NAMES].join(' ')];
+  return { reader, grantor, stranger, project, other, lent, takenBack, hidden, situations, opened, asked };
+}
+
+async function share({ reader, grantor, project, lent, takenBack }) {
+  const grant = (terms) => grantor.call('share_memory', { grantee: reader.id, ...terms });
+  for (const terms of [{ project_id: project }, { context_id: 'open' }, { memory_id: lent }])
+    await grant(terms);
+  const { grant_id } = await grant({ memory_id: takenBack });
+  // Read once, so that whatever the server keeps for the reader has held it.
+  await reader.recall(WORDS.join(' '));
+  await grantor.call('revoke_grant', { grant_id });
+}
+
+/** Waits for vectors, and for uses, which a listing records before it answers. */
+async function settle({ reader, grantor, stranger }) {
+  for (const person of [reader, grantor, stranger]) await settled(person);
+  await reader.list();
+}
+
+async function recalls(stage, person) {
+  await settle(stage);
+  const answers = [];
+  for (const situation of stage.situations) {
+    const ask = async (question) => {
+      const { recall_id, ...answer } = await person.call('recall', {
+        ...question,
+        ...situation,
+        explain: true,
+        reinforce: false,
+      });
+      answers.push(answer);
+    };
+    for (const query of stage.asked) await ask({ query });
+    await ask({ entity_ids: answers.at(-1).memories[0].entity_ids });
+  }
+  return answers;
+}
+
+async function everyAnswer(stage) {
+  const ask = (verb, args?) =>
+    stage.reader.call(verb, args).catch(({ code, message }) => ({ code, message }));
+  const lists = [
+    'list_memories',
+    'list_entities',
+    'list_merges',
+    'list_inbox',
+    'list_projects',
+    'get_status',
+  ];
+  return {
+    recalls: await recalls(stage, stage.reader),
+    lists: await Promise.all([
+      ...lists.map((verb) => ask(verb)),
+      ask('list_grants', { direction: 'with_me' }),
+    ]),
+    opened: await Promise.all(
+      stage.opened.flatMap((memory_id) =>
+        stage.situations.map((situation) => ask('get_memory', { memory_id, ...situation })),
+      ),
+    ),
+  };
+}
+
+const borrowedIn = (answers) =>
+  answers.flatMap(({ memories }) => memories).filter(({ via }) => via === 'shared');
+
+describe.each(['words alone', 'words and meaning'])('recalling by %s', (mode) => {
+  let endpoint;
+  beforeAll(async () => {
+    endpoint = await startEmbeddingEndpoint();
+    const meaning = { ENGRAM_EMBEDDINGS: endpoint.url, ENGRAM_EMBEDDINGS_MODEL: 'words' };
+    server = await TestServer.start({ ENGRAM_RATE_LIMIT: '0', ...(mode === 'words and meaning' && meaning) });
+  });
+  afterAll(async () => {
+    await server?.dispose();
+    endpoint.close();
+  });
+
+  test('nothing that others do with hidden memories changes an answer, while a granted one does', async () => {
+    const done = new Set();
+    const property = fc.asyncProperty(SCENE, exactly(2, exactly(15, HIDDEN_WORK)), async (scene, rounds) => {
+      const stage = await setStage(scene);
+      await share(stage);
+      const before = await everyAnswer(stage);
+      expect(borrowedIn(before.recalls).length).toBeGreaterThan(10);
+      for (const round of rounds) {
+        for (const work of round) if (await doHiddenWork(stage, work)) done.add(work.kind);
+        expect(await everyAnswer(stage)).toEqual(before);
+      }
+      await stage.grantor.remember(WORDS.join(' '), { active_project_id: stage.project });
+      expect(await recalls(stage, stage.reader)).not.toEqual(before.recalls);
+    });
+    await fc.assert(property, RUNS);
+    expect(done).toEqual(new Set(KINDS_OF_WORK));
+  });
+
+  test("a borrower's use leaves the owner's ranking alone, while the owner's own use moves it", async () => {
+    const property = fc.asyncProperty(SCENE, async (scene) => {
+      const stage = await setStage(scene);
+      await share(stage);
+      const ranking = async () => [
+        await recalls(stage, stage.grantor),
+        await stage.grantor.call('list_memories', { sort: 'recall_count' }),
+      ];
+      const use = (person) =>
+        person.call('recall', { query: stage.asked.at(-1), limit: 6, ...stage.situations[1] });
+      const before = await ranking();
+      expect(borrowedIn([await use(stage.reader), await use(stage.reader)])).not.toEqual([]);
+      expect(await ranking()).toEqual(before);
+      await use(stage.grantor);
+      expect(await recalls(stage, stage.grantor)).not.toEqual(before[0]);
+    });
+    await fc.assert(property, { ...RUNS, numRuns: 2 });
+  });
+
+  test('with the switch off, recall is byte for byte what it was before anything was shared', async () => {
+    const property = fc.asyncProperty(SCENE, async (scene) => {
+      const stage = await setStage(scene);
+      const before = JSON.stringify(await recalls(stage, stage.reader));
+      await share(stage);
+      expect(borrowedIn(await recalls(stage, stage.reader))).not.toEqual([]);
+      await setSharing(false);
+      expect(JSON.stringify(await recalls(stage, stage.reader))).toBe(before);
+    });
+    await fc.assert(property, { ...RUNS, numRuns: 2 });
+  });
+});

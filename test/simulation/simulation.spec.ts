@@ -1,0 +1,30 @@
+import { TestServer } from '../support/server.js';
+import { FEWEST_JUDGED_OPERATIONS as operations, shortfalls } from './coverage.js';
+import { simulate } from './simulate.js';
+
+const GRANTS_IGNORE_RINGS = { sound: 'inReach(memory, situation) &&', broken: '' };
+
+function loadingWith(flaw) {
+  const hooks = new URL('broken-rule-hooks.js', import.meta.url).href;
+  const preload = `import { register } from 'node:module'; register(${JSON.stringify(hooks)}, ${JSON.stringify({ data: flaw })});`;
+  return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(preload)}` };
+}
+
+let server: TestServer;
+afterEach(() => server?.dispose());
+
+async function simulateOn(env) {
+  server = await TestServer.start({ ENGRAM_RATE_LIMIT: '0', ...env });
+  return simulate({ url: server.url, adminToken: server.admin.token }, { operations, seed: 1 });
+}
+
+test('the server agrees with the model, over a run that reaches every state of interest', async () => {
+  expect(shortfalls(await simulateOn({}), operations)).toEqual([]);
+}, 300_000);
+
+test('the same run catches a server on which a grant shows memories whose ring is out of reach', async () => {
+  await expect(simulateOn(loadingWith(GRANTS_IGNORE_RINGS))).rejects.toMatchObject({
+    name: 'Disagreement',
+    message: expect.stringMatching(/: (recall|get_memory) [^]*via\\?":\\?"shared/),
+  });
+});
