@@ -40,6 +40,8 @@ describe('every verb against every kind of token', () => {
     [READERS, 'list_inbox* get_recap* list_recaps stream_events'],
     [UNPINNED_READERS, 'list_principals list_tokens list_pools list_merges'],
     [WRITERS, 'remember* remember_batch rescope_memory* lend_to_task* close_task* revoke_grant*'],
+    [WRITERS, 'revise_memory* forget_memory* revert_memory*'],
+    [OWNERS, 'erase_memory erase_queries'],
     [WRITERS, 'suggest_memories* review_recap* accept_memories* withdraw_recap*'],
     [WRITERS.filter((kind) => !kind.endsWith('no sharing')), 'share_memory*'],
     [UNPINNED_WRITERS, 'create_project* merge_entities* undo_merge*'],

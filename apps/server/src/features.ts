@@ -1,5 +1,6 @@
 import { eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
+import { lineageFeature } from '#lineage';
 import { memoryFeature } from '#memory';
 import { projectsFeature } from '#projects';
 import { reviewFeature } from '#review';
@@ -10,6 +11,7 @@ import { verbsFeature, type Feature } from '#verbs';
 const FEATURES: Feature[] = [
   verbsFeature,
   memoryFeature,
+  lineageFeature,
   identityFeature,
   projectsFeature,
   sharingFeature,

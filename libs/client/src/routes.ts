@@ -1,13 +1,17 @@
 import type { identityFeature } from '#identity';
+import type { lineageFeature } from '#lineage';
 import type { memoryFeature } from '#memory';
 import type { projectsFeature } from '#projects';
 import type { reviewFeature } from '#review';
 import type { sharingFeature } from '#sharing';
+import type { usageFeature } from '#usage';
 
 type Feature =
   | typeof identityFeature
   | typeof projectsFeature
   | typeof memoryFeature
+  | typeof lineageFeature
+  | typeof usageFeature
   | typeof sharingFeature
   | typeof reviewFeature;
 type Declarations = {
@@ -48,6 +52,11 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   merge_entities: 'POST /v1/entity-merges',
   list_merges: 'GET /v1/entity-merges',
   undo_merge: 'POST /v1/entity-merges/{merge_id}/undo',
+  revise_memory: 'POST /v1/memories/{memory_id}/revise',
+  forget_memory: 'POST /v1/memories/{memory_id}/forget',
+  revert_memory: 'POST /v1/memories/{memory_id}/revert',
+  erase_memory: 'POST /v1/memories/{memory_id}/erase',
+  erase_queries: 'POST /v1/recalls/erase',
   rescope_memory: 'POST /v1/memories/{memory_id}/rescope',
   lend_to_task: 'POST /v1/tasks/{task_id}/loans',
   close_task: 'POST /v1/tasks/{task_id}/close',

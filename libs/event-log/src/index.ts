@@ -6,6 +6,7 @@ export { eventLogMigrations } from './migrations.js';
 export { each, type Projection } from './projection.js';
 export type { Projections } from './read-models.js';
 export { SqlEventStore } from './sql-event-store.js';
-export { byteaOf, insertRows, queryRecords, type Sql } from './sql.js';
+export { insertRows, queryRecords, type Sql } from './sql.js';
 export type { Position } from './stream-transaction.js';
 export { Reactor } from './reactor.js';
+export { textErased, type TextErased } from './erasure.js';

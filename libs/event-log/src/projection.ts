@@ -8,7 +8,7 @@ export type Handler<Event extends NewEvent> = (sql: Sql, events: Recorded<Event>
 export type Upcast = (event: Recorded) => Recorded;
 
 /**
- * Builds tables from events. It touches only its own tables, and calls no model and no clock, so that a replay
+ * Builds tables from events. It touches only its own tables and caches, and calls no model and no clock, so that a replay
  * gives the same rows however the events are batched.
  */
 export interface Projection<Event extends NewEvent = never> {

@@ -3,6 +3,7 @@ import { currentInstant, Fault, later, type Instant } from '#kernel';
 import { loadCheckpoint, lockStream, saveCheckpoint, type Checkpoint } from './checkpoint.js';
 import { decodeChain, encode, unsealAll } from './codec.js';
 import { completeCommits } from './commits.js';
+import { destroyKeys } from './erasure.js';
 import type { EventStore, StoredEvent } from './event-store.js';
 import type { Authored, Head, Recorded, StreamName } from './events.js';
 import type { ChangedAt, Projector } from './projector.js';
@@ -99,6 +100,9 @@ export class StreamTransaction {
     if (this.staged.length === 0) return;
     const { stored, keys } = encode(this.staged, this.head);
     await storeKeys(this.sql, keys);
+    // After the keys are stored, since an event of this very group may be among those erased.
+    const erased = this.staged.filter(({ type }) => type === 'text.erased').map(({ subject }) => subject);
+    await destroyKeys(this.sql, erased, this.checkpoint.recordedAt);
     await this.stream.store.append(this.sql, this.stream.name, this.head.revision, stored);
     await this.saveAt(stored[stored.length - 1]);
   }

@@ -30,13 +30,37 @@ export type MemoryRemembered = NewEvent<
 /** The same text was remembered again. It changes nothing, and keeps the write in the audit. */
 export type MemoryRepeated = NewEvent<'memory.repeated'>;
 
-export type MemoryRescoped = NewEvent<'memory.rescoped', Placement>;
+export type MemoryRevised = NewEvent<
+  'memory.revised',
+  MemoryRemembered['data'] & { revises: string; lineage_id?: string },
+  MemoryText & { reason?: string }
+>;
 
-export type MemoryForgotten = NewEvent<'memory.forgotten', { valid_to: Instant }>;
+export type MemoryRescoped = NewEvent<'memory.rescoped', Placement & { was: Placement }>;
+
+export const STATUSES = ['current', 'superseded', 'forgotten', 'erased'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** What Engram holds to be true of one version. */
+export interface Belief extends Validity {
+  status: Status;
+  /** The times in which it held before it was restored. */
+  earlier_validity?: Validity[];
+}
+
+/** The whole new belief, and in `was` the one that it replaces. */
+type Change<Type extends string> = NewEvent<Type, Belief & { was: Belief }, { reason: string }>;
+
+/** `memory.shortened`: a retired version made way for a backdated one. */
+export type BeliefChanged =
+  | Change<'memory.superseded'>
+  | Change<'memory.forgotten'>
+  | Change<'memory.restored'>
+  | Change<'memory.shortened'>;
 
 export type MemoryLent = NewEvent<'memory.lent', { task_id: string }>;
 
 export type LoanEnded = NewEvent<'memory.loan_ended', { task_id: string }>;
 
 export type MemoryEvent =
-  MemoryRemembered | MemoryRepeated | MemoryRescoped | MemoryForgotten | MemoryLent | LoanEnded;
+  MemoryRemembered | MemoryRepeated | MemoryRevised | MemoryRescoped | BeliefChanged | MemoryLent | LoanEnded;

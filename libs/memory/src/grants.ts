@@ -24,6 +24,9 @@ export interface Grant extends GrantTerms {
   grantee_id: string;
 }
 
+/** A revision can carry a grant to another memory, under the same id. */
+export const coverageKey = ({ id, memory_id }: Grant): string => `${id} ${memory_id}`;
+
 const COVERS = ['memory_id', 'context_id', 'project_id'] as const;
 
 /** Grants, indexed by what they cover. */

@@ -28,13 +28,23 @@ import { Remember, RememberBatch } from './remember/verbs.js';
 import { Situations } from './situations.js';
 import { GetStatus, GetStatusHandler } from './status.js';
 
-export type { MemoryEvent, MemoryText } from './events.js';
-export { Grants, GrantSource, recallWith, type Grant, type GrantTerms } from './grants.js';
+export { beliefChanged, beliefOf, endedBy, forgotten, resumed } from './beliefs.js';
+export { KnownAt, ValidAt } from './clocks.js';
+export type { BeliefChanged, MemoryEvent, MemoryLent, MemoryRevised, MemoryText } from './events.js';
+export { coverageKey, Grants, GrantSource, recallWith, type Grant, type GrantTerms } from './grants.js';
 export { contentHash, type MemoryFacts, type StoredMemory } from './memory.js';
-export { RecallWith } from './placing/audience.js';
-export { demandOwnFacts, loadFacts, loadTwins, writtenIn } from './queries.js';
-export { remember } from './remember/decisions.js';
-export { MEMORY_BYTES } from './remember/verbs.js';
+export { RecallWith, Rescoped } from './placing/audience.js';
+export {
+  demandOwnFacts,
+  demandOwnVersion,
+  LATEST,
+  loadFacts,
+  loadMemories,
+  loadTwins,
+  writtenIn,
+} from './queries.js';
+export { endsBeforeItBegins, remember } from './remember/decisions.js';
+export { MEMORY_BYTES, TITLE_BYTES } from './remember/verbs.js';
 export { overlay, RINGS, type Anchors, type Ring } from './rings.js';
 export { SituatedWriteArgs } from './situation.js';
 export type { Twins } from './twins.js';

@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Instant } from '#kernel';
-import type { Provenance, Validity } from './events.js';
+import type { Belief, Provenance, Status, Validity } from './events.js';
 import type { Placement } from './rings.js';
 
-export const STATUSES = ['current', 'superseded', 'forgotten', 'erased'] as const;
-export type Status = (typeof STATUSES)[number];
+export { STATUSES, type Status } from './events.js';
 
 /** All that decides who sees a memory, and where. */
 export interface Standing extends Placement {
@@ -17,8 +16,10 @@ export interface Standing extends Placement {
 }
 
 /** What decisions know of a memory. It holds no text. */
-export interface MemoryFacts extends Standing, Validity {
+export interface MemoryFacts extends Standing, Belief {
   id: string;
+  /** The id of its first version. */
+  lineage_id?: string;
   content_hash?: string;
 }
 
@@ -30,6 +31,10 @@ export interface StoredMemory extends MemoryFacts {
   importance: number;
   recorded_at: Instant;
   provenance?: Provenance;
+  revises?: string;
+  /** Why it was last revised, retired or restored. */
+  reason?: string;
+  stated_valid_to?: Instant;
   credential: string;
   credential_name?: string;
 }

@@ -1,12 +1,14 @@
 import { chunk } from 'es-toolkit';
-import { insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import { ANALYZER_VERSION } from '#recall';
-import type { MemoryEvent, MemoryRemembered } from './events.js';
+import type { MemoryEvent, MemoryRemembered, MemoryRevised } from './events.js';
 import { featuresOf } from './features.js';
+import { dropVectors } from './meaning/vector-cache.js';
 import { contentHash } from './memory.js';
 
 /** The columns that events change. `memories` has their present values, and `past_states` all the earlier ones. */
-export const STATE_COLUMNS = 'scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to';
+export const STATE_COLUMNS =
+  'scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to, earlier_validity, reason';
 
 const STATE = `
   scope text NOT NULL,
@@ -17,6 +19,8 @@ const STATE = `
   status text NOT NULL,
   valid_from timestamptz NOT NULL,
   valid_to timestamptz,
+  earlier_validity jsonb,
+  reason text,
   changed_revision bigint NOT NULL,
   changed_at timestamptz NOT NULL`;
 
@@ -25,6 +29,9 @@ const TABLES = `
     id text PRIMARY KEY,
     revision bigint NOT NULL,
     owner_id text NOT NULL,
+    lineage_id text NOT NULL,
+    revises text,
+    stated_valid_to timestamptz,
     credential text NOT NULL,
     recorded_at timestamptz NOT NULL,
     importance double precision NOT NULL,
@@ -42,18 +49,22 @@ const TABLES = `
   CREATE INDEX ON memories (owner_id, changed_revision);
   CREATE INDEX ON memories (owner_id, importance, revision);
   CREATE INDEX ON memories (content_hash);
+  CREATE INDEX ON memories (lineage_id) WHERE lineage_id <> id;
   CREATE INDEX ON memories (owner_id, task_id) WHERE task_id IS NOT NULL;
   CREATE INDEX ON memories (owner_id, project_id, changed_revision) WHERE project_id IS NOT NULL;
   CREATE INDEX ON memories (owner_id, context_id, changed_revision) WHERE context_id IS NOT NULL;
   CREATE INDEX ON memories (owner_id) WHERE lent_to IS NOT NULL;
   CREATE TABLE past_states (
     id text NOT NULL,
+    owner_id text NOT NULL,
     ${STATE},
     until_revision bigint NOT NULL,
     until_at timestamptz NOT NULL,
     PRIMARY KEY (id, changed_revision)
-  )`;
+  );
+  CREATE INDEX ON past_states (owner_id, until_at)`;
 
+/** On a replay, one that is erased later has no text from the start. */
 function rowOf({
   subject,
   revision,
@@ -62,49 +73,43 @@ function rowOf({
   recorded_at,
   data,
   text,
-}: Recorded<MemoryRemembered>): object {
-  const row = {
+}: Recorded<MemoryRemembered | MemoryRevised>): object {
+  return {
     id: subject,
     revision,
     owner_id: owner,
+    lineage_id: subject,
     credential,
     recorded_at,
-    ...data,
     written_in_context: data.context_id,
-  };
-  const state = { changed_revision: revision, changed_at: recorded_at, status: text ? 'current' : 'erased' };
-  if (!text) return { ...row, ...state };
-  const { content, title, source_agent } = text;
-  return {
-    ...row,
-    ...state,
-    content,
-    title,
-    source_agent,
-    content_hash: contentHash(content),
-    features: featuresOf(text),
+    stated_valid_to: data.valid_to,
+    status: 'current',
+    changed_revision: revision,
+    changed_at: recorded_at,
+    ...data,
+    ...(text && { ...text, content_hash: contentHash(text.content), features: featuresOf(text) }),
   };
 }
 
-/** Applies `assignments`, in which `change.data` is the event's data, and keeps the state that they replace. */
+/** Applies `assignments`, in which `change.data` is the event's data and text, and keeps the state that they replace. */
 const changeState =
   (assignments: string) =>
   async (sql: Sql, events: Recorded[]): Promise<void> => {
     // One statement can update a row only once.
     const touchesEachOnce = new Set(events.map(({ subject }) => subject)).size === events.length;
     for (const part of touchesEachOnce ? [events] : chunk(events, 1)) {
-      const changes = part.map(({ subject, revision, recorded_at, data }) => ({
+      const changes = part.map(({ subject, revision, recorded_at, data, text }) => ({
         subject,
         seq: revision,
         at: recorded_at,
-        data,
+        data: { ...data, ...(text as object) },
       }));
       await sql.query(
         `WITH change AS (
            SELECT * FROM jsonb_to_recordset($1::jsonb) AS c (subject text, seq bigint, at timestamptz, data jsonb)),
          kept AS (
            INSERT INTO past_states
-           SELECT id, ${STATE_COLUMNS}, changed_revision, changed_at, seq, at
+           SELECT id, owner_id, ${STATE_COLUMNS}, changed_revision, changed_at, seq, at
            FROM memories JOIN change ON id = subject WHERE id = ANY($2))
          UPDATE memories SET ${assignments}, changed_revision = seq, changed_at = at
          FROM change WHERE id = subject AND id = ANY($2)`,
@@ -113,19 +118,34 @@ const changeState =
     }
   };
 
-export const memoryProjection: Projection<MemoryEvent> = {
+const changeBelief = changeState(`
+  status = data->>'status', valid_from = (data->>'valid_from')::timestamptz, valid_to = (data->>'valid_to')::timestamptz,
+  earlier_validity = data->'earlier_validity', reason = data->>'reason'`);
+
+const dropText = changeState(`
+  status = 'erased', content = NULL, title = NULL, source_agent = NULL, content_hash = NULL, features = NULL, reason = NULL`);
+
+export const memoryProjection: Projection<MemoryEvent | TextErased> = {
   name: 'memory',
   version: `1/${ANALYZER_VERSION}`,
   tables: TABLES,
   on: {
     'memory.remembered': (sql, events) => insertRows(sql, 'memories', events.map(rowOf)),
+    'memory.revised': (sql, events) => insertRows(sql, 'memories', events.map(rowOf)),
     'memory.repeated': () => Promise.resolve(),
     'memory.rescoped': changeState(`
       scope = data->>'scope', task_id = data->>'task_id',
       context_id = data->>'context_id', project_id = data->>'project_id'`),
-    'memory.forgotten': changeState(`
-      status = CASE status WHEN 'erased' THEN status ELSE 'forgotten' END,
-      valid_to = (data->>'valid_to')::timestamptz`),
+    'memory.superseded': changeBelief,
+    'memory.forgotten': changeBelief,
+    'memory.restored': changeBelief,
+    'memory.shortened': changeBelief,
+    'text.erased': async (sql, events) => {
+      const ids = events.map(({ subject }) => subject);
+      await dropText(sql, events);
+      await sql.query('UPDATE past_states SET reason = NULL WHERE id = ANY($1)', [ids]);
+      await dropVectors(sql, ids);
+    },
     'memory.lent': changeState(`lent_to = array_append(lent_to, data->>'task_id')`),
     'memory.loan_ended': changeState(`lent_to = nullif(array_remove(lent_to, data->>'task_id'), '{}')`),
   },

@@ -1,5 +1,5 @@
 import { queryRecords, type Sql } from '#event-log';
-import { notFound } from '#kernel';
+import { forbidden, notFound } from '#kernel';
 import type { Scene } from '#verbs';
 import type { MemoryFacts, StoredMemory } from './memory.js';
 import { STATE_COLUMNS } from './projection.js';
@@ -7,13 +7,14 @@ import type { Anchors } from './rings.js';
 import { Twins } from './twins.js';
 import { isOwn, withinPins } from './visibility.js';
 
-const FACTS = `id, owner_id, content_hash, ${STATE_COLUMNS}`;
+const FACTS = `id, owner_id, lineage_id, content_hash, ${STATE_COLUMNS}`;
 
-/** Everything but the state, for a query over `memories m`. */
-export const TEXT_COLUMNS = `
+/** What no change of state touches, for a query over `memories m`. */
+export const FIXED_COLUMNS = `
   m.id, m.owner_id, m.content, m.title, m.source_agent, m.features, m.importance, m.recorded_at, m.credential,
-  m.provenance,
-  (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
+  m.provenance, m.lineage_id, m.revises, m.stated_valid_to, m.content_hash`;
+
+export const TEXT_COLUMNS = `${FIXED_COLUMNS}, (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
 
 function inOrderOf<Row extends { id: string }>(ids: string[], rows: Row[]): (Row | undefined)[] {
   const byId = new Map(rows.map((row) => [row.id, row]));
@@ -37,6 +38,28 @@ export async function demandOwnFacts({ sql, actor }: Scene, ids: string[]): Prom
     if (!memory || !isOwn(actor, memory)) throw notFound('memory', id);
     return memory;
   });
+}
+
+/** Every version of a memory, oldest first. It judges no access. */
+export const lineageOf = (sql: Sql, { lineage_id }: MemoryFacts): Promise<MemoryFacts[]> =>
+  queryRecords(
+    sql,
+    `SELECT ${FACTS} FROM memories WHERE id = $1 OR lineage_id = $1 AND lineage_id <> id ORDER BY revision`,
+    [lineage_id],
+  );
+
+/** One of the caller's own memories, with all its versions, for changing which of them holds. */
+export async function demandOwnVersion(
+  { sql, actor }: Scene,
+  id: string,
+): Promise<{ version: StoredMemory; lineage: MemoryFacts[] }> {
+  const [version] = await loadMemories(sql, [id], LATEST);
+  if (!version || !isOwn(actor, version)) throw notFound('memory', id);
+  const lineage = await lineageOf(sql, version);
+  if (lineage.some((other) => other.status === 'current' && !isOwn(actor, other))) {
+    throw forbidden("This memory has moved beyond this token's projects. Use a token that is not pinned.");
+  }
+  return { version, lineage };
 }
 
 /** The caller's memories that hold now and were written in this task or context, but in no other project. */
@@ -99,5 +122,6 @@ export async function loadMemories(sql: Sql, ids: string[], revision: number): P
      WHERE m.id = ANY($1) AND m.changed_revision > $2`,
     [ids, revision],
   );
+  for (const row of rows) if (row.content === undefined) row.status = 'erased';
   return inOrderOf(ids, rows).filter((memory) => memory !== undefined);
 }

@@ -39,7 +39,7 @@ export function place(actor: Actor, asked: Ring | undefined, anchors: Anchors): 
       `owner_scope "${scope}" needs its anchor. Pass ${ARGUMENT_FOR[scope]}, or choose a wider owner_scope.`,
     );
   }
-  return { scope, task_id: anchors.task_id, context_id: anchors.context_id, project_id: anchors.project_id };
+  return placementOf({ ...anchors, scope });
 }
 
 /** Anchors that are declared replace the old ones, and the others stay. */
@@ -47,6 +47,13 @@ export const overlay = (old: Anchors, declared: Anchors): Anchors => ({
   task_id: declared.task_id ?? old.task_id,
   context_id: declared.context_id ?? old.context_id,
   project_id: declared.project_id ?? old.project_id,
+});
+
+export const placementOf = ({ scope, task_id, context_id, project_id }: Placement): Placement => ({
+  scope,
+  task_id,
+  context_id,
+  project_id,
 });
 
 export const placementKey = ({ scope, task_id, context_id, project_id }: Placement): string =>

@@ -1,5 +1,5 @@
 import { entitiesOf, type Merges } from '#recall';
-import { Choice, Fraction, Nested, Text, TextList, Time, type Actor } from '#verbs';
+import { Choice, Flag, Fraction, Nested, ObjectList, Text, TextList, Time, type Actor } from '#verbs';
 import { STATUSES, type Status, type StoredMemory } from './memory.js';
 import { RINGS, type Ring } from './rings.js';
 
@@ -14,6 +14,11 @@ export class MemoryProvenance {
   @Text() suggested_by!: string;
   @TextList({ optional: true, about: "Ids of the suggester's memories. They grant nothing." })
   evidence?: string[];
+}
+
+export class Interval {
+  @Time() valid_from!: string;
+  @Time() valid_to?: string;
 }
 
 export class Memory {
@@ -32,7 +37,12 @@ export class Memory {
   @Choice(STATUSES) status!: Status;
   @Time() valid_from!: string;
   @Time({ optional: true }) valid_to?: string;
+  @ObjectList(Interval, { optional: true, about: 'When it held before it was restored.' })
+  earlier_validity?: Interval[];
   @Time() recorded_at!: string;
+  @Flag({ optional: true, about: 'It is said to have held before Engram was told.' }) backdated?: boolean;
+  @Text({ optional: true, about: 'The version before it.' }) revises?: string;
+  @Text({ optional: true, about: 'Why it was last revised, retired or restored.' }) reason?: string;
   @Nested(WrittenBy) written_by!: WrittenBy;
   @Text({ optional: true, about: 'A label that the writer gave. It proves nothing.' }) source_agent?: string;
   @Nested(MemoryProvenance, { optional: true }) provenance?: MemoryProvenance;
@@ -43,6 +53,20 @@ function writtenBy({ credential, credential_name: name }: StoredMemory): Written
   if (name !== undefined) return { kind: 'token', token_id: credential, name };
   return { kind: credential === 'browser' ? 'browser' : 'system', name: credential };
 }
+
+const forOwnerOnly = ({
+  lent_to,
+  provenance,
+  earlier_validity,
+  revises,
+  reason,
+}: StoredMemory): Partial<Memory> => ({
+  lent_to_task_ids: lent_to,
+  provenance,
+  earlier_validity,
+  revises,
+  reason,
+});
 
 export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges): Memory {
   const isBorrowed = memory.owner_id !== reader.id;
@@ -55,7 +79,6 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     task_id: memory.task_id,
     context_id: memory.context_id,
     project_id: memory.project_id,
-    lent_to_task_ids: isBorrowed ? undefined : memory.lent_to,
     owner_user_id: memory.owner_id,
     ...(entities.length > 0 && {
       entity_ids: entities.map(({ id }) => id),
@@ -66,9 +89,10 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     valid_from: memory.valid_from,
     valid_to: memory.valid_to,
     recorded_at: memory.recorded_at,
+    backdated: memory.valid_from < memory.recorded_at || undefined,
     written_by: writtenBy(memory),
     source_agent: memory.source_agent,
-    provenance: isBorrowed ? undefined : memory.provenance,
+    ...(!isBorrowed && forOwnerOnly(memory)),
     via: isBorrowed ? 'shared' : 'own',
   };
 }

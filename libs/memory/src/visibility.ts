@@ -28,8 +28,8 @@ export const isOwn = (actor: Actor, memory: Standing): boolean =>
   memory.owner_id === actor.id && reaches(actor, memory.project_id);
 
 /** The pins' part of `isOwn` in SQL, for paging and counting. The parameter is the token's projects, or NULL. */
-export const withinPins = (parameter: string): string =>
-  `(${parameter}::text[] IS NULL OR project_id IS NULL OR project_id = ANY(${parameter}))`;
+export const withinPins = (parameter: string, column = 'project_id'): string =>
+  `(${parameter}::text[] IS NULL OR ${column} IS NULL OR ${column} = ANY(${parameter}))`;
 
 function inReach(memory: Standing, { task_id, context_id, project_ids }: Situation): boolean {
   switch (memory.scope) {

@@ -15,6 +15,8 @@ import {
 import { SuggestMemories, SuggestMemoriesHandler } from './recaps/suggest-memories.js';
 import { WithdrawRecap, WithdrawRecapHandler } from './recaps/withdraw-recap.js';
 
+export type { ItemWithdrawn } from './recaps/events.js';
+
 export const reviewFeature = {
   verbs: [
     SuggestMemories,

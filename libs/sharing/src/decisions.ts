@@ -2,8 +2,8 @@ import { isEqual, pick } from 'es-toolkit';
 import type { PrincipalRow } from '#identity';
 import { conflict, invalidArgument, newId, Refusal, type Instant } from '#kernel';
 import type { GrantTerms, MemoryFacts } from '#memory';
-import type { Actor } from '#verbs';
-import type { GrantCreated, GrantRevoked, Origin } from './events.js';
+import { demand, type Actor } from '#verbs';
+import type { GrantCarried, GrantCreated, GrantRevoked, Origin } from './events.js';
 import { hasEnded, type GrantFacts } from './grant.js';
 
 const TERMS = [
@@ -96,3 +96,28 @@ export const revoke = (grant: GrantFacts): GrantRevoked[] =>
           data: { grantee_id: grant.grantee_id },
         },
       ];
+
+const carried = ({ id, grantor_id, grantee_id, memory_id = '' }: GrantFacts, to: string): GrantCarried => ({
+  type: 'grant.carried',
+  subject: id,
+  owner: grantor_id,
+  data: { grantee_id, memory_id: to, was: memory_id },
+});
+
+/** A grant-back never carries, and a token that cannot share carries nothing. */
+export function carryForward(
+  actor: Actor,
+  grants: GrantFacts[],
+  successorId: string,
+  asked?: boolean,
+): GrantCarried[] {
+  const carrying = (asked ?? actor.token.canShare) ? grants.filter(({ origin }) => origin === 'share') : [];
+  if (carrying.length > 0) demand(actor, 'share');
+  return carrying.map((grant) => carried(grant, successorId));
+}
+
+/** A grant returns only to a version that it has covered, so a revert shows nobody a text that they never had. */
+export const carryBack = (grants: GrantFacts[], versionId: string): GrantCarried[] =>
+  grants
+    .filter((grant) => grant.earlier_memory_ids?.includes(versionId))
+    .map((grant) => carried(grant, versionId));

@@ -9,6 +9,9 @@ export type GrantCreated = NewEvent<'grant.created', GrantTerms & { grantee_id: 
 
 export type GrantRevoked = NewEvent<'grant.revoked', { grantee_id: string }>;
 
+/** A grant of one memory follows it to another version. */
+export type GrantCarried = NewEvent<'grant.carried', { grantee_id: string; memory_id: string; was: string }>;
+
 export type SharingSwitched = NewEvent<'sharing.switched', { on: boolean }>;
 
-export type SharingEvent = GrantCreated | GrantRevoked | SharingSwitched;
+export type SharingEvent = GrantCreated | GrantRevoked | GrantCarried | SharingSwitched;

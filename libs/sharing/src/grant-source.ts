@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { EventLog } from '#event-log';
 import { identityProjection } from '#identity';
 import type { Instant } from '#kernel';
-import { Grants, GrantSource } from '#memory';
+import { coverageKey, Grants, GrantSource } from '#memory';
 import type { Scene } from '#verbs';
 import { hasEnded, statusOf } from './grant.js';
 import { sharingProjection } from './projection.js';
@@ -18,7 +18,7 @@ interface Cached {
 }
 
 const haveSameIds = (a: Grants, b: Grants): boolean =>
-  a.all.length === b.all.length && a.all.every(({ id }, at) => id === b.all[at].id);
+  a.all.length === b.all.length && a.all.every((grant, at) => coverageKey(grant) === coverageKey(b.all[at]));
 
 @Injectable()
 export class StoredGrants extends GrantSource {

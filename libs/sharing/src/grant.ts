@@ -9,6 +9,8 @@ export type GrantStatus = (typeof GRANT_STATUSES)[number];
 /** A grant, with all that its status depends on. */
 export interface GrantFacts extends Grant {
   origin: Origin;
+  /** The versions that it covered before it was carried. */
+  earlier_memory_ids?: string[];
   recorded_at: Instant;
   revoked_at?: Instant;
   revoked_by?: string;
@@ -25,6 +27,14 @@ export function statusOf(grant: GrantFacts, now: Instant): GrantStatus {
   if (grant.expires_at && grant.expires_at <= now) return 'expired';
   const isEligible = grant.grantee_marked || grant.origin === 'grant_back';
   return grant.sharing_on && !grant.grantor_stopped && isEligible ? 'live' : 'suspended';
+}
+
+/** A grant holds from when it is recorded until it ends. A revocation counts only once it is known. */
+export function heldAt(grant: GrantFacts, validAt: Instant, knownAt: Instant): boolean {
+  const revokedAt =
+    grant.revoked_at !== undefined && grant.revoked_at <= knownAt ? grant.revoked_at : undefined;
+  const ends = [revokedAt, grant.expires_at].filter((end) => end !== undefined);
+  return grant.recorded_at <= knownAt && grant.recorded_at <= validAt && ends.every((end) => validAt < end);
 }
 
 export const hasEnded = (grant: GrantFacts, now: Instant): boolean =>

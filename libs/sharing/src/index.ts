@@ -9,9 +9,9 @@ import { RevokeGrant, RevokeGrantHandler } from './revoke-grant.js';
 import { GetSettings, GetSettingsHandler, UpdateSettings, UpdateSettingsHandler } from './settings.js';
 import { ShareMemory, ShareMemoryHandler } from './share-memory.js';
 
-export { demandEligible, grantCreated } from './decisions.js';
+export { carryBack, carryForward, demandEligible, grantCreated } from './decisions.js';
 export type { GrantCreated, GrantRevoked } from './events.js';
-export { demandPrincipal, demandSharingOn, isSharingOn, visibleGrants } from './queries.js';
+export { demandPrincipal, demandSharingOn, grantsOfMemory, visibleGrants } from './queries.js';
 export { GrantView, grantView } from './views.js';
 export { sharingProjection };
 

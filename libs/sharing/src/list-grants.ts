@@ -1,6 +1,7 @@
 import { QueryHandler } from '@nestjs/cqrs';
+import { KnownAt, ValidAt } from '#memory';
 import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, type Call } from '#verbs';
-import { GRANT_STATUSES, statusOf, type GrantStatus } from './grant.js';
+import { GRANT_STATUSES, heldAt, statusOf, type GrantFacts, type GrantStatus } from './grant.js';
 import { onlyVisible, selectGrants } from './queries.js';
 import { GrantView, grantView } from './views.js';
 
@@ -9,6 +10,8 @@ const SIDES = { by_me: 'grantor_id', with_me: 'grantee_id' };
 export class ListGrantsArgs extends PageArgs {
   @Choice(Object.keys(SIDES), { optional: true, about: 'Default: by_me.' }) direction?: keyof typeof SIDES;
   @Choice(GRANT_STATUSES, { optional: true, about: 'Default: all.' }) status?: GrantStatus;
+  @ValidAt() valid_at?: string;
+  @KnownAt() known_at?: string;
 }
 
 export class GrantList extends Page {
@@ -32,6 +35,10 @@ export class ListGrantsHandler {
     const { sql, actor, now } = scene;
     const pager = new Pager(args, [isId]);
     const side = SIDES[args.direction ?? 'by_me'];
+    const validAt = args.valid_at ?? args.known_at;
+    const isWanted = (grant: GrantFacts): boolean =>
+      (!args.status || statusOf(grant, now) === args.status) &&
+      (!validAt || heldAt(grant, validAt, args.known_at ?? now));
     const found = await pager.fetchFiltered(
       (afterId, limit) =>
         selectGrants(
@@ -40,11 +47,7 @@ export class ListGrantsHandler {
           [actor.id, afterId ?? null],
           String(limit),
         ),
-      (grants) =>
-        onlyVisible(
-          scene,
-          grants.filter((grant) => !args.status || statusOf(grant, now) === args.status),
-        ),
+      (grants) => onlyVisible(scene, grants.filter(isWanted)),
     );
     const { rows, page } = pager.cut(found, ({ grant }) => [grant.id]);
     return { grants: rows.map((row) => grantView(row, now)), ...page };

@@ -12,6 +12,7 @@ export const sharingProjection: Projection<SharingEvent> = {
       grantee_id text NOT NULL,
       origin text NOT NULL,
       memory_id text,
+      earlier_memory_ids text[],
       context_id text,
       project_id text,
       bound_project_id text,
@@ -45,6 +46,12 @@ export const sharingProjection: Projection<SharingEvent> = {
         recorded_at,
         principal,
       ]),
+    ),
+    'grant.carried': each((sql, { subject, data }) =>
+      sql.query(
+        'UPDATE grants SET memory_id = $2, earlier_memory_ids = array_append(earlier_memory_ids, $3::text) WHERE id = $1',
+        [subject, data.memory_id, data.was],
+      ),
     ),
     'sharing.switched': (sql, events) =>
       insertRows(

@@ -3,7 +3,7 @@ import { PrincipalRow } from '#identity';
 import { notFound, Refusal } from '#kernel';
 import { loadFacts, type MemoryFacts } from '#memory';
 import type { Scene } from '#verbs';
-import { isVisibleTo, type GrantFacts } from './grant.js';
+import { hasEnded, isVisibleTo, type GrantFacts } from './grant.js';
 
 const SHARING_ON = 'coalesce((SELECT is_on FROM sharing_switches ORDER BY revision DESC LIMIT 1), false)';
 
@@ -30,7 +30,7 @@ export function selectGrants(
   return queryRecords(
     sql,
     `SELECT g.id, grantor_id, grantee_id, origin, memory_id, context_id, project_id, bound_project_id, bound_context_id,
-       within_project_ids, recorded_at, expires_at, revoked_at, revoked_by, ${SHARING_ON} AS sharing_on,
+       earlier_memory_ids, within_project_ids, recorded_at, expires_at, revoked_at, revoked_by, ${SHARING_ON} AS sharing_on,
        grantor.name AS grantor_name, grantor.stopped AS grantor_stopped,
        grantee.name AS grantee_name, grantee.grantee AS grantee_marked
      FROM grants g JOIN principals grantor ON grantor.id = grantor_id JOIN principals grantee ON grantee.id = grantee_id
@@ -38,6 +38,10 @@ export function selectGrants(
     parameters,
   );
 }
+
+/** The grants of this one memory that have not ended. */
+export const grantsOfMemory = async ({ sql, now }: Scene, memoryId: string): Promise<GrantFacts[]> =>
+  (await selectGrants(sql, 'memory_id = $1', [memoryId])).filter((grant) => !hasEnded(grant, now));
 
 export interface VisibleGrant {
   grant: GrantFacts;

@@ -31,6 +31,8 @@ export class GrantView {
   })
   recall_with?: RecallWith;
 
+  @Time() valid_from!: string;
+  @Time({ optional: true, about: 'The earlier of its expiry and its revocation.' }) valid_to?: string;
   @Time() recorded_at!: string;
   @Time({ optional: true }) expires_at?: string;
   @Time({ optional: true }) revoked_at?: string;
@@ -52,6 +54,8 @@ export function grantView({ grant, memory }: VisibleGrant, now: Instant): GrantV
     origin: grant.origin,
     ...termsOf(grant),
     recall_with: showsSomething ? recallWith(grant, memory) : undefined,
+    valid_from: grant.recorded_at,
+    valid_to: [grant.expires_at, grant.revoked_at].sort()[0],
     recorded_at: grant.recorded_at,
     revoked_at: grant.revoked_at,
     revoked_by: grant.revoked_by,

@@ -11,7 +11,14 @@ export interface ReadFacts {
   scores?: number[];
   /** Whether the read counts as a use of those memories. */
   reinforce: boolean;
-  situation?: { task_id?: string; context_id?: string; project_ids: string[] };
+  situation?: {
+    task_id?: string;
+    context_id?: string;
+    project_ids: string[];
+    rings?: string[];
+    valid_at?: Instant;
+    known_at?: Instant;
+  };
 }
 
 /** Entity ids are computed from names, so they are sealed with the query. */

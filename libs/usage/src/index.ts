@@ -1,12 +1,15 @@
 import type { Feature } from '#verbs';
+import { EraseQueries, EraseQueriesHandler, QueryEraser } from './erase-queries.js';
 import { usageProjection } from './projection.js';
+import { readsProjection } from './reads-projection.js';
 import { UsageRecorder } from './usage-recorder.js';
 
 export { usesSince } from './queries.js';
-export { UsageRecorder };
+export { QueryEraser, UsageRecorder };
 
 export const usageFeature = {
-  providers: [UsageRecorder],
+  verbs: [EraseQueries],
+  providers: [UsageRecorder, QueryEraser, EraseQueriesHandler],
   workers: [UsageRecorder],
-  projections: { usage: [usageProjection] },
+  projections: { usage: [usageProjection, readsProjection] },
 } satisfies Feature;

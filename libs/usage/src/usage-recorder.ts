@@ -8,6 +8,8 @@ import type { AskedText, MemoriesRead, ReadFacts } from './events.js';
 const BATCH_DELAY_MS = 500;
 const MAX_UNRECORDED_READS = 50_000;
 
+const cannotRecord = (): Error => unavailable('Reads cannot be recorded at the moment. Retry shortly.');
+
 export type Read = Omit<ReadFacts, 'read_at' | 'ledger_revision'> & { id: string; asked?: AskedText };
 
 /** Records reads in batches, off the path of the reply. A crash loses the last half second of them. */
@@ -25,9 +27,7 @@ export class UsageRecorder {
 
   /** Refuses once the backlog is full: a read that cannot be audited is not served. */
   record(call: Call, { id, asked, ...facts }: Read): void {
-    if (this.unrecorded.length >= MAX_UNRECORDED_READS) {
-      throw unavailable('Reads cannot be recorded at the moment. Retry shortly.');
-    }
+    if (this.unrecorded.length >= MAX_UNRECORDED_READS) throw cannotRecord();
     const { actor, now, revision } = call.scene;
     const data = { read_at: now, ledger_revision: revision, ...facts };
     this.unrecorded.push({
@@ -50,6 +50,13 @@ export class UsageRecorder {
   /** Resolves once every read so far has been offered to the log. What fails is kept for the next batch. */
   flush(): Promise<void> {
     return (this.flushing = this.flushing.then(() => this.commitBacklog()));
+  }
+
+  /** For work that would be wrong if a read so far were missing from the log. */
+  async flushOrRefuse(): Promise<void> {
+    const last = this.unrecorded.at(-1);
+    await this.flush();
+    if (last && this.unrecorded.includes(last)) throw cannotRecord();
   }
 
   async stop(): Promise<void> {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { insertRows, type NewEvent, type Projection, type Sql } from '#event-log';
+import { insertRows, type NewEvent, type Projection, type Sql, type TextErased } from '#event-log';
 import { conflict, newId } from '#kernel';
 import type { Call, WriteArgs } from './verb.js';
 
@@ -10,7 +10,11 @@ export interface Claim {
 }
 
 /** `result` holds ids, from which the first answer is made again. */
-type RequestAnswered = NewEvent<'request.answered', { result: unknown }, Claim & { secret?: string }>;
+type RequestAnswered = NewEvent<
+  'request.answered',
+  { result: unknown; about: string[] },
+  Claim & { secret?: string }
+>;
 
 export interface FirstAnswer<Result> {
   result: Result;
@@ -66,12 +70,12 @@ export const requestAnswered = (
   type: 'request.answered',
   subject: newId('request'),
   owner: principalId,
-  data: { result },
+  data: { result, about: derivedFrom },
   text: { ...claim, secret },
   derivedFrom,
 });
 
-export const idempotencyProjection: Projection<RequestAnswered> = {
+export const idempotencyProjection: Projection<RequestAnswered | TextErased> = {
   name: 'idempotency',
   version: 1,
   tables: `
@@ -82,16 +86,20 @@ export const idempotencyProjection: Projection<RequestAnswered> = {
       request text NOT NULL,
       result jsonb NOT NULL,
       secret text,
+      about text[] NOT NULL,
       revision bigint NOT NULL,
       PRIMARY KEY (principal_id, key)
-    )`,
+    );
+    CREATE INDEX ON answered_requests USING gin (about)`,
   on: {
+    'text.erased': (sql, events) =>
+      sql.query('DELETE FROM answered_requests WHERE about && $1', [events.map(({ subject }) => subject)]),
     'request.answered': (sql, events) =>
       insertRows(
         sql,
         'answered_requests',
         events.flatMap(({ subject, owner, text, data, revision }) =>
-          text ? [{ id: subject, principal_id: owner, ...text, result: data.result, revision }] : [],
+          text ? [{ id: subject, principal_id: owner, ...text, ...data, revision }] : [],
         ),
       ),
   },

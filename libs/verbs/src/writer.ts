@@ -19,7 +19,9 @@ export const authorOf = ({ scene: { actor }, verb }: Call): Author => ({
   causation: { verb: verb.name },
 });
 
-const subjectsOf = (events: NewEvent[]): string[] => [...new Set(events.map(({ subject }) => subject))];
+/** An erasure's own receipt holds ids only, and has to outlive it. */
+const subjectsOf = (events: NewEvent[]): string[] =>
+  events.some(({ type }) => type === 'text.erased') ? [] : [...new Set(events.map(({ subject }) => subject))];
 
 /** The one way in which a verb changes anything. */
 @Injectable()

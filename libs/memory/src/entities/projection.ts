@@ -1,7 +1,7 @@
-import { each, insertRows, type Projection } from '#event-log';
+import { each, insertRows, type Projection, type TextErased } from '#event-log';
 import type { MergeEvent } from './events.js';
 
-export const mergesProjection: Projection<MergeEvent> = {
+export const mergesProjection: Projection<MergeEvent | TextErased> = {
   name: 'merges',
   version: 1,
   tables: `
@@ -15,6 +15,9 @@ export const mergesProjection: Projection<MergeEvent> = {
     );
     CREATE INDEX ON entity_merges (owner_id)`,
   on: {
+    'text.erased': each((sql, { subject }) =>
+      sql.query('DELETE FROM entity_merges WHERE id = $1', [subject]),
+    ),
     'entities.merged': (sql, events) =>
       insertRows(
         sql,

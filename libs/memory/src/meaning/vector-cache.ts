@@ -1,4 +1,4 @@
-import { byteaOf, insertRows, type Sql } from '#event-log';
+import type { Sql } from '#event-log';
 import type { Actor } from '#verbs';
 import { withinPins } from '../visibility.js';
 
@@ -46,19 +46,31 @@ export async function countWaiting(
   return count;
 }
 
-export function storeVectors(
+/** A memory that was erased while it was being embedded gets none. The row lock makes an erasure wait its turn. */
+export async function storeVectors(
   sql: Sql,
   ownerId: string,
   model: string,
   vectors: { revision: number; packed?: Uint8Array }[],
 ): Promise<void> {
   const rows = vectors.map(({ revision, packed }) => ({
-    owner_id: ownerId,
-    model,
-    revision,
-    vector: packed && byteaOf(Buffer.from(packed).toString('hex')),
+    at: revision,
+    hex: packed && Buffer.from(packed).toString('hex'),
   }));
-  return insertRows(sql, 'vectors', rows, 'ON CONFLICT DO NOTHING');
+  await sql.query(
+    `INSERT INTO vectors
+     SELECT owner_id, $2, revision, decode(hex, 'hex') FROM memories JOIN jsonb_to_recordset($3::jsonb) AS v (at bigint, hex text) ON at = revision
+     WHERE owner_id = $1 AND revision = ANY($4::bigint[]) AND content IS NOT NULL FOR SHARE OF memories
+     ON CONFLICT DO NOTHING`,
+    [ownerId, model, JSON.stringify(rows), rows.map(({ at }) => at)],
+  );
+}
+
+export async function dropVectors(sql: Sql, memoryIds: string[]): Promise<void> {
+  await sql.query(
+    'DELETE FROM vectors v USING memories m WHERE m.id = ANY($1) AND (v.owner_id, v.revision) = (m.owner_id, m.revision)',
+    [memoryIds],
+  );
 }
 
 export async function dropOtherModels(sql: Sql, model: string): Promise<void> {

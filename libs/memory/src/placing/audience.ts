@@ -21,13 +21,11 @@ export class Rescoped extends Memory {
 }
 
 export const audienceOf = (memory: MemoryFacts, live: Grants): AudienceMember[] =>
-  live
-    .covering(memory)
-    .map((grant) => ({
-      user_id: grant.grantee_id,
-      grant_id: grant.id,
-      recall_with: recallWith(grant, memory),
-    }));
+  live.covering(memory).map((grant) => ({
+    user_id: grant.grantee_id,
+    grant_id: grant.id,
+    recall_with: recallWith(grant, memory),
+  }));
 
 const reachesNoFurther = (before: Placement, after: Placement): boolean =>
   RINGS.indexOf(after.scope) < RINGS.indexOf(before.scope) ||

@@ -1,8 +1,17 @@
-import { conflict, later, type Instant } from '#kernel';
+import { conflict, type Instant } from '#kernel';
 import type { Actor } from '#verbs';
-import type { LoanEnded, MemoryEvent, MemoryForgotten, MemoryLent, MemoryRescoped } from '../events.js';
+import { forgotten } from '../beliefs.js';
+import type { LoanEnded, MemoryEvent, MemoryLent, MemoryRescoped } from '../events.js';
 import type { MemoryFacts } from '../memory.js';
-import { overlay, place, placementKey, type Anchors, type Placement, type Ring } from '../rings.js';
+import {
+  overlay,
+  place,
+  placementKey,
+  placementOf,
+  type Anchors,
+  type Placement,
+  type Ring,
+} from '../rings.js';
 import type { Twins } from '../twins.js';
 
 function demandCurrent(memory: MemoryFacts): void {
@@ -18,15 +27,8 @@ const about = ({ id, owner_id }: MemoryFacts): { subject: string; owner: string 
 const rescoped = (memory: MemoryFacts, data: Placement): MemoryRescoped => ({
   type: 'memory.rescoped',
   ...about(memory),
-  data,
+  data: { ...data, was: placementOf(memory) },
 });
-
-/** Never lengthens a validity that has already ended, and never ends one before it begins. */
-function retired(memory: MemoryFacts, now: Instant): MemoryForgotten {
-  const hasLapsed = memory.valid_to !== undefined && memory.valid_to < now;
-  const validTo = hasLapsed ? (memory.valid_to as Instant) : later(now, memory.valid_from);
-  return { type: 'memory.forgotten', ...about(memory), data: { valid_to: validTo } };
-}
 
 export function rescope(
   actor: Actor,
@@ -93,7 +95,7 @@ export function closeTask(
     .filter((memory) => memory.lent_to?.includes(taskId))
     .map((memory): LoanEnded => ({ type: 'memory.loan_ended', ...about(memory), data: { task_id: taskId } }));
   return {
-    events: [...loans, ...promotions, ...[...retiring.values()].map((note) => retired(note, now))],
+    events: [...loans, ...promotions, ...[...retiring.values()].map((note) => forgotten(note, now))],
     result: {
       kept: [...new Set(kept)],
       retired: [...retiring.keys()],

@@ -1,17 +1,23 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { notFound, Refusal } from '#kernel';
-import { defineQuery, Text, type Call } from '#verbs';
+import { defineQuery, Flag, ObjectList, Text, type Call } from '#verbs';
 import { recallWith } from '../grants.js';
 import { holdsAt } from '../memory.js';
 import { Presenter } from '../presenter.js';
-import { loadMemories } from '../queries.js';
+import { lineageOf, loadMemories } from '../queries.js';
 import { SituationArgs } from '../situation.js';
 import { Situations } from '../situations.js';
 import { Memory } from '../views.js';
 import { accessTo, grantsOver, isOwn } from '../visibility.js';
+import { Version, withPastBeliefs } from './history.js';
 
 export class GetMemoryArgs extends SituationArgs {
   @Text() memory_id!: string;
+  @Flag({ optional: true, about: 'Adds every version of a memory of your own.' }) history?: boolean;
+}
+
+export class OpenedMemory extends Memory {
+  @ObjectList(Version, { optional: true, about: 'Oldest first.' }) history?: Version[];
 }
 
 export const GetMemory = defineQuery({
@@ -22,7 +28,7 @@ export const GetMemory = defineQuery({
     'Gives one memory by its id. Your own need no situation, whatever their ring; a borrowed one needs its own.',
   authority: 'read',
   args: GetMemoryArgs,
-  answer: Memory,
+  answer: OpenedMemory,
   tool: {},
 });
 
@@ -33,7 +39,7 @@ export class GetMemoryHandler {
     private readonly situations: Situations,
   ) {}
 
-  async execute(call: Call<GetMemoryArgs>): Promise<Memory> {
+  async execute(call: Call<GetMemoryArgs>): Promise<OpenedMemory> {
     const { scene, args } = call;
     const viewer = await this.situations.viewerOf(call);
     const [memory] = await loadMemories(scene.sql, [args.memory_id], scene.revision);
@@ -48,6 +54,14 @@ export class GetMemoryHandler {
         `This memory is shared with you, but not in this situation. Declare ${declaration}.`,
       );
     }
-    return (await this.presenter.show(call, [memory]))[0];
+    const [view] = await this.presenter.show(call, [memory]);
+    if (!args.history || view.via !== 'own') return view;
+    const ids = (await lineageOf(scene.sql, memory))
+      .filter((version) => isOwn(scene.actor, version))
+      .map(({ id }) => id);
+    return {
+      ...view,
+      history: await withPastBeliefs(scene, await this.presenter.showAt(call, ids, scene.revision)),
+    };
   }
 }

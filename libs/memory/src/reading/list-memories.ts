@@ -2,10 +2,11 @@ import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { UsageRecorder } from '#usage';
 import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, Whole, type Call } from '#verbs';
+import { KnownAt, ValidAt } from '../clocks.js';
 import { STATUSES, type Status, type StoredMemory } from '../memory.js';
 import { Presenter } from '../presenter.js';
 import { STATE_COLUMNS } from '../projection.js';
-import { TEXT_COLUMNS } from '../queries.js';
+import { FIXED_COLUMNS, TEXT_COLUMNS } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { Memory } from '../views.js';
 import { isOwn, withinPins } from '../visibility.js';
@@ -18,7 +19,10 @@ export class ListMemoriesArgs extends PageArgs {
   @Text({ optional: true }) task_id?: string;
   @Text({ optional: true }) context_id?: string;
   @Text({ optional: true }) project_id?: string;
-  @Choice([...STATUSES, 'any'], { optional: true, about: 'Default: current.' }) status?: Status | 'any';
+  @Choice([...STATUSES, 'any'], { optional: true, about: 'Default: current, or with valid_at, any.' })
+  status?: Status | 'any';
+  @ValidAt() valid_at?: string;
+  @KnownAt() known_at?: string;
   @Choice(Object.keys(RANKS), { optional: true, about: 'Default: recency.' }) sort?: keyof typeof RANKS;
 }
 
@@ -44,11 +48,25 @@ export const ListMemories = defineQuery({
 
 type Row = StoredMemory & { recall_count: number };
 
+const heldAt = (time: string): string => `m.content IS NOT NULL AND (
+  m.valid_from <= ${time} AND (m.valid_to IS NULL OR m.valid_to > ${time}) OR EXISTS (
+    SELECT 1 FROM jsonb_to_recordset(m.earlier_validity) AS earlier (valid_from timestamptz, valid_to timestamptz)
+    WHERE earlier.valid_from <= ${time} AND earlier.valid_to > ${time}))`;
+
+/** Stands in for `memories`, with each row in the state that it had then. The pins judge its present anchor too. */
+const asKnownAt = (time: string, pins: string): string => `(
+  SELECT ${FIXED_COLUMNS}, m.revision, state.* FROM memories m, LATERAL (
+    SELECT ${STATE_COLUMNS} FROM past_states WHERE id = m.id AND changed_at <= ${time} AND until_at > ${time}
+    UNION ALL SELECT ${STATE_COLUMNS} WHERE m.changed_at <= ${time}) state
+  WHERE m.content IS NOT NULL AND ${withinPins(pins, 'm.project_id')})`;
+
 function fetchPage({ scene, args }: Call<ListMemoriesArgs>, pager: Pager): Promise<Row[]> {
   const parameters: unknown[] = [];
   const bind = (value: unknown): string => `$${parameters.push(value)}`;
   const owner = bind(scene.actor.id);
-  const { scope, task_id, context_id, project_id, status = 'current', sort = 'recency' } = args;
+  const { scope, task_id, context_id, project_id, valid_at, known_at, sort = 'recency' } = args;
+  const status = args.status ?? (valid_at ? 'any' : 'current');
+  const pins = bind(scene.actor.token.projectIds ?? null);
   const conditions = Object.entries({
     scope,
     task_id,
@@ -58,6 +76,8 @@ function fetchPage({ scene, args }: Call<ListMemoriesArgs>, pager: Pager): Promi
   })
     .filter(([, value]) => value !== undefined)
     .map(([column, value]) => `AND m.${column} = ${bind(value)}`);
+
+  if (valid_at) conditions.push(`AND ${heldAt(bind(valid_at))}`);
 
   const rank = RANKS[sort];
   if (pager.after) {
@@ -72,8 +92,8 @@ function fetchPage({ scene, args }: Call<ListMemoriesArgs>, pager: Pager): Promi
   return queryRecords(
     scene.sql,
     `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS}, ${RANKS.recall_count} AS recall_count
-     FROM memories m LEFT JOIN memory_uses u ON u.reader_id = m.owner_id AND u.memory_id = m.id
-     WHERE m.owner_id = ${owner} AND ${withinPins(bind(scene.actor.token.projectIds ?? null))} ${conditions.join(' ')}
+     FROM ${known_at ? asKnownAt(bind(known_at), pins) : 'memories'} m LEFT JOIN memory_uses u ON u.reader_id = m.owner_id AND u.memory_id = m.id
+     WHERE m.owner_id = ${owner} AND ${withinPins(pins)} ${conditions.join(' ')}
      ORDER BY ${rank ? `${rank} DESC,` : ''} m.revision DESC LIMIT ${bind(pager.fetchCount)}`,
     parameters,
   );

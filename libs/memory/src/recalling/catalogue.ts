@@ -29,7 +29,7 @@ export class Catalogue {
   readonly changedSlots: number[] = [];
   /** The reader's own use, by memory id. */
   readonly uses = new Map<string, { count: number; lastUsedMs: number }>();
-  private readonly recordedMs: number[] = [];
+  readonly recordedMs: number[] = [];
   private readonly slotsByRevision = new Map<number, number>();
   private readonly distinctStandings = new Map<string, Standing>();
 

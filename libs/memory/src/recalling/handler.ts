@@ -10,6 +10,7 @@ import { Situations } from '../situations.js';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
+import { Hindsight } from './hindsight.js';
 import { markOf, type Viewpoint } from './outlook.js';
 import { ReaderIndexes } from './reader-indexes.js';
 import {
@@ -45,13 +46,19 @@ export class RecallHandler {
     }
     const { notice, ...viewer } = await this.situations.viewerOf(call);
     const viewpoint = { ...viewer, rings: args.rings?.length ? args.rings : undefined };
-    const { hits, ...findings } = await this.search(call, viewpoint);
+    const past =
+      args.valid_at || args.known_at
+        ? await Hindsight.load(scene.sql, viewpoint, args, scene.now)
+        : undefined;
+    const { hits, ...findings } = await this.search(call, viewpoint, past);
 
     // The index only proposes. What is shown is judged again on the stored row.
     const stored = await loadMemories(scene.sql, [...hits.keys()], LATEST);
     const views = await this.presenter.unrecorded(
       call,
-      stored.filter((memory) => markOf(memory, viewpoint) === VISIBLE),
+      stored
+        .filter((memory) => (past ? past.markOf(memory) : markOf(memory, viewpoint)) === VISIBLE)
+        .map((memory) => past?.rewind(memory) ?? memory),
     );
     const ranked = views.map((view) => ({ ...view, ...hits.get(view.memory_id) }) as RecalledMemory);
     const memories = withinBudget(ranked, args.max_tokens);
@@ -62,14 +69,23 @@ export class RecallHandler {
       memory_ids: memories.map((memory) => memory.memory_id),
       scores: memories.map((memory) => memory.score),
       reinforce: args.reinforce ?? true,
-      situation: viewer.situation,
+      situation: {
+        ...viewer.situation,
+        rings: viewpoint.rings,
+        valid_at: args.valid_at,
+        known_at: args.known_at,
+      },
       asked: { query: args.query, entity_ids: args.entity_ids, seed_ids: findings.entity_ids },
     });
     const truncated = (args.limit ?? 0) > MAX_RESULTS || memories.length < ranked.length || undefined;
     return { memories, ...findings, recall_id: recallId, truncated, notice };
   }
 
-  private async search({ scene, args }: Call<RecallArgs>, viewpoint: Viewpoint): Promise<Findings> {
+  private async search(
+    { scene, args }: Call<RecallArgs>,
+    viewpoint: Viewpoint,
+    past?: Hindsight,
+  ): Promise<Findings> {
     const { query: text, entity_ids: entityIds, explain } = args;
     const [reader, meaning] = await Promise.all([
       this.indexes.of(scene, viewpoint.grants),
@@ -82,7 +98,7 @@ export class RecallHandler {
 
     const found = catalogue.index.search(
       { text, entityIds, limit, meaning, strengthOf, explain },
-      reader.outlookFrom(viewpoint, nowMs),
+      past?.marksOver(catalogue) ?? reader.outlookFrom(viewpoint, nowMs),
     );
     const trace = found.explanation;
     return {
@@ -93,7 +109,9 @@ export class RecallHandler {
         ]),
       ),
       entity_ids: found.entityIds,
-      elsewhere: describeElsewhere(found.elsewhere.map((slot) => catalogue.standings[slot])),
+      elsewhere: describeElsewhere(
+        found.elsewhere.map((slot) => past?.stateOf(catalogue.ids[slot]) ?? catalogue.standings[slot]),
+      ),
       seeds: trace && seedsOf(trace, catalogue.ids),
     };
   }

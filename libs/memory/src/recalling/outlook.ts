@@ -1,16 +1,18 @@
-import { ELSEWHERE, HIDDEN, VISIBLE, type Sight } from '#recall';
+import { ELSEWHERE, HIDDEN, VISIBLE } from '#recall';
 import type { Standing } from '../memory.js';
 import type { Ring } from '../rings.js';
 import { accessTo, type Viewer } from '../visibility.js';
 import type { Catalogue } from './catalogue.js';
+import { Marks } from './marks.js';
 
 export interface Viewpoint extends Viewer {
   /** The rings to which the recall is limited. */
   rings?: Ring[];
 }
 
+/** Leaves validity to its caller. An own version that is retired as of a later time shows until then. */
 export function markOf(memory: Standing, viewpoint: Viewpoint): number {
-  const access = memory.status === 'current' ? accessTo(memory, viewpoint) : undefined;
+  const access = memory.status === 'erased' ? undefined : accessTo(memory, viewpoint);
   if (!access) return HIDDEN;
   const isWanted = (ring: Ring): boolean => viewpoint.rings?.includes(ring) ?? true;
   if (access.rings.some(isWanted)) return VISIBLE;
@@ -18,11 +20,7 @@ export function markOf(memory: Standing, viewpoint: Viewpoint): number {
 }
 
 /** A catalogue as seen from one viewpoint. It is kept between recalls, and redoes only what has changed. */
-export class Outlook implements Sight {
-  marks = new Uint8Array(0);
-  visibleCount = 0;
-  elsewhereCount = 0;
-  visibleLength = 0;
+export class Outlook extends Marks {
   private slotsSeen = 0;
   private changesSeen: number;
   private nowMs = -Infinity;
@@ -31,9 +29,10 @@ export class Outlook implements Sight {
   private nextBoundaryMs = Infinity;
 
   constructor(
-    private readonly catalogue: Catalogue,
+    catalogue: Catalogue,
     private readonly markFor: (memory: Standing) => number,
   ) {
+    super(catalogue);
     this.changesSeen = catalogue.changedSlots.length;
   }
 
@@ -41,11 +40,7 @@ export class Outlook implements Sight {
     const { ids, changedSlots } = this.catalogue;
     const verdicts = new Map<Standing, number>();
     this.nowMs = Math.max(this.nowMs, nowMs);
-    if (this.marks.length < ids.length) {
-      const grown = new Uint8Array(Math.ceil(ids.length * 1.25));
-      grown.set(this.marks);
-      this.marks = grown;
-    }
+    this.grow();
     if (this.nowMs >= this.nextBoundaryMs) {
       const due = this.waitingSlots;
       this.waitingSlots = new Set();
@@ -62,9 +57,7 @@ export class Outlook implements Sight {
     let mark = verdicts.get(standing);
     if (mark === undefined) verdicts.set(standing, (mark = this.markFor(standing)));
     if (mark !== HIDDEN && !this.holds(slot)) mark = HIDDEN;
-    this.count(slot, -1);
-    this.marks[slot] = mark;
-    this.count(slot, 1);
+    this.set(slot, mark);
   }
 
   private holds(slot: number): boolean {
@@ -76,12 +69,5 @@ export class Outlook implements Sight {
       this.nextBoundaryMs = Math.min(this.nextBoundaryMs, boundary);
     }
     return from <= this.nowMs && this.nowMs < to;
-  }
-
-  private count(slot: number, sign: number): void {
-    if (this.marks[slot] === ELSEWHERE) this.elsewhereCount += sign;
-    if (this.marks[slot] !== VISIBLE) return;
-    this.visibleCount += sign;
-    this.visibleLength += sign * this.catalogue.index.lengthOf(slot);
   }
 }

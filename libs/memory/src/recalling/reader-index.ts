@@ -3,7 +3,7 @@ import type { Sql } from '#event-log';
 import { HIDDEN, VISIBLE, type Entity, type IndexOptions } from '#recall';
 import { usesSince } from '#usage';
 import type { Scene } from '#verbs';
-import { Grants } from '../grants.js';
+import { coverageKey, Grants } from '../grants.js';
 import { memoryProjection } from '../projection.js';
 import { isOwn } from '../visibility.js';
 import { feedChanges } from './catalogue-feed.js';
@@ -91,14 +91,15 @@ export class ReaderIndex {
       if (this.catalogue.has(entry) || grants.covering(standing).length > 0) this.put({ ...entry, standing });
     };
     const loadedIds =
-      grants === this.loadedGrants ? undefined : new Set(this.loadedGrants.all.map(({ id }) => id));
-    const added = loadedIds ? grants.all.filter(({ id }) => !loadedIds.has(id)) : [];
+      grants === this.loadedGrants ? undefined : new Set(this.loadedGrants.all.map(coverageKey));
+    const added = loadedIds ? grants.all.filter((grant) => !loadedIds.has(coverageKey(grant))) : [];
     if (this.grantorIds.size > 0 && this.reached.borrowed < needed) {
       await feedChanges(sql, newsFrom([...this.grantorIds], grants.all), this.reached.borrowed, take);
     }
     this.reached.borrowed = Math.max(this.reached.borrowed, needed);
     // Until the added ones are in, so that a load that fails is done again.
-    if (loadedIds) this.loadedGrants = new Grants(grants.all.filter(({ id }) => loadedIds.has(id)));
+    if (loadedIds)
+      this.loadedGrants = new Grants(grants.all.filter((grant) => loadedIds.has(coverageKey(grant))));
     for (const grant of added) this.grantorIds.add(grant.grantor_id);
     for (const selection of coveredBy(added)) await feedChanges(sql, selection, 0, take);
     this.loadedGrants = grants;

@@ -1,4 +1,5 @@
 import { ChoiceList, defineQuery, Described, Flag, Nested, ObjectList, Text, TextList, Whole } from '#verbs';
+import { KnownAt, ValidAt } from '../clocks.js';
 import { RINGS, type Ring } from '../rings.js';
 import { SituationArgs } from '../situation.js';
 import { Memory } from '../views.js';
@@ -21,6 +22,8 @@ export class RecallArgs extends SituationArgs {
   max_tokens?: number;
 
   @ChoiceList(RINGS, { optional: true, about: 'Only these rings. Loans count as task.' }) rings?: Ring[];
+  @ValidAt() valid_at?: string;
+  @KnownAt() known_at?: string;
   @Flag({ optional: true, about: 'false: do not count this as a use of the results.' }) reinforce?: boolean;
   @Flag({ optional: true, about: 'Adds the seeds, and the path to each result.' }) explain?: boolean;
 }

@@ -1,4 +1,4 @@
-import { invalidArgument, newId, type Instant } from '#kernel';
+import { invalidArgument, newId, type Instant, type Refusal } from '#kernel';
 import type { Actor } from '#verbs';
 import type { MemoryRemembered, MemoryRepeated, MemoryText, Provenance } from '../events.js';
 import type { MemoryFacts } from '../memory.js';
@@ -6,6 +6,9 @@ import { place, type Anchors, type Ring } from '../rings.js';
 import type { Twins } from '../twins.js';
 
 const DEFAULT_IMPORTANCE = 0.5;
+
+export const endsBeforeItBegins = (): Refusal =>
+  invalidArgument('valid_to must be after valid_from, which defaults to now. Give an earlier valid_from.');
 
 export interface Statement {
   text: MemoryText;
@@ -27,11 +30,7 @@ export function remember(
   now: Instant,
 ): MemoryRemembered | MemoryRepeated {
   const { text, content_hash, importance = DEFAULT_IMPORTANCE, valid_from = now, valid_to } = statement;
-  if (valid_to !== undefined && valid_to <= valid_from) {
-    throw invalidArgument(
-      'valid_to must be after valid_from, which defaults to now. Give an earlier valid_from.',
-    );
-  }
+  if (valid_to !== undefined && valid_to <= valid_from) throw endsBeforeItBegins();
   const state = { ...place(actor, statement.owner_scope, anchors), valid_from, valid_to };
   const memory: MemoryFacts = {
     id: statement.accepted?.id ?? newId('memory'),

@@ -4,6 +4,7 @@ import { SituatedWriteArgs } from '../situation.js';
 import { Memory } from '../views.js';
 
 export const MEMORY_BYTES = 16 * 1024;
+export const TITLE_BYTES = 1024;
 
 export class RememberArgs extends SituatedWriteArgs {
   @Text({
@@ -12,7 +13,7 @@ export class RememberArgs extends SituatedWriteArgs {
   })
   content!: string;
 
-  @Text({ optional: true, maxBytes: 1024, about: 'What the fact is about.' }) title?: string;
+  @Text({ optional: true, maxBytes: TITLE_BYTES, about: 'What the fact is about.' }) title?: string;
 
   @Choice(RINGS, {
     optional: true,

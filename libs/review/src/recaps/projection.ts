@@ -1,4 +1,4 @@
-import { insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import type { RecapEvent } from './events.js';
 import type { ItemStatus } from './recap.js';
 
@@ -16,7 +16,7 @@ const decide =
       ],
     );
 
-export const recapsProjection: Projection<RecapEvent> = {
+export const recapsProjection: Projection<RecapEvent | TextErased> = {
   name: 'recaps',
   version: 1,
   tables: `
@@ -46,7 +46,8 @@ export const recapsProjection: Projection<RecapEvent> = {
       memory_id text,
       grant_id text
     );
-    CREATE INDEX ON recap_items (recap_id, status)`,
+    CREATE INDEX ON recap_items (recap_id, status);
+    CREATE INDEX ON recap_items USING gin (evidence)`,
   on: {
     'recap.created': (sql, events) =>
       insertRows(
@@ -73,6 +74,10 @@ export const recapsProjection: Projection<RecapEvent> = {
           text,
         })),
       ),
+    'text.erased': (sql, events) =>
+      sql.query('UPDATE recap_items SET text = NULL WHERE id = ANY($1) OR evidence && $1', [
+        events.map(({ subject }) => subject),
+      ]),
     'recap.item_accepted': decide('accepted'),
     'recap.item_rejected': decide('rejected'),
     'recap.item_withdrawn': decide('withdrawn'),

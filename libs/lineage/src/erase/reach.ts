@@ -1,0 +1,74 @@
+import { uniqBy } from 'es-toolkit';
+import { queryRecords } from '#event-log';
+import { demandOwnVersion, LATEST, loadMemories, type StoredMemory } from '#memory';
+import { entitiesOf, type Entity } from '#recall';
+import type { Scene } from '#verbs';
+
+export interface DerivedItem {
+  id: string;
+  recap_id: string;
+  author_id: string;
+  receiver_id: string;
+  status: string;
+  /** The receiver's memory, once accepted. */
+  memory_id?: string;
+}
+
+/** In the two halves that have an index. */
+const inLineage = (m: string): string =>
+  `(${m}.id = lineages.lineage_id OR ${m}.lineage_id = lineages.lineage_id AND ${m}.lineage_id <> ${m}.id)`;
+
+/** The memory's versions, and in turn those of each own memory that was accepted from a recap of them. */
+export async function versionsAndDerived(scene: Scene, id: string): Promise<StoredMemory[]> {
+  const { version } = await demandOwnVersion(scene, id);
+  const rows = await scene.sql.query<{ id: string }[]>(
+    `WITH RECURSIVE lineages AS (
+       SELECT $2::text AS lineage_id
+       UNION
+       SELECT copy.lineage_id FROM lineages JOIN memories source ON ${inLineage('source')}
+         JOIN recap_items item ON item.evidence @> ARRAY[source.id]
+         JOIN memories copy ON copy.id = item.memory_id AND copy.owner_id = $1)
+     SELECT id FROM lineages JOIN memories m ON ${inLineage('m')} ORDER BY revision`,
+    [scene.actor.id, version.lineage_id],
+  );
+  return loadMemories(
+    scene.sql,
+    rows.map((row) => row.id),
+    LATEST,
+  );
+}
+
+/** The recap items that were gathered from these memories, became them, or are the caller's and say the same. */
+export function itemsFrom({ sql, actor }: Scene, memories: StoredMemory[]): Promise<DerivedItem[]> {
+  return queryRecords(
+    sql,
+    `SELECT item.id, recap_id, author_id, receiver_id, status, memory_id
+     FROM recap_items item JOIN recaps ON recaps.id = recap_id
+     WHERE $1 IN (author_id, receiver_id) AND text IS NOT NULL
+       AND (evidence && $2 OR memory_id = ANY($2) OR author_id = $1 AND text->>'content' = ANY($3))
+     ORDER BY item.revision`,
+    [actor.id, memories.map(({ id }) => id), memories.flatMap(({ content }) => content ?? [])],
+  );
+}
+
+/** The entities that none of the caller's other memories, of any status, names. */
+export async function entitiesOnlyIn({ sql, actor }: Scene, memories: StoredMemory[]): Promise<Entity[]> {
+  const named = uniqBy(
+    memories.flatMap(({ features }) => (features ? entitiesOf(features) : [])),
+    ({ id }) => id,
+  );
+  const rows = await sql.query<{ entity: string }[]>(
+    `SELECT entity FROM unnest($3::text[]) entity
+     WHERE NOT EXISTS (SELECT 1 FROM memories WHERE owner_id = $1 AND id <> ALL($2) AND strpos(features, entity) > 0)`,
+    [actor.id, memories.map(({ id }) => id), named.map(({ id }) => id)],
+  );
+  return named.filter(({ id }) => rows.some(({ entity }) => entity === id));
+}
+
+export async function mergesNaming({ sql, actor }: Scene, entities: Entity[]): Promise<string[]> {
+  const rows = await sql.query<{ id: string }[]>(
+    `SELECT id FROM entity_merges WHERE owner_id = $1 AND (entity->>'id' = ANY($2) OR target->>'id' = ANY($2))`,
+    [actor.id, entities.map(({ id }) => id)],
+  );
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,38 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { demandOwnVersion, Memory, Presenter } from '#memory';
+import { defineCommand, Time, Writer, type Call } from '#verbs';
+import { ChangeArgs } from './change-args.js';
+import { forget } from './decisions.js';
+
+export class ForgetMemoryArgs extends ChangeArgs {
+  @Time({ optional: true, about: 'When it stopped being true. Default now.' }) valid_to?: string;
+}
+
+export const ForgetMemory = defineCommand({
+  name: 'forget_memory',
+  route: 'POST /v1/memories/{memory_id}/forget',
+  title: 'Forget a memory',
+  description:
+    'Stops a memory from being recalled. Its text stays in the history, and revert_memory brings it back.',
+  authority: 'write',
+  args: ForgetMemoryArgs,
+  answer: Memory,
+  tool: { destructive: true, idempotent: true },
+});
+
+@CommandHandler(ForgetMemory)
+export class ForgetMemoryHandler {
+  constructor(
+    private readonly writer: Writer,
+    private readonly presenter: Presenter,
+  ) {}
+
+  async execute(call: Call<ForgetMemoryArgs>): Promise<Memory> {
+    const { args } = call;
+    const { revision } = await this.writer.write(call, async (scene) => {
+      const { version, lineage } = await demandOwnVersion(scene, args.memory_id);
+      return { events: forget(args, version, lineage, scene.now), result: null };
+    });
+    return (await this.presenter.showAt(call, [args.memory_id], revision))[0];
+  }
+}

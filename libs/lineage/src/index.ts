@@ -1,0 +1,10 @@
+import type { Feature } from '#verbs';
+import { EraseMemory, EraseMemoryHandler } from './erase/erase-memory.js';
+import { ForgetMemory, ForgetMemoryHandler } from './forget-memory.js';
+import { RevertMemory, RevertMemoryHandler } from './revert-memory.js';
+import { ReviseMemory, ReviseMemoryHandler } from './revise-memory.js';
+
+export const lineageFeature = {
+  verbs: [ReviseMemory, ForgetMemory, RevertMemory, EraseMemory],
+  providers: [ReviseMemoryHandler, ForgetMemoryHandler, RevertMemoryHandler, EraseMemoryHandler],
+} satisfies Feature;

@@ -1,0 +1,43 @@
+import { insertRows, type Projection, type TextErased } from '#event-log';
+import type { MemoriesRead } from './events.js';
+
+export const readsProjection: Projection<MemoriesRead | TextErased> = {
+  name: 'reads',
+  version: 1,
+  tables: `
+    CREATE TABLE reads (
+      id text PRIMARY KEY,
+      revision bigint NOT NULL,
+      reader_id text NOT NULL,
+      credential text NOT NULL,
+      verb text NOT NULL,
+      read_at timestamptz NOT NULL,
+      ledger_revision bigint NOT NULL,
+      memory_ids text[] NOT NULL,
+      scores double precision[],
+      situation jsonb,
+      asked jsonb
+    );
+    CREATE INDEX ON reads (credential, revision);
+    CREATE INDEX ON reads (reader_id) WHERE asked IS NOT NULL`,
+  on: {
+    'memories.read': (sql, events) =>
+      insertRows(
+        sql,
+        'reads',
+        events.map(({ subject, revision, owner, credential, causation, data, text }) => ({
+          id: subject,
+          revision,
+          reader_id: owner,
+          credential,
+          verb: causation.verb,
+          ...data,
+          asked: text,
+        })),
+        // A batch whose commit went unconfirmed is recorded again.
+        'ON CONFLICT DO NOTHING',
+      ),
+    'text.erased': (sql, events) =>
+      sql.query('UPDATE reads SET asked = NULL WHERE id = ANY($1)', [events.map(({ subject }) => subject)]),
+  },
+};

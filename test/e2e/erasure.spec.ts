@@ -1,0 +1,112 @@
+import { startEmbeddingEndpoint } from '../support/embedding-endpoint.js';
+import { settled } from '../support/eventually.js';
+import { codeOf } from '../support/person.js';
+import { TestServer } from '../support/server.js';
+
+let endpoint, server;
+
+beforeAll(async () => {
+  endpoint = await startEmbeddingEndpoint();
+  server = await TestServer.start({ ENGRAM_EMBEDDINGS: endpoint.url, ENGRAM_EMBEDDINGS_MODEL: 'words' });
+  await server.admin.call('update_settings', { sharing: true });
+});
+afterAll(async () => {
+  await server.dispose();
+  endpoint.close();
+});
+
+/** Every row of every table, by table. With `thenDrop`, the next start replays the log. */
+async function dump(thenDrop = false) {
+  await server.stop();
+  const tables = await server.inDatabase(async (query) => {
+    const rows = {};
+    for (const { schemaname, tablename } of await query(
+      "SELECT * FROM pg_tables WHERE schemaname LIKE 'engram%'",
+    )) {
+      rows[tablename] = (await query(`SELECT t::text AS row FROM ${schemaname}.${tablename} t`))
+        .map(({ row }) => row)
+        .sort();
+    }
+    if (thenDrop) await query('DROP SCHEMA engram_read CASCADE');
+    return rows;
+  });
+  await server.resume();
+  return tables;
+}
+
+it('leaves no trace in any answer or table, and the log replays to the same tables', async () => {
+  const [owner, peer] = [await server.user(), await server.user()];
+  await owner.recall('has anybody heard of zorblat?');
+  const first = await owner.remember('Mira signs in to Zorblat.', {
+    context_id: 'c',
+    title: 'Zorblat',
+    idempotency_key: 'k',
+  });
+  const second = await owner.call('revise_memory', {
+    memory_id: first.memory_id,
+    content: 'Mira left Zorblat.',
+    reason: 'Zorblat closed',
+  });
+  await owner.remember('We know Mira likes tea.');
+  await owner.recall('tea for Mira', { limit: 1 });
+  await owner.call('merge_entities', { entity: 'ZB', into: 'Zorblat' });
+  await owner.call('share_memory', { grantee: peer.id, memory_id: second.memory_id });
+  const gathered = await owner.call('suggest_memories', { context_id: 'c' });
+  const [ownCopy] = (await owner.call('accept_memories', { recap_id: gathered.recap_id })).memories;
+  await owner.call('suggest_memories', { context_id: 'c', hand_off_to: peer.id });
+  await owner.call('suggest_memories', {
+    items: [second.content],
+    hand_off_to: peer.id,
+    idempotency_key: 'l',
+  });
+  await owner.call('recall', { query: 'Zorblat' });
+  expect(await peer.recall('left')).toEqual([second.content]);
+  await settled(owner);
+
+  expect(
+    await codeOf((await owner.withNewToken()).call('erase_memory', { memory_id: first.memory_id })),
+  ).toBe('forbidden');
+  expect(await owner.call('erase_memory', { memory_id: first.memory_id })).toEqual({
+    erased: [first.memory_id, second.memory_id, ownCopy.memory_id],
+    copies: [],
+  });
+
+  const answers = [
+    await owner.call('get_memory', { memory_id: second.memory_id, history: true }),
+    await owner.call('recall', { query: 'Mira', known_at: first.recorded_at, explain: true }),
+    await owner.call('list_memories', { status: 'any' }),
+    await owner.call('list_entities'),
+    await peer.call('recall', { query: 'left' }),
+  ];
+  expect(answers[0].status).toBe('erased');
+  expect((await peer.call('list_inbox')).items).toEqual([]);
+  expect(await codeOf(owner.call('revert_memory', { memory_id: first.memory_id }))).toBe('conflict');
+
+  const live = await dump(true);
+  const traces = new RegExp(`zorblat|${first.entity_ids[first.entities.indexOf('Zorblat')]}`, 'i');
+  expect(JSON.stringify([answers, live])).not.toMatch(traces);
+  expect(live.vectors).toHaveLength(1);
+  expect(live.answered_requests).toEqual([]);
+  expect(live.reads.join()).toContain('tea for Mira');
+  expect(await dump()).toEqual(live);
+});
+
+it("reports another principal's accepted copy, and leaves it theirs", async () => {
+  const [owner, peer] = [await server.user(), await server.user()];
+  const { memory_id, content } = await owner.remember('The door code is Quillon.', { context_id: 'c' });
+  const { recap_id } = await owner.call('suggest_memories', { context_id: 'c', hand_off_to: peer.id });
+  const [copy] = (await peer.call('accept_memories', { recap_id })).memories;
+
+  const request = { memory_id, idempotency_key: 'k' };
+  const answer = await owner.call('erase_memory', request);
+  expect(answer.copies).toEqual([{ user_id: peer.id, recap_id, memory_id: copy.memory_id }]);
+  expect(await owner.call('erase_memory', request)).toEqual(answer);
+  await peer.recall('my own question');
+  await owner.recall('something private');
+  expect((await owner.call('erase_queries')).erased_count).toBe(1);
+
+  const { reads } = await dump(true);
+  expect(reads.join()).toContain('my own question');
+  expect(reads.join()).not.toContain('something private');
+  expect(await peer.list()).toEqual([content]);
+});
