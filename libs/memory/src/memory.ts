@@ -21,6 +21,7 @@ export interface MemoryFacts extends Standing, Belief {
   /** The id of its first version. */
   lineage_id?: string;
   content_hash?: string;
+  provenance?: Provenance;
 }
 
 export interface StoredMemory extends MemoryFacts {
@@ -30,7 +31,6 @@ export interface StoredMemory extends MemoryFacts {
   features?: string;
   importance: number;
   recorded_at: Instant;
-  provenance?: Provenance;
   revises?: string;
   /** Why it was last revised, retired or restored. */
   reason?: string;

@@ -7,7 +7,7 @@ import type { Anchors } from './rings.js';
 import { Twins } from './twins.js';
 import { isOwn, withinPins } from './visibility.js';
 
-const FACTS = `id, owner_id, lineage_id, content_hash, ${STATE_COLUMNS}`;
+const FACTS = `id, owner_id, lineage_id, content_hash, provenance, ${STATE_COLUMNS}`;
 
 /** What no change of state touches, for a query over `memories m`. */
 export const FIXED_COLUMNS = `
@@ -85,6 +85,7 @@ export async function writtenIn(
 export async function loadTwins(
   { sql, actor, now }: Scene,
   like: { content_hash?: string }[],
+  counts: (memory: MemoryFacts) => boolean = () => true,
 ): Promise<Twins> {
   // Materialised, so that stale statistics cannot lead the planner to walk all of the owner's memories.
   const rows = await queryRecords<MemoryFacts>(
@@ -93,7 +94,7 @@ export async function loadTwins(
      SELECT ${FACTS} FROM same WHERE owner_id = $1 AND status = 'current' ORDER BY revision`,
     [actor.id, like.flatMap((memory) => memory.content_hash ?? [])],
   );
-  return new Twins(rows, now);
+  return new Twins(rows.filter(counts), now);
 }
 
 /** The caller's current notes of a task, and whatever is lent to it. */

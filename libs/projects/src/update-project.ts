@@ -1,5 +1,5 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, demand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { changeProject } from './decisions.js';
 import { demandLead } from './members/decisions.js';
 import { demandJoined, membersOf, ownedWithRepository } from './queries.js';
@@ -39,6 +39,8 @@ export class UpdateProjectHandler {
     await this.writer.write(call, async (scene) => {
       const project = await demandJoined(scene, id);
       demandLead(scene.actor, project, await membersOf(scene.sql, id));
+      // Another repository draws members' writes into the project, and so under their grants of it.
+      if (repositories?.some((each) => !project.repositories.includes(each))) demand(scene.actor, 'share');
       const text = { name: name ?? project.name, repositories: repositories ?? project.repositories };
       // Only the owner may learn what the owner's other projects hold.
       const rivals =

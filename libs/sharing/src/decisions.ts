@@ -23,12 +23,13 @@ export function grantCreated(
   granteeId: string,
   terms: GrantTerms,
   origin: Origin,
+  memoryProjectId?: string,
 ): GrantCreated {
   return {
     type: 'grant.created',
     subject: newId('grant'),
     owner: grantorId,
-    data: { grantee_id: granteeId, origin, ...terms },
+    data: { grantee_id: granteeId, origin, ...terms, memory_project_id: memoryProjectId },
   };
 }
 
@@ -82,7 +83,7 @@ export function share(
       !hasEnded(grant, now) &&
       TERMS.every((term) => isEqual(grant[term], terms[term])),
   );
-  return same?.id ?? grantCreated(actor.id, grantee.id, terms, 'share');
+  return same?.id ?? grantCreated(actor.id, grantee.id, terms, 'share', memory?.project_id);
 }
 
 export const revoke = (grant: GrantFacts): GrantRevoked[] =>

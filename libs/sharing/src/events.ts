@@ -4,8 +4,11 @@ import type { GrantTerms } from '#memory';
 /** `grant_back`: made by accepting a hand-off. `team`: made with an agent, for its owner. */
 export type Origin = 'share' | 'grant_back' | 'team';
 
-/** The event's owner is the grantor. */
-export type GrantCreated = NewEvent<'grant.created', GrantTerms & { grantee_id: string; origin: Origin }>;
+/** The event's owner is the grantor. `memory_project_id`: where its one memory was anchored when it was made. */
+export type GrantCreated = NewEvent<
+  'grant.created',
+  GrantTerms & { grantee_id: string; origin: Origin; memory_project_id?: string }
+>;
 
 export type GrantRevoked = NewEvent<'grant.revoked', { grantee_id: string }>;
 

@@ -1,5 +1,5 @@
 import type { Instant } from '#kernel';
-import type { Grant } from '#memory';
+import type { Grant, MemoryFacts } from '#memory';
 import { reaches, type Actor } from '#verbs';
 import type { Origin } from './events.js';
 
@@ -9,6 +9,7 @@ export type GrantStatus = (typeof GRANT_STATUSES)[number];
 /** A grant, with all that its status depends on. */
 export interface GrantFacts extends Grant {
   origin: Origin;
+  memory_project_id?: string;
   /** The versions that it covered before it was carried. */
   earlier_memory_ids?: string[];
   recorded_at: Instant;
@@ -40,7 +41,9 @@ export function heldAt(grant: GrantFacts, validAt: Instant, knownAt: Instant): b
 export const hasEnded = (grant: GrantFacts, now: Instant): boolean =>
   ['revoked', 'expired'].includes(statusOf(grant, now));
 
-/** `memoryProjectId`: where the one memory that it covers is anchored. */
-export const isVisibleTo = (actor: Actor, grant: Grant, memoryProjectId?: string): boolean =>
-  [grant.grantor_id, grant.grantee_id].includes(actor.id) &&
-  [grant.project_id, grant.bound_project_id, memoryProjectId].every((id) => reaches(actor, id));
+/** The grantor's pins go by where its one memory is now. The grantee's may not: that memory may be hidden from them. */
+export function isVisibleTo(actor: Actor, grant: GrantFacts, memory?: MemoryFacts): boolean {
+  if (![grant.grantor_id, grant.grantee_id].includes(actor.id)) return false;
+  const memoryProjectId = actor.id === grant.grantor_id ? memory?.project_id : grant.memory_project_id;
+  return [grant.project_id, grant.bound_project_id, memoryProjectId].every((id) => reaches(actor, id));
+}

@@ -50,6 +50,6 @@ export class ListGrantsHandler {
       (grants) => onlyVisible(scene, grants.filter(isWanted)),
     );
     const { rows, page } = pager.cut(found, ({ grant }) => [grant.id]);
-    return { grants: rows.map((row) => grantView(row, now)), ...page };
+    return { grants: rows.map((row) => grantView(row, scene)), ...page };
   }
 }

@@ -12,6 +12,7 @@ export const sharingProjection: Projection<SharingEvent> = {
       grantee_id text NOT NULL,
       origin text NOT NULL,
       memory_id text,
+      memory_project_id text,
       earlier_memory_ids text[],
       context_id text,
       project_id text,

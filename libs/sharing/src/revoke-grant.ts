@@ -29,6 +29,6 @@ export class RevokeGrantHandler {
       events: revoke((await demandGrant(scene, id)).grant),
       result: null,
     }));
-    return grantView(await demandGrant(call.scene, id), call.scene.now);
+    return grantView(await demandGrant(call.scene, id), call.scene);
   }
 }

@@ -82,6 +82,6 @@ export class ShareMemoryHandler {
         : { events: [grant], result: grant.subject };
     });
     const found = await demandGrant(call.scene, id);
-    return { ...grantView(found, call.scene.now), notice: noticeFor(found) };
+    return { ...grantView(found, call.scene), notice: noticeFor(found) };
   }
 }

@@ -1,6 +1,5 @@
-import type { Instant } from '#kernel';
 import { recallWith, RecallWith } from '#memory';
-import { Choice, Nested, Text, TextList, Time } from '#verbs';
+import { Choice, Nested, reaches, Text, TextList, Time, type Scene } from '#verbs';
 import { termsOf } from './decisions.js';
 import type { Origin } from './events.js';
 import { GRANT_STATUSES, statusOf, type GrantStatus } from './grant.js';
@@ -39,11 +38,13 @@ export class GrantView {
   @Text({ optional: true }) revoked_by?: string;
 }
 
-export function grantView({ grant, memory }: VisibleGrant, now: Instant): GrantView {
+export function grantView({ grant, memory }: VisibleGrant, { actor, now }: Scene): GrantView {
   const status = statusOf(grant, now);
   // Where a memory sits is not the grantee's to know once they cannot see it.
   const showsSomething =
-    status === 'live' && (!memory || (memory.status === 'current' && memory.scope !== 'task'));
+    status === 'live' &&
+    (!memory ||
+      (memory.status === 'current' && memory.scope !== 'task' && reaches(actor, memory.project_id)));
   return {
     grant_id: grant.id,
     status,

@@ -17,7 +17,8 @@ import { waitingRecaps } from '../recaps/inbox-source.js';
 import { INBOX_CATEGORIES, InboxItem, type InboxSource } from './item.js';
 
 const SOURCES: InboxSource[] = [waitingRecaps];
-const MAX_WAIT_SECONDS = 300;
+/** Under the five minutes after which Node's `fetch` gives up on an answer. */
+const MAX_WAIT_SECONDS = 240;
 
 export class ListInboxArgs extends PageArgs {
   @Text({ optional: true, about: `A comma list of ${INBOX_CATEGORIES.join(', ')}.` }) category?: string;

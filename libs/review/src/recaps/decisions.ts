@@ -1,6 +1,14 @@
 import type { NewEvent } from '#event-log';
 import { conflict, forbidden, invalidArgument, newId, notFound, type Instant } from '#kernel';
-import { contentHash, overlay, remember, type Anchors, type Ring, type Twins } from '#memory';
+import {
+  contentHash,
+  overlay,
+  remember,
+  type Anchors,
+  type MemoryFacts,
+  type Ring,
+  type Twins,
+} from '#memory';
 import { grantCreated } from '#sharing';
 import type { Actor } from '#verbs';
 import type { ItemAccepted, ItemProposed, ItemRejected, ItemWithdrawn, RecapCreated } from './events.js';
@@ -56,6 +64,10 @@ export interface Review {
   declared: Anchors;
 }
 
+/** What stands in for a hand-off's item is granted back, so it must not be a memory that the sender never saw. */
+export const mayStandIn = ({ provenance }: MemoryFacts, recap: Recap): boolean =>
+  recap.kind !== 'hand_off' || provenance?.suggested_by === recap.author_id;
+
 function acceptItem(
   actor: Actor,
   recap: Recap,
@@ -80,7 +92,13 @@ function acceptItem(
   const isOwn = recap.author_id === actor.id;
   const grantBack = isOwn
     ? undefined
-    : grantCreated(actor.id, recap.author_id, { memory_id: stored.subject }, 'grant_back');
+    : grantCreated(
+        actor.id,
+        recap.author_id,
+        { memory_id: stored.subject },
+        'grant_back',
+        anchors.project_id,
+      );
   const base = about(recap, item);
   const decision: ItemAccepted = {
     type: 'recap.item_accepted',

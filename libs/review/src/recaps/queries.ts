@@ -15,8 +15,10 @@ export function selectRecaps(
 ): Promise<Recap[]> {
   return queryRecords(
     sql,
-    `SELECT r.*, (SELECT name FROM principals WHERE id = author_id) AS author_name, (SELECT count(*) ${PENDING_ITEMS}) AS pending_count
-     FROM recaps r WHERE ${where} ORDER BY revision LIMIT ${limit}`,
+    `SELECT r.*, author.name AS author_name, author.stopped AS author_stopped,
+       (SELECT count(*) ${PENDING_ITEMS}) AS pending_count
+     FROM recaps r, LATERAL (SELECT name, stopped FROM principals WHERE id = author_id) author
+     WHERE ${where} ORDER BY revision LIMIT ${limit}`,
     parameters,
   );
 }

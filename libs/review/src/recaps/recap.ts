@@ -14,6 +14,7 @@ export interface Recap {
   kind: RecapKind;
   author_id: string;
   author_name: string;
+  author_stopped: boolean;
   receiver_id: string;
   project_id?: string;
   source_project_ids: string[];
@@ -38,5 +39,6 @@ export interface Item {
 export function concerns(actor: Actor, recap: Recap): boolean {
   if (!reaches(actor, recap.project_id)) return false;
   if (actor.id === recap.author_id) return recap.source_project_ids.every((id) => reaches(actor, id));
-  return actor.id === recap.receiver_id;
+  // A disabled sender's hand-offs are suspended with its grants.
+  return actor.id === recap.receiver_id && !recap.author_stopped;
 }

@@ -13,7 +13,7 @@ import {
 } from '#memory';
 import { GrantView, grantView, visibleGrants } from '#sharing';
 import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
-import { review } from './decisions.js';
+import { mayStandIn, review } from './decisions.js';
 import { demandRecap, itemsOf } from './queries.js';
 import type { Item } from './recap.js';
 
@@ -58,6 +58,7 @@ export class RecapReviewer {
       const twins = await loadTwins(
         scene,
         items.map(({ text }) => ({ content_hash: text && contentHash(text.content) })),
+        (memory) => mayStandIn(memory, recap),
       );
       const events = review(scene.actor, recap, items, { ...choice, ring, declared }, twins, scene.now);
       return { events: events.length > 0 ? [...resolver.newProjects, ...events] : [], result: choice.accept };
@@ -74,7 +75,7 @@ export class RecapReviewer {
         accepted.flatMap((item) => item.memory_id ?? []),
         revision,
       ),
-      grant_backs: grantBacks.map((grant) => grantView(grant, call.scene.now)),
+      grant_backs: grantBacks.map((grant) => grantView(grant, call.scene)),
     };
   }
 }
