@@ -34,6 +34,7 @@ const MINIMUMS = {
   'item accepted': 8,
   'item rejected': 3,
   duplicate: 2,
+  restored: 3,
   unauthenticated: 10,
   sharing_disabled: 3,
   grantee_not_eligible: 2,

@@ -1,6 +1,7 @@
 import memoryChecks from './checks/memories.js';
 import teamChecks from './checks/teams.js';
 import grantCommands from './commands/grants.js';
+import lineageCommands from './commands/lineage.js';
 import memoryCommands from './commands/memories.js';
 import recapCommands from './commands/recaps.js';
 import teamCommands from './commands/teams.js';
@@ -16,5 +17,11 @@ import teamCommands from './commands/teams.js';
  *
  * `seen(state, condition?)` counts towards coverage.
  */
-export const COMMANDS = [...memoryCommands, ...grantCommands, ...teamCommands, ...recapCommands];
+export const COMMANDS = [
+  ...memoryCommands,
+  ...lineageCommands,
+  ...grantCommands,
+  ...teamCommands,
+  ...recapCommands,
+];
 export const CHECKS = [...memoryChecks, ...teamChecks];

@@ -32,13 +32,11 @@ export const moved = (memory, ring, situation) => ({
   project: situation.project ?? memory.project,
 });
 
+export const isAlike = (one, other) =>
+  ['owner', 'content', 'ring', 'task', 'context', 'project'].every((key) => one[key] === other[key]);
+
 export const twinOf = (memories, memory) =>
-  memories.find(
-    (other) =>
-      other.current &&
-      other.id !== memory.id &&
-      ['owner', 'content', 'ring', 'task', 'context', 'project'].every((key) => other[key] === memory[key]),
-  );
+  memories.find((other) => other.current && other.id !== memory.id && isAlike(other, memory));
 
 export function statusOf(world, grant) {
   if (grant.revoked) return 'revoked';
@@ -58,9 +56,14 @@ export function names(grant, memory) {
 export const covers = (grant, memory) =>
   names(grant, memory) && memory.current && memory.ring !== 'task' && withinPins(grant.pins, memory.project);
 
-export const knowsGrant = (token, grant) =>
-  [grant.grantor, grant.grantee].includes(token.principal) &&
-  [grant.project, grant.boundProject, grant.memory?.project].every((each) => withinPins(token.pins, each));
+/** A grantee's pins go by where the memory was when it was granted, since it may have moved out of their sight. */
+export const knowsGrant = ({ principal, pins }, grant) =>
+  [grant.grantor, grant.grantee].includes(principal) &&
+  [
+    grant.project,
+    grant.boundProject,
+    principal === grant.grantor ? grant.memory?.project : grant.madeIn,
+  ].every((each) => withinPins(pins, each));
 
 export function mayDeclare(world, { principal, pins }, project) {
   if (!project) return true;
@@ -124,7 +127,7 @@ export function recapRefusals(world, { principal, pins }, recap) {
   if (!withinPins(pins, recap.project)) return ['not_found'];
   if (principal === recap.author)
     return recap.sources.every((memory) => withinPins(pins, memory.project)) ? [] : ['not_found'];
-  if (principal !== recap.receiver) return ['not_found'];
+  if (principal !== recap.receiver || isStopped(recap.author)) return ['not_found'];
   return [!world.sharing && 'sharing_disabled', !principal.marked && 'grantee_not_eligible'].filter(Boolean);
 }
 

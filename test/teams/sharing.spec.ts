@@ -396,3 +396,34 @@ describe('recaps', () => {
     expect(await bob.list()).toHaveLength(results[0] === 'ok' ? 1 : 0);
   });
 });
+
+describe('what a hand-off or an ended grant gives away', () => {
+  it('is never a private memory that happens to say the same', async () => {
+    const secret = await bob.remember('The kiln is hot.', { title: 'Private' });
+    const accept = async () =>
+      bob.call('accept_memories', { recap_id: (await handOff(ann, bob, [secret.content])).recap_id });
+    const [first, again] = [await accept(), await accept()];
+
+    expect(again.memories).toEqual(first.memories);
+    expect(
+      await outcomes(
+        ...[first.memories[0], secret].map(({ memory_id }) => ann.call('get_memory', { memory_id })),
+      ),
+    ).toEqual(['ok', 'not_found']);
+  });
+
+  it('is not where the memory has gone since', async () => {
+    const pinned = await bob.withNewToken({ project_ids: [await bob.project()] });
+    const { grant_id, memory_id } = await lend(ann, bob, 'The kiln is hot.');
+    await ann.call('revoke_grant', { grant_id });
+    const before = await ledger(pinned, 'with_me');
+    await ann.call('rescope_memory', {
+      memory_id,
+      owner_scope: 'project',
+      ...inProject(await ann.project()),
+    });
+
+    expect(before).toHaveLength(1);
+    expect(await ledger(pinned, 'with_me')).toEqual(before);
+  });
+});

@@ -49,7 +49,7 @@ function share(world, dice) {
       same(status, 'live');
       if (standing) return same(id, standing.id);
       ok(!idsOf(world.grants).includes(id), 'A grant with other terms was given back.');
-      world.grants.push({ ...grant, id });
+      world.grants.push({ ...grant, id, madeIn: memory?.project });
     },
   };
 }

@@ -3,6 +3,7 @@ import { TASKS } from '../dice.js';
 import {
   covers,
   defaultRing,
+  isAlike,
   lacksAnchor,
   liveGrants,
   mayDeclare,
@@ -15,7 +16,7 @@ import {
   widensAudience,
 } from '../model.js';
 
-const sameAudience = (world, { audience }, memory) =>
+export const sameAudience = (world, { audience }, memory) =>
   sameSet(
     audience.map(({ grant_id }) => grant_id),
     idsOf(liveGrants(world).filter((grant) => covers(grant, memory))),
@@ -66,7 +67,7 @@ function rescope(world, dice, seen) {
       ? [
           !mayDeclare(world, token, situation.project) && 'not_found',
           lacksAnchor(after) && 'anchor_required',
-          (!memory.current || twinOf(world.memories, after)) && 'conflict',
+          (!memory.current || (!isAlike(memory, after) && twinOf(world.memories, after))) && 'conflict',
           mayNotWiden && 'forbidden',
         ]
       : ['not_found'],

@@ -63,18 +63,26 @@ function suggest(world, dice) {
 
 function accept(world, recap, item, place, answer) {
   const memory = { ...place, id: item.id, owner: recap.receiver, content: item.content, current: true };
-  if (!twinOf(world.memories, memory)) world.memories.push({ ...memory, lentTo: new Set() });
-  Object.assign(item, {
-    status: 'accepted',
-    memory: twinOf(world.memories, memory) ?? world.memories.at(-1),
-  });
-  if (recap.author === recap.receiver) return;
+  const isReflection = recap.author === recap.receiver;
+  const twin = twinOf(
+    world.memories.filter(({ sender }) => isReflection || sender === recap.author),
+    memory,
+  );
+  if (!twin) world.memories.push({ ...memory, sender: recap.author, lentTo: new Set() });
+  Object.assign(item, { status: 'accepted', memory: twin ?? world.memories.at(-1) });
+  if (isReflection) return;
   const granted = answer.grant_backs.find(
     ({ grant_id, memory_id }) => memory_id === item.memory.id && !idsOf(world.grants).includes(grant_id),
   );
   ok(granted, `Item ${item.id} was not granted back.`);
   const sides = { grantor: recap.receiver, grantee: recap.author };
-  world.grants.push({ id: granted.grant_id, ...sides, memory: item.memory, isGrantBack: true });
+  world.grants.push({
+    id: granted.grant_id,
+    ...sides,
+    memory: item.memory,
+    madeIn: place.project,
+    isGrantBack: true,
+  });
 }
 
 /** `choose` gives the items to accept and to reject, and the arguments that say so. */
