@@ -45,6 +45,8 @@ const SETTINGS = [
   'wal_sync_method=fsync',
   // How much of the log a checkpoint may keep for reuse.
   'max_wal_size=128MB',
+  // ANALYZE holds the one connection. A tenth of the usual sample is enough for lookups by key.
+  'default_statistics_target=10',
   // Nothing reads the server's log, which would quote statements and values.
   'log_min_messages=panic',
 ];

@@ -13,7 +13,7 @@ const TABLES_DUE = `
   SELECT name, vacuum FROM (
     SELECT oid::regclass::text AS name,
       pg_stat_get_dead_tuples(oid) > 500 + 0.2 * reltuples OR age(relfrozenxid) > 200000000 AS vacuum,
-      pg_stat_get_mod_since_analyze(oid) > 500 + 0.2 * reltuples AND relname <> 'pg_statistic' AS changed
+      pg_stat_get_mod_since_analyze(oid) > 500 + 0.5 * reltuples AND relname <> 'pg_statistic' AS changed
     FROM pg_class WHERE relkind = 'r'
   ) tables WHERE vacuum OR changed`;
 
