@@ -184,3 +184,29 @@ describe('replaying', () => {
     await expect(open()).rejects.toThrow('lost events after revision 1');
   });
 });
+
+describe('verifying', () => {
+  it.each([
+    [
+      'an edited event',
+      "UPDATE events SET body = replace(body, 'tok_a', 'tok_b') WHERE revision = 2",
+      'breaks at revision 2',
+    ],
+    ['a removed event', 'DELETE FROM events WHERE revision = 2', 'breaks at revision 2'],
+    [
+      'two reordered events',
+      'UPDATE events e SET body = o.body, hash = o.hash FROM events o WHERE e.revision > 1 AND o.revision = 5 - e.revision',
+      'breaks at revision 2',
+    ],
+    ['a cut tail', 'DELETE FROM events WHERE revision = 3', 'has been cut'],
+    ['a lost key', "DELETE FROM seal_keys WHERE subject = 'b'", 'never erased'],
+  ])('catches %s', async (_, statement, problem) => {
+    const ledger = await open();
+    await write(ledger, noted('a'), noted('b'), noted('c'));
+    const { head } = await ledger.verify();
+    expect(await ledger.verify(head)).toEqual({ head });
+
+    await asOperator(statement);
+    expect((await ledger.verify(head)).problem).toContain(problem);
+  });
+});

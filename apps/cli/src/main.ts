@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { VERSION } from '#kernel';
 import { accounts } from './commands/accounts.js';
+import { audit } from './commands/audit.js';
 import { demo } from './commands/demo.js';
 import { doctor } from './commands/doctor.js';
 import { mcp } from './commands/mcp.js';
@@ -29,6 +30,7 @@ const COMMANDS = [
   project,
   sharing,
   review,
+  audit,
   doctor,
   mcp,
 ];

@@ -1,3 +1,4 @@
+import { auditFeature } from '#audit';
 import { eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
 import { lineageFeature } from '#lineage';
@@ -17,6 +18,7 @@ const FEATURES: Feature[] = [
   sharingFeature,
   reviewFeature,
   usageFeature,
+  auditFeature,
 ];
 
 export const VERBS = FEATURES.flatMap(({ verbs }) => verbs ?? []);

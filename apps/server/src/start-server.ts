@@ -50,7 +50,7 @@ export async function startServer(settings: Settings, { recoverAdmin = false } =
     // After the port is ours, so that a start that fails leaves the first start still to come.
     const url = await listen(app, settings);
     const issuedAdminToken = await ensureAdministrator(eventLog, adminTokenFile(dataDir), recoverAdmin);
-    for (const worker of workers) worker.start?.();
+    for (const worker of workers) await worker.start();
     app.get(HealthController).markStarted();
     await lock.announce(url);
     log.info({ url, database: database.kind }, 'listening');

@@ -1,3 +1,4 @@
+import type { auditFeature } from '#audit';
 import type { identityFeature } from '#identity';
 import type { lineageFeature } from '#lineage';
 import type { memoryFeature } from '#memory';
@@ -12,6 +13,7 @@ type Feature =
   | typeof memoryFeature
   | typeof lineageFeature
   | typeof usageFeature
+  | typeof auditFeature
   | typeof sharingFeature
   | typeof reviewFeature;
 type Declarations = {
@@ -73,5 +75,8 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   review_recap: 'POST /v1/recaps/{recap_id}/review',
   withdraw_recap: 'POST /v1/recaps/{recap_id}/withdraw',
   list_inbox: 'GET /v1/inbox',
+  audit_writes: 'GET /v1/audit/tokens/{token_id}/writes',
+  audit_reads: 'GET /v1/audit/tokens/{token_id}/reads',
+  verify_log: 'GET /v1/audit/verify',
   stream_events: 'GET /v1/events',
 };

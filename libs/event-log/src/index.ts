@@ -1,7 +1,7 @@
 export type { Committed, Decision } from './commit-queue.js';
 export { EventLog } from './event-log.js';
 export { EventStore, WrongExpectedRevision, type StoredEvent } from './event-store.js';
-export type { Author, Authored, NewEvent, Recorded } from './events.js';
+export type { Author, Authored, Head, NewEvent, Recorded } from './events.js';
 export { eventLogMigrations } from './migrations.js';
 export { each, type Projection } from './projection.js';
 export type { Projections } from './read-models.js';

@@ -12,9 +12,12 @@ import {
 } from 'rxjs';
 import { unavailable } from '#kernel';
 import { loadCheckpoint, type Checkpoint } from './checkpoint.js';
+import { unsealAll, type SealedEvent } from './codec.js';
 import { CommitQueue, type Committed, type Decide } from './commit-queue.js';
+import type { Head, Recorded } from './events.js';
 import type { Sql } from './sql.js';
 import { positionAt, StreamTransaction, type Position, type Stream } from './stream-transaction.js';
+import { verifyStream, type Verdict } from './verification.js';
 
 const BARRIER_TIMEOUT_MS = 30_000;
 const WATCH_GATHER_MS = 5;
@@ -50,6 +53,21 @@ export class Journal {
     const committed = await this.queue.add(decide);
     this.committed.next();
     return committed;
+  }
+
+  /** Unsealed and upcast. The caller knows from the read models that these belong to complete commits. */
+  async read(afterRevision: number, count: number): Promise<Recorded[]> {
+    const { name, store, projector } = this.stream;
+    const stored = await store.read(this.sql, name, afterRevision, count);
+    const events = await unsealAll(
+      this.sql,
+      stored.map(({ body }) => JSON.parse(body) as SealedEvent),
+    );
+    return events.map((event) => projector.upcast(event));
+  }
+
+  verify(noted?: Head): Promise<Verdict> {
+    return verifyStream(this.sql, this.stream, noted);
   }
 
   idle(): Promise<void> {

@@ -18,6 +18,8 @@ export interface Projection<Event extends NewEvent = never> {
   /** CREATE statements. */
   tables: string;
   on: { [Type in Event['type']]: Handler<Extract<Event, { type: Type }>> };
+  /** Gets the events of every type, in order. It does not make a type known. */
+  onEvery?: Handler<NewEvent>;
   /** For each type, the steps from version 1 to the present one. */
   upcasts?: Partial<Record<Event['type'], Upcast[]>>;
 }

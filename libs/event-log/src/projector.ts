@@ -36,7 +36,8 @@ export class Projector {
   async apply(sql: Sql, stored: Recorded[]): Promise<ChangedAt> {
     const events = stored.map((event) => this.upcast(event));
     const changedAt: ChangedAt = {};
-    for (const { name, on } of this.projections) {
+    for (const { name, on, onEvery } of this.projections) {
+      await onEvery?.(sql, events);
       for (const run of runsOfOneType(events.filter((event) => Object.hasOwn(on, event.type)))) {
         await on[run[0].type](sql, run);
         changedAt[name] = run[run.length - 1].revision;
@@ -46,7 +47,7 @@ export class Projector {
   }
 
   /** An event that this release cannot read stops everything: a skipped revocation would be a leak. */
-  private upcast(event: Recorded): Recorded {
+  upcast(event: Recorded): Recorded {
     const steps = this.upcasts.get(event.type);
     if (!steps || event.version > steps.length + 1) {
       throw new Fault(

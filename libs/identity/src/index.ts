@@ -12,10 +12,10 @@ import { ListTokens, ListTokensHandler } from './tokens/list-tokens.js';
 import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
-export { createAgent } from './principals/decisions.js';
+export { controls, createAgent } from './principals/decisions.js';
 export { limitsWithin, tokenIssued } from './tokens/decisions.js';
 export { NewToken } from './tokens/minter.js';
-export { Authenticator, identityProjection, Minter, PrincipalRow };
+export { Authenticator, identityProjection, Minter, PrincipalRow, TokenRow };
 
 export const identityFeature = {
   verbs: [

@@ -4,6 +4,7 @@ import { EventLog, type Authored } from '#event-log';
 import { LOG, newId, unavailable, type Log } from '#kernel';
 import { authorOf, type Call } from '#verbs';
 import type { AskedText, MemoriesRead, ReadFacts } from './events.js';
+import { markRecording } from './recordings.js';
 
 const BATCH_DELAY_MS = 500;
 const MAX_UNRECORDED_READS = 50_000;
@@ -16,6 +17,7 @@ export type Read = Omit<ReadFacts, 'read_at' | 'ledger_revision'> & { id: string
 @Injectable()
 export class UsageRecorder {
   private unrecorded: Authored<MemoriesRead>[] = [];
+  private hasStarted = false;
   private flushing: Promise<void> = Promise.resolve();
   private readonly due = new Subject<void>();
   private readonly schedule = this.due.pipe(auditTime(BATCH_DELAY_MS)).subscribe(() => void this.flush());
@@ -59,9 +61,16 @@ export class UsageRecorder {
     if (last && this.unrecorded.includes(last)) throw cannotRecord();
   }
 
+  async start(): Promise<void> {
+    await markRecording(this.eventLog, 'recording.started');
+    this.hasStarted = true;
+  }
+
+  /** A stop that could not record every read leaves no mark, so that the next start reports a gap. */
   async stop(): Promise<void> {
     this.schedule.unsubscribe();
-    await this.flush();
+    await this.flushOrRefuse();
+    if (this.hasStarted) await markRecording(this.eventLog, 'recording.stopped');
   }
 
   private async commitBacklog(): Promise<void> {

@@ -13,6 +13,11 @@ const ownerToken: Requirement = ({ token }) =>
 const administrator: Requirement = ({ roles }) =>
   roles.includes('admin') ? undefined : 'Only an administrator can do this. Ask one.';
 
+const auditor: Requirement = ({ roles }) =>
+  roles.includes('admin') || roles.includes('auditor')
+    ? undefined
+    : 'This needs the auditor role. Ask an administrator for it.';
+
 const agentManager: Requirement = ({ roles }) =>
   roles.includes('admin') || roles.includes('agent_manager')
     ? undefined
@@ -37,6 +42,7 @@ const REQUIREMENTS = {
   identify: [],
   read: [notIngest],
   read_account: [notIngest, unpinned],
+  audit: [notIngest, unpinned, auditor],
   write: [notIngest, writable],
   write_account: [notIngest, writable, unpinned],
   share: [notIngest, writable, sharing],

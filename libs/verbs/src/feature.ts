@@ -6,7 +6,7 @@ import type { Verb } from './verb.js';
 import { Writer } from './writer.js';
 
 export interface BackgroundWorker {
-  start?(): void;
+  start(): Promise<void> | void;
   stop(): Promise<void>;
 }
 

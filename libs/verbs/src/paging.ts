@@ -74,7 +74,7 @@ export class Pager {
   }
 }
 
-export const isId = (part: unknown): boolean => typeof part === 'string' && /^[\w:]+$/.test(part);
+export const isId = (part: unknown): boolean => typeof part === 'string' && /^[\w:-]+$/.test(part);
 
 export const foreignCursor = (): Refusal =>
   invalidArgument(

@@ -1,0 +1,67 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { queryRecords } from '#event-log';
+import { UsageRecorder, type AskedText } from '#usage';
+import { defineQuery, Described, isId, ObjectList, Pager, Text, TextList, Time, type Call } from '#verbs';
+import { AuditArgs, AuditPage, auditedToken } from './audited-token.js';
+
+export class ReadEvent {
+  @Text({ about: 'For a recall, its recall_id.' }) read_id!: string;
+  @Text() verb!: string;
+  @Time() read_at!: string;
+  @TextList({ about: 'The memories or recap items whose text the answer held.' }) memory_ids!: string[];
+  @Described({ type: 'object' }, { optional: true }) situation?: object;
+  @Text({ optional: true, about: "Only for the token's principal, and until erased." }) query?: string;
+}
+
+export class Gap {
+  @Time() from!: string;
+  @Time() to!: string;
+}
+
+export class Reads extends AuditPage {
+  @ObjectList(ReadEvent) events!: ReadEvent[];
+  @ObjectList(Gap, { about: 'Times in which a crash may have lost reads.' }) gaps!: Gap[];
+}
+
+export const AuditReads = defineQuery({
+  name: 'audit_reads',
+  route: 'GET /v1/audit/tokens/{token_id}/reads',
+  title: 'Audit what a token read',
+  description:
+    'Lists every recall by a token, and every other call that gave it the text of a memory, oldest first.',
+  authority: 'read_account',
+  args: AuditArgs,
+  answer: Reads,
+});
+
+@QueryHandler(AuditReads)
+export class AuditReadsHandler {
+  constructor(private readonly usage: UsageRecorder) {}
+
+  async execute({ scene, args }: Call<AuditArgs>): Promise<Reads> {
+    const { token, withText } = await auditedToken(scene, args.token_id);
+    const pager = new Pager(args, [isId]);
+    const period = [args.since ?? '-infinity', args.until ?? 'infinity'];
+    await this.usage.flushOrRefuse();
+    const fetched = await queryRecords<Omit<ReadEvent, 'query'> & { asked?: AskedText }>(
+      scene.sql,
+      `SELECT id AS read_id, verb, read_at, memory_ids, situation, asked FROM reads
+       WHERE read_at >= $1 AND read_at < $2 AND credential = $3
+         AND revision > coalesce((SELECT revision FROM reads WHERE id = $4 AND credential = $3), 0)
+       ORDER BY revision LIMIT $5`,
+      [...period, args.token_id, pager.after?.[0] ?? null, pager.fetchCount],
+    );
+    const gaps = await queryRecords<Gap>(
+      scene.sql,
+      'SELECT gap_from AS "from", recorded_at AS "to" FROM recordings WHERE recorded_at >= $1 AND gap_from < $2 ORDER BY revision',
+      period,
+    );
+    const { rows, page } = pager.cut(fetched, ({ read_id }) => [read_id]);
+    return {
+      token,
+      events: rows.map(({ asked, ...read }) => ({ ...read, query: withText ? asked?.query : undefined })),
+      gaps,
+      ...page,
+    };
+  }
+}

@@ -1,0 +1,138 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { EventLog, type Recorded } from '#event-log';
+import { UsageRecorder } from '#usage';
+import {
+  defineQuery,
+  Described,
+  foreignCursor,
+  isId,
+  ObjectList,
+  Pager,
+  Text,
+  Time,
+  type Call,
+} from '#verbs';
+import { AuditArgs, AuditPage, auditedToken } from './audited-token.js';
+
+export class WriteEvent {
+  @Text() event_id!: string;
+  @Text() type!: string;
+  @Text({ about: 'The verb that was called.' }) verb!: string;
+  @Text({ about: 'The id of the memory, grant or other thing.' }) subject!: string;
+  @Text() owner_user_id!: string;
+  @Time() recorded_at!: string;
+  @Described({ type: 'object' }) data!: object;
+  @Described(
+    { type: 'object' },
+    { optional: true, about: "Only for the token's principal, and until erased." },
+  )
+  text?: unknown;
+}
+
+export class Writes extends AuditPage {
+  @ObjectList(WriteEvent) events!: WriteEvent[];
+}
+
+export const AuditWrites = defineQuery({
+  name: 'audit_writes',
+  route: 'GET /v1/audit/tokens/{token_id}/writes',
+  title: 'Audit what a token wrote',
+  description: 'Lists every change that a token made, oldest first.',
+  authority: 'read_account',
+  args: AuditArgs,
+  answer: Writes,
+});
+
+interface Commit {
+  id: string;
+  first_revision: number;
+  size: number;
+}
+
+/** A receipt for an idempotency key is no change, and its text can lead to a token. */
+const isChange = ({ type }: Recorded): boolean => type !== 'request.answered';
+
+function eventView(
+  { id, type, causation, subject, owner, recorded_at, data, text }: Recorded,
+  withText: boolean,
+): WriteEvent {
+  const { hash, ...shown } = data as { hash?: string };
+  return {
+    event_id: id,
+    type,
+    verb: causation.verb,
+    subject,
+    owner_user_id: owner,
+    recorded_at,
+    data: shown,
+    text: withText ? text : undefined,
+  };
+}
+
+const isTime = (part: unknown): boolean => Number.isInteger(part) && Math.abs(part as number) < 1e14;
+
+@QueryHandler(AuditWrites)
+export class AuditWritesHandler {
+  constructor(
+    private readonly log: EventLog,
+    private readonly usage: UsageRecorder,
+  ) {}
+
+  async execute(call: Call<AuditArgs>): Promise<Writes> {
+    const { token, withText } = await auditedToken(call.scene, call.args.token_id);
+    const pager = new Pager(call.args, [isTime, isId, Number.isInteger]);
+    const { rows, page } = pager.cut(await this.fetch(call, pager), ({ recorded_at, commit }) => [
+      Date.parse(recorded_at),
+      commit.id,
+      commit.index,
+    ]);
+    if (withText)
+      this.usage.recordOpened(
+        call,
+        rows.filter(({ subject, text }) => text && subject.startsWith('mem_')).map(({ subject }) => subject),
+      );
+    return { token, events: rows.map((event) => eventView(event, withText)), ...page };
+  }
+
+  private async fetch({ scene: { sql }, args }: Call<AuditArgs>, pager: Pager): Promise<Recorded[]> {
+    let from = { time: args.since ?? '-infinity', commitRevision: 0, afterRevision: 0 };
+    if (pager.after) {
+      const [timeMs, commitId, index] = pager.after as [number, string, number];
+      const time = new Date(timeMs).toISOString();
+      const [last] = await sql.query<Commit[]>(
+        'SELECT * FROM commits WHERE credential = $1 AND recorded_at = $2 AND id = $3',
+        [args.token_id, time, commitId],
+      );
+      if (!last) throw foreignCursor();
+      from = { time, commitRevision: last.first_revision, afterRevision: last.first_revision + index };
+    }
+    const events: Recorded[] = [];
+    while (events.length < pager.fetchCount) {
+      const commits = await sql.query<(Commit & { recorded_at: Date })[]>(
+        `SELECT * FROM commits WHERE credential = $1 AND (recorded_at, first_revision) >= ($2, $3) AND recorded_at < $4
+           AND first_revision + size - 1 > $5 ORDER BY recorded_at, first_revision LIMIT $6`,
+        [
+          args.token_id,
+          from.time,
+          from.commitRevision,
+          args.until ?? 'infinity',
+          from.afterRevision,
+          pager.fetchCount,
+        ],
+      );
+      if (commits.length === 0) break;
+      for (const { recorded_at, first_revision, size } of commits) {
+        const afterRevision = Math.max(from.afterRevision, first_revision - 1);
+        const count = Math.min(first_revision + size - 1 - afterRevision, pager.fetchCount);
+        events.push(...(await this.log.ledger.read(afterRevision, count)).filter(isChange));
+        from = {
+          time: recorded_at.toISOString(),
+          commitRevision: first_revision,
+          afterRevision: afterRevision + count,
+        };
+        if (events.length >= pager.fetchCount || from.afterRevision < first_revision + size - 1) break;
+      }
+    }
+    return events;
+  }
+}

@@ -1,0 +1,38 @@
+import { controls, PrincipalRow, TokenRow } from '#identity';
+import { notFound } from '#kernel';
+import { Nested, Page, PageArgs, Text, Time, type Scene } from '#verbs';
+
+export class AuditArgs extends PageArgs {
+  @Text() token_id!: string;
+  @Time({ optional: true, about: 'Included.' }) since?: string;
+  @Time({ optional: true, about: 'Excluded.' }) until?: string;
+}
+
+export class AuditedToken {
+  @Text() token_id!: string;
+  @Text() name!: string;
+  @Text() user_id!: string;
+  @Text({
+    about: 'Differs from user_id when an owner or administrator issued it, and may have acted with it.',
+  })
+  issued_by!: string;
+}
+
+export class AuditPage extends Page {
+  @Nested(AuditedToken) token!: AuditedToken;
+}
+
+/** Its principal sees text. The owners above it, administrators and auditors see the rest. */
+export async function auditedToken(
+  { sql, actor }: Scene,
+  id: string,
+): Promise<{ token: AuditedToken; withText: boolean }> {
+  const token = await sql.findOneBy(TokenRow, { id });
+  const holder = token && (await sql.findOneBy(PrincipalRow, { id: token.principal_id }));
+  const auditsAll = actor.roles.includes('admin') || actor.roles.includes('auditor');
+  if (!token || !holder || !(auditsAll || controls(actor, holder))) throw notFound('token', id);
+  return {
+    token: { token_id: id, name: token.name, user_id: holder.id, issued_by: token.issued_by },
+    withText: holder.id === actor.id,
+  };
+}

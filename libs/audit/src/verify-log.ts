@@ -1,0 +1,50 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { Matches } from 'class-validator';
+import { EventLog, type Head } from '#event-log';
+import { defineQuery, Flag, Text, type Call } from '#verbs';
+
+export class VerifyLogArgs {
+  @Matches(/^\d{1,15}:[0-9a-f]{64}-\d{1,15}:[0-9a-f]{64}$/, {
+    message: 'must be a digest exactly as an earlier check gave it',
+  })
+  @Text({ optional: true, about: 'From an earlier check. The log must still begin with what it covered.' })
+  digest?: string;
+}
+
+export class Verification {
+  @Flag() intact!: boolean;
+  @Text({ optional: true, about: 'Note it outside the server. Only when intact.' }) digest?: string;
+  @Text({ optional: true }) problem?: string;
+}
+
+export const VerifyLog = defineQuery({
+  name: 'verify_log',
+  route: 'GET /v1/audit/verify',
+  title: 'Verify the log',
+  description: 'Checks the hash chain and every seal of both streams, and gives a digest of them.',
+  authority: 'audit',
+  args: VerifyLogArgs,
+  answer: Verification,
+});
+
+/** A digest is the head of the ledger and that of the usage stream. */
+const digestOf = (heads: Head[]): string =>
+  heads.map(({ revision, hash }) => `${revision}:${hash}`).join('-');
+
+const headsOf = (digest: string): Head[] =>
+  digest
+    .split('-')
+    .map((head) => ({ revision: Number.parseInt(head), hash: head.slice(head.indexOf(':') + 1) }));
+
+@QueryHandler(VerifyLog)
+export class VerifyLogHandler {
+  constructor(private readonly log: EventLog) {}
+
+  async execute({ args }: Call<VerifyLogArgs>): Promise<Verification> {
+    const [ledger, usage] = args.digest ? headsOf(args.digest) : [];
+    const verdicts = [await this.log.ledger.verify(ledger), await this.log.usage.verify(usage)];
+    const problems = verdicts.flatMap(({ problem }) => problem ?? []);
+    if (problems.length > 0) return { intact: false, problem: problems.join(' ') };
+    return { intact: true, digest: digestOf(verdicts.map(({ head }) => head)) };
+  }
+}
