@@ -4,13 +4,16 @@ import {
   ELSEWHERE,
   entitiesOf,
   HIDDEN,
+  packVector,
   RecallIndex,
   VISIBLE,
   type IndexedMemory,
+  type Merges,
   type RecallQuery,
+  type Step,
 } from './index.js';
 
-type Marked = IndexedMemory & { mark: number };
+type Marked = IndexedMemory & { mark: number; vector?: Float32Array };
 
 // Few words, in several spellings, so that memories collide on terms, names and learned names.
 const WORDS =
@@ -18,7 +21,19 @@ const WORDS =
   deploy deploys Deploy budget lunch of the is Bank England 支付 May 2024 ? . : ,`.split(/\s+/);
 const sentences = (maxLength: number) =>
   fc.array(fc.constantFrom(...WORDS), { maxLength }).map((words) => words.join(' '));
-const ENTITY_IDS = entitiesOf(analyze({ content: '', entities: WORDS })).map((entity) => entity.id);
+const ENTITIES = entitiesOf(analyze({ content: '', entities: WORDS }));
+const ENTITY_IDS = ENTITIES.map((entity) => entity.id);
+const merges = fc
+  .shuffledSubarray(ENTITIES, { minLength: 1, maxLength: 4 })
+  .map(([survivor, ...merged]): Merges => new Map(merged.map(({ id }) => [id, survivor])));
+// Few values, so that signatures and cosines tie.
+const vectors = fc.option(
+  fc
+    .array(fc.constantFrom(-1, 0, 1, 2), { minLength: 9, maxLength: 9 })
+    .map((values) => Float32Array.from(values)),
+  { nil: undefined },
+);
+const calibration = { unrelated: 0.2, related: 0.9 };
 
 const memory = fc.record({
   features: fc
@@ -28,17 +43,19 @@ const memory = fc.record({
   validFromMs: fc.constantFrom(Date.UTC(2024, 4, 2), Date.UTC(2023, 0, 9)),
   importance: fc.constantFrom(0.5, 0.5, 0, 0.9),
   mark: fc.constantFrom(VISIBLE, VISIBLE, HIDDEN, ELSEWHERE),
+  vector: vectors,
   arrival: fc.nat(),
 });
 const query = fc.record({
   text: sentences(5),
   entityIds: fc.subarray(ENTITY_IDS, { maxLength: 1 }),
   limit: fc.constantFrom(1, 5, 100),
+  meaning: vectors.map((vector) => vector && { vector, calibration }),
 });
 
 /** Answers each query with memories named by `order`, which unlike a slot is the same in every index. */
-function answers(memories: Marked[], queries: RecallQuery[]) {
-  const index = new RecallIndex();
+function answers(memories: Marked[], queries: RecallQuery[], merges: Merges) {
+  const index = new RecallIndex({ merges });
   const sight = {
     marks: new Uint8Array(memories.length),
     visibleCount: 0,
@@ -47,49 +64,74 @@ function answers(memories: Marked[], queries: RecallQuery[]) {
   };
   for (const added of memories) {
     const slot = index.add(added);
+    if (added.vector) index.setVector(slot, packVector(added.vector));
     sight.marks[slot] = added.mark;
     if (added.mark === ELSEWHERE) sight.elsewhereCount++;
     if (added.mark !== VISIBLE) continue;
     sight.visibleCount++;
     sight.visibleLength += index.lengthOf(slot);
   }
+  const named = (step: Step) => ('slot' in step ? { ...step, slot: memories[step.slot].order } : step);
+  const strengthOf = (slot: number): number => [0.8, 1, 1.25][memories[slot].order % 3];
+  const entities = index.entities(sight);
   return queries.map((asked) => {
-    const { hits, elsewhere, more, entityIds } = index.search(asked, sight);
+    const { explanation, ...result } = index.search({ ...asked, strengthOf, explain: true }, sight);
+    expect(index.search({ ...asked, strengthOf }, sight)).toEqual(result);
+    const { hits, elsewhere, more, entityIds } = result;
     return {
-      visible: { hits: hits.map(({ slot, score }) => [memories[slot].order, score]), more, entityIds },
+      visible: {
+        hits: hits.map(named),
+        more,
+        entityIds,
+        entities,
+        seeds: explanation?.seeds.map(named),
+        reasons: explanation?.hits.map((hit) => ({ ...hit, path: hit.path.map(named) })),
+      },
       elsewhere: elsewhere.map((slot) => memories[slot].order),
     };
   });
 }
 
 describe.each([
-  { store: 'a small store', minLength: 1, maxLength: 25, numRuns: 300 },
-  { store: 'a store with hubs and more matches than seeds', minLength: 700, maxLength: 900, numRuns: 6 },
+  { store: 'a small store', minLength: 1, maxLength: 25, numRuns: 150 },
+  { store: 'a store with hubs and more matches than seeds', minLength: 700, maxLength: 900, numRuns: 3 },
+  { store: 'a store too large to compare every vector', minLength: 4400, maxLength: 4500, numRuns: 1 },
 ])('in $store', ({ minLength, maxLength, numRuns }) => {
   it('a search is the same without the memories out of sight, in any order of arrival', () => {
     const seen = { hits: 0, elsewhere: 0 };
     const stores = fc.array(memory, { minLength, maxLength, size: 'max' });
     fc.assert(
-      fc.property(stores, fc.array(query, { minLength: 6, maxLength: 6 }), (drawn, queries) => {
-        const inOrder = drawn.map((one, order) => ({ ...one, order }));
-        const whole = answers(
-          inOrder.toSorted((a, b) => a.arrival - b.arrival),
-          queries,
-        );
-        const withoutHidden = answers(inOrder.filter(({ mark }) => mark !== HIDDEN).reverse(), queries);
-        const visibleOnly = answers(
-          inOrder.filter(({ mark }) => mark === VISIBLE),
-          queries,
-        );
+      fc.property(
+        stores,
+        fc.array(query, { minLength: 6, maxLength: 6 }),
+        merges,
+        (drawn, queries, merged) => {
+          const inOrder = drawn.map((one, order) => ({ ...one, order }));
+          const whole = answers(
+            inOrder.toSorted((a, b) => a.arrival - b.arrival),
+            queries,
+            merged,
+          );
+          const withoutHidden = answers(
+            inOrder.filter(({ mark }) => mark !== HIDDEN).reverse(),
+            queries,
+            merged,
+          );
+          const visibleOnly = answers(
+            inOrder.filter(({ mark }) => mark === VISIBLE),
+            queries,
+            merged,
+          );
 
-        expect(whole).toEqual(withoutHidden);
-        expect(whole.map(({ visible }) => visible)).toEqual(visibleOnly.map(({ visible }) => visible));
-        seen.hits += whole[0].visible.hits.length;
-        seen.elsewhere += whole[0].elsewhere.length;
-      }),
+          expect(whole).toEqual(withoutHidden);
+          expect(whole.map(({ visible }) => visible)).toEqual(visibleOnly.map(({ visible }) => visible));
+          seen.hits += whole.flatMap(({ visible }) => visible.hits).length;
+          seen.elsewhere += whole.flatMap(({ elsewhere }) => elsewhere).length;
+        },
+      ),
       { seed: 3, numRuns, endOnFailure: minLength > 1 },
     );
-    expect(seen.hits).toBeGreaterThan(numRuns);
-    expect(seen.elsewhere).toBeGreaterThan(numRuns / 2);
+    expect(seen.hits).toBeGreaterThan(6 * numRuns);
+    expect(seen.elsewhere).toBeGreaterThan(3 * numRuns);
   });
 });

@@ -1,7 +1,13 @@
+import fc from 'fast-check';
 import {
   analyze,
   ELSEWHERE,
+  calibrate,
+  CALIBRATION_TEXTS,
   entitiesOf,
+  entityNamed,
+  packVector,
+  type IndexOptions,
   HIDDEN,
   RecallIndex,
   VISIBLE,
@@ -9,13 +15,13 @@ import {
   type RecallQuery,
 } from './index.js';
 
-type Note = string | ({ content: string; mark?: number } & Partial<IndexedMemory>);
+type Note = string | ({ content: string; mark?: number; vector?: number[] } & Partial<IndexedMemory>);
 
-function storeOf(notes: Note[]) {
-  const index = new RecallIndex();
+function storeOf(notes: Note[], options?: IndexOptions) {
+  const index = new RecallIndex(options);
   const sight = { marks: new Uint8Array(notes.length), visibleCount: 0, elsewhereCount: 0, visibleLength: 0 };
   notes.forEach((note, order) => {
-    const { content, mark = VISIBLE, ...rest } = typeof note === 'string' ? { content: note } : note;
+    const { content, mark = VISIBLE, vector, ...rest } = typeof note === 'string' ? { content: note } : note;
     const slot = index.add({
       features: analyze({ content }),
       order,
@@ -23,6 +29,8 @@ function storeOf(notes: Note[]) {
       importance: 0.5,
       ...rest,
     });
+    // Behind one byte, as a database driver may hand it over unaligned.
+    if (vector) index.setVector(slot, Uint8Array.of(0, ...packVector(Float32Array.from(vector))).subarray(1));
     sight.marks[slot] = mark;
     if (mark === ELSEWHERE) sight.elsewhereCount++;
     if (mark !== VISIBLE) return;
@@ -30,8 +38,19 @@ function storeOf(notes: Note[]) {
     sight.visibleLength += index.lengthOf(slot);
   });
   const search = (query: Partial<RecallQuery>) => index.search({ limit: 10, ...query }, sight);
-  return { index, search, slots: (text: string) => search({ text }).hits.map((hit) => hit.slot) };
+  return { index, sight, search, slots: (text: string) => search({ text }).hits.map((hit) => hit.slot) };
 }
+
+const randomVectors = (count: number, length: number): number[][] =>
+  fc.sample(
+    fc.noBias(
+      fc.array(
+        fc.integer({ min: -99, max: 99 }).map((value) => value / 100),
+        { minLength: length, maxLength: length },
+      ),
+    ),
+    { seed: 1, numRuns: count },
+  );
 
 const idOf = (name: string): string => entitiesOf(analyze({ content: '', entities: [name] }))[0].id;
 
@@ -165,6 +184,133 @@ describe('ranking', () => {
     expect(talk('which logo won?', 'a').slots('logo').sort()).toEqual([0, 1]);
     expect(talk('which logo won?', 'b').slots('logo')).toEqual([0]);
     expect(talk('a logo won', 'a').slots('logo')).toEqual([0]);
+  });
+});
+
+describe('an answer', () => {
+  const NOTES = [
+    'Checkout is maintained by Mira Okafor.',
+    'Mira Okafor works from Lisbon.',
+    'Lunch is at noon',
+  ];
+
+  it('ranks above what it links to, whatever their strengths', () => {
+    const { hits } = storeOf(NOTES).search({
+      text: 'Who maintains Checkout?',
+      strengthOf: (slot) => (slot === 0 ? 0.8 : 1.25),
+    });
+    expect(hits.map((hit) => hit.slot)).toEqual([0, 1]);
+  });
+
+  it('ranks above its equal when it is stronger', () => {
+    const { search } = storeOf(['backups run nightly', 'backups run nightly']);
+    const first = (strong: number) =>
+      search({ text: 'backups', strengthOf: (slot) => (slot === strong ? 1.1 : 1) }).hits[0].slot;
+    expect([0, 1].map(first)).toEqual([0, 1]);
+  });
+
+  it('is explained by its words or by a path from a seed', () => {
+    const { explanation } = storeOf(NOTES).search({ text: 'who maintains it?', explain: true });
+    expect(explanation).toEqual({
+      seeds: [{ slot: 0, weight: 1 }],
+      hits: [
+        { words: ['maintains'], path: [{ slot: 0 }] },
+        { words: [], path: [{ slot: 0 }, { entity: entityNamed('Mira Okafor') }, { slot: 1 }] },
+      ],
+    });
+  });
+
+  it('comes alone without the walk', () => {
+    expect(storeOf(NOTES, { without: ['walk'] }).slots('Who maintains Checkout?')).toEqual([0]);
+  });
+
+  it('says when, if the query asks when', () => {
+    const { slots } = storeOf(['the build broke yesterday', 'the build broke badly']);
+    expect(['when did the build break?', 'did the build break?'].map((text) => slots(text)[0])).toEqual([
+      0, 1,
+    ]);
+  });
+});
+
+describe('meaning', () => {
+  const calibration = { unrelated: 0, related: 0.5 };
+  const meaningOf = (...values: number[]) => ({ vector: Float32Array.from(values), calibration });
+  const NOTES = [
+    { content: 'we chose sqlite', vector: [1, 0.1, 0] },
+    { content: 'lunch comes at noon', vector: [0.1, 1, 0] },
+    { content: 'we dropped oracle', vector: [1, 0, 0], mark: ELSEWHERE },
+  ];
+
+  it('finds a paraphrase, here and elsewhere, and nothing for a stranger', () => {
+    const ask = (meaning: RecallQuery['meaning'], options?: IndexOptions) =>
+      storeOf(NOTES, options).search({ text: 'storage engine', meaning });
+    expect(ask(meaningOf(1, 0, 0))).toMatchObject({ hits: [{ slot: 0 }], elsewhere: [2] });
+    for (const result of [
+      ask(meaningOf(0.1, 0, 1)),
+      ask(meaningOf(1, 0)),
+      ask(meaningOf(1, 0, 0), { without: ['meaning'] }),
+    ]) {
+      expect(result).toMatchObject({ hits: [], elsewhere: [] });
+    }
+  });
+
+  it('does not hold the lack of a vector against a memory', () => {
+    const { search } = storeOf(['backups run nightly', { content: 'backups run nightly', vector: [1, 0] }]);
+    expect(search({ text: 'backups', meaning: meaningOf(1, 0) }).hits.map((hit) => hit.score)).toEqual([
+      1, 1,
+    ]);
+  });
+
+  it('finds the closest of more memories than it compares in full', () => {
+    const vectors = randomVectors(2500, 100);
+    const { search } = storeOf(vectors.map((vector) => ({ content: 'note', vector })));
+    const wanted = [0, 31, 32, 1234, 2499];
+    const blurred = (slot: number) => vectors[slot].map((value, at) => value + vectors[7][at] / 2);
+    expect(wanted.map((slot) => search({ meaning: meaningOf(...blurred(slot)) }).hits[0].slot)).toEqual(
+      wanted,
+    );
+  });
+
+  it("is calibrated to a model's range, and a poor model's noise is not taken for evidence", () => {
+    const count = CALIBRATION_TEXTS.queries.length;
+    const vectors = randomVectors(2 * count, 200).map((values) => Float32Array.from(values));
+    const shifted = vectors.slice(0, count).map((vector) => vector.map((value) => value + 1));
+    expect(calibrate(shifted, shifted).unrelated).toBeGreaterThan(0.7);
+    expect(calibrate(shifted, shifted).related).toBeGreaterThan(0.99);
+    const poor = calibrate(vectors.slice(0, count), vectors.slice(count));
+    expect(poor.related - poor.unrelated).toBeGreaterThan(0.3);
+    expect(() => calibrate([], [])).toThrow('one vector for each');
+  });
+
+  it('refuses what is not a vector', () => {
+    const { index } = storeOf(['note']);
+    expect(() => packVector(Float32Array.of(1, NaN))).toThrow('finite');
+    expect(() => index.setVector(0, Uint8Array.of(1, 2))).toThrow('packVector');
+    expect(() => index.setVector(1, packVector(Float32Array.of(1)))).toThrow('no slot');
+  });
+});
+
+describe('merges', () => {
+  const survivor = { id: idOf('Paylark'), name: 'Paylark' };
+  const merges = new Map(['Corvane', 'money pipe'].map((name) => [idOf(name), survivor]));
+  const NOTES = ['Paylark settles daily', 'Corvane charges a fee', 'lunch comes at noon'];
+
+  it.each([
+    { text: 'paylark' },
+    { text: 'CORVANE' },
+    { text: 'the money pipe' },
+    { entityIds: [idOf('Corvane')] },
+  ])('let %j find the memories of both names', (query) => {
+    const { hits, entityIds } = storeOf(NOTES, { merges }).search(query);
+    expect([hits.map((hit) => hit.slot).sort(), entityIds]).toEqual([[0, 1], [survivor.id]]);
+    expect(storeOf(NOTES).search(query).hits.length).toBeLessThan(2);
+  });
+
+  it('count as one entity', () => {
+    const content = 'Corvane bought Paylark';
+    const { index, sight } = storeOf([...NOTES, content], { merges });
+    expect(index.entities(sight)).toEqual([{ ...survivor, count: 3 }]);
+    expect(entitiesOf(analyze({ content }), merges)).toEqual([survivor]);
   });
 });
 

@@ -51,7 +51,7 @@ export class RecallIndex {
   /** The entities of the visible memories, each with how many name it: the commonest first, then by id. */
   entities({ marks }: Sight): (Entity & { count: number })[] {
     const { entities } = this.corpus;
-    return entities.ids
+    return entities.terms
       .flatMap((_, entity) => {
         const count = countMarked(entities.slots.get(entity), marks, VISIBLE);
         return count > 0 ? { ...entities.seenAs(entity, marks), count } : [];

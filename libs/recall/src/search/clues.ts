@@ -64,7 +64,7 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
     countMarked(slots, sight.marks, VISIBLE) +
     (withElsewhere ? countMarked(slots, sight.marks, ELSEWHERE) : 0);
   const termClue = (term: string): Clue => {
-    const number = corpus.termNumbers.get(term);
+    const number = corpus.terms.numberOf(term);
     const slots = number === undefined ? new Int32Array() : corpus.slotsOfTerm.get(number);
     const frequency = frequencyOf(slots);
     return { slots, frequency, weight: frequency > 0 ? rarity(frequency) : unknownWeight, isDecisive: false };
@@ -84,7 +84,7 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
   const resolves = (key: string | undefined, wordCount: number): boolean => {
     if (key === undefined) return false;
     // Hashing every phrase is slow, and only an alias can be a name without being a term.
-    if (!corpus.entities.hasMerges && !corpus.termNumbers.has(termOf(key))) return false;
+    if (!corpus.entities.hasMerges && corpus.terms.numberOf(termOf(key)) === undefined) return false;
     const id = entityIdOf(key);
     if (!entities.has(id)) {
       const clue = corpus.entities.isMerged(id)

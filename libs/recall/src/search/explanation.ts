@@ -32,7 +32,7 @@ const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 function compareNodes(a: number, b: number, { corpus }: View): number {
   if (a >= 0 && b >= 0) return corpus.orders[b] - corpus.orders[a];
   if (a >= 0 || b >= 0) return b - a;
-  return corpus.entities.ids[entityNode(a)] < corpus.entities.ids[entityNode(b)] ? -1 : 1;
+  return corpus.entities.idOf(entityNode(a)) < corpus.entities.idOf(entityNode(b)) ? -1 : 1;
 }
 
 /** For each node, the one route from a seed that carried the most mass to it. */

@@ -1,8 +1,9 @@
 import { occurrences } from '../store/lists.js';
-import { isWithin, type Period } from '../text/periods.js';
-import type { Clue, Clues } from './clues.js';
+import type { Clue } from './clues.js';
+import { answerTo, lendersTo } from './context.js';
+import type { Favour } from './favour.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, importanceFactor, type Scores, type View } from './view.js';
+import { bestOf, type Scores, type View } from './view.js';
 
 type Strength = (count: number, slot: number) => number;
 
@@ -32,56 +33,29 @@ export function tallyClues(clues: Clue[], mark: number, view: View): void {
   }
 }
 
-/** The relevance floor, for a memory that holds the clues whose bits are set. */
-export function isRelevant(held: number, { found, termWeight }: Clues): boolean {
-  let weight = 0;
-  let terms = 0;
-  for (let rest = held; rest !== 0; rest &= rest - 1) {
-    const clue = found[31 - Math.clz32(rest & -rest)];
-    if (clue.isDecisive) return true;
-    weight += clue.weight;
-    if (clue.entity === undefined) terms++;
-  }
-  return terms >= PARAMETERS.floorTerms || weight >= PARAMETERS.floorCoverage * termWeight;
-}
-
-/** The memories around one, each with the share of its score that it lends. */
-function lendersTo(slot: number, { corpus, sight, without }: View): [slot: number, share: number][] {
-  if (without.has('neighbours')) return [];
-  const lenders: [number, number][] = [];
-  for (const direction of [-1, 1] as const) {
-    const near = corpus.threads.neighbour(slot, direction, sight.marks);
-    if (near === undefined) continue;
-    const fromPrevious = corpus.asksQuestion[near] ? PARAMETERS.fromQuestion : PARAMETERS.fromPrevious;
-    lenders.push([near, direction < 0 ? fromPrevious : PARAMETERS.fromNext]);
-    const far = corpus.threads.neighbour(near, direction, sight.marks);
-    if (far !== undefined) lenders.push([far, PARAMETERS.fromTwoAway]);
-  }
-  return lenders;
-}
-
-/** Scores the best matches in the tally, and their neighbours, in context. */
-export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast: number, view: View): Scores {
-  const { corpus, tally, sight } = view;
-  const strength = strengthIn(view);
-  const subjects = new Set(view.without.has('subject') ? [] : clues.flatMap((clue) => clue.entity ?? []));
-  const boosted = (slot: number, score: number): number =>
-    importanceFactor(corpus, slot) *
-    (subjects.has(corpus.subjects[slot]) ? PARAMETERS.subjectBoost : 1) *
-    (period && isWithin(period, corpus.validFromMs[slot])
-      ? (score + PARAMETERS.periodClue) * PARAMETERS.periodBoost
-      : score);
-
-  const count = Math.max(atLeast, PARAMETERS.candidates);
+/** The best matches in the tally, and their neighbours. */
+export function candidatesByWords(count: number, favour: Favour, view: View): Set<number> {
+  const { corpus, tally } = view;
   const candidates = new Set<number>();
-  for (const [slot] of bestOf(tally.touched, (slot) => boosted(slot, tally.scores[slot]), count, corpus)) {
+  for (const [slot] of bestOf(
+    tally.touched,
+    (slot) => favour.boost(slot) * tally.scores[slot],
+    count,
+    corpus,
+  )) {
     candidates.add(slot);
     // Being written next to a match is not enough: a memory must match a little, or answer the match.
     for (const [near] of lendersTo(slot, view)) if (tally.clues[near] !== 0) candidates.add(near);
-    const answer = corpus.asksQuestion[slot] ? corpus.threads.neighbour(slot, 1, sight.marks) : undefined;
-    if (answer !== undefined && !view.without.has('neighbours')) candidates.add(answer);
+    const answer = answerTo(slot, view);
+    if (answer !== undefined) candidates.add(answer);
   }
+  return candidates;
+}
 
+/** For each clue, a memory takes the best of its own score and what its neighbours lend. */
+export function scoreWords(candidates: Iterable<number>, clues: Clue[], favour: Favour, view: View): Scores {
+  const { tally } = view;
+  const strength = strengthIn(view);
   const scores: Scores = new Map();
   for (const slot of candidates) {
     const sources: [number, number][] = [[slot, 1], ...lendersTo(slot, view)];
@@ -94,7 +68,7 @@ export function scoreMatches(clues: Clue[], period: Period | undefined, atLeast:
       }
       score += weight * best;
     });
-    scores.set(slot, boosted(slot, score));
+    scores.set(slot, favour.boost(slot) * score);
   }
   return scores;
 }

@@ -1,12 +1,17 @@
 import { closenessOf, type Calibration } from '../meaning/calibration.js';
 import { unitVector } from '../meaning/packing.js';
+import { VISIBLE } from '../store/sight.js';
 import type { Vectors } from '../store/vectors.js';
-import type { View } from './view.js';
+import { PARAMETERS } from './parameters.js';
+import { bestOf, type Scores, type View } from './view.js';
 
 export interface Meaning {
   vector: Float32Array;
   calibration: Calibration;
 }
+
+/** Undefined for a memory that has no vector. */
+export type Closeness = (slot: number) => number | undefined;
 
 /** How near in meaning memories are to one query. */
 export class Nearness {
@@ -32,11 +37,34 @@ export class Nearness {
     return cosine === undefined ? undefined : closenessOf(cosine, this.calibration);
   }
 
-  /** The slots that bear the mark and may be near. */
-  shortlist(mark: number): number[] {
-    const { marks } = this.view.sight;
-    const slots: number[] = [];
-    for (let slot = 0; slot < marks.length; slot++) if (marks[slot] === mark) slots.push(slot);
-    return slots;
+  /** The closest of the slots that bear the mark, closest first. */
+  nearest(mark: number, count: number): Scores {
+    const { corpus, sight } = this.view;
+    const marked = mark === VISIBLE ? sight.visibleCount : sight.elsewhereCount;
+    const rescored = marked <= PARAMETERS.exactUpTo ? marked : Math.max(PARAMETERS.rescored, count);
+    const shortlist = this.vectors.signatures.shortlist(
+      this.unit,
+      sight.marks,
+      mark,
+      rescored,
+      corpus.orders,
+    );
+    const best = bestOf(shortlist, (slot) => this.closeness(slot) ?? 0, count, corpus);
+    return new Map(best.filter(([, closeness]) => closeness > 0));
+  }
+
+  /** Closeness that discounts what these memories have in common, as rarity does for a word in all of them. */
+  apartFrom(slots: number[]): Closeness {
+    const centre = this.vectors.centre(slots);
+    const query = this.unit.map((value, at) => value - PARAMETERS.commonDiscount * centre[at]);
+    const meanLoss = PARAMETERS.commonDiscount * centre.reduce((sum, value) => sum + value * value, 0);
+    const known = new Map<number, number | undefined>();
+    return (slot) => {
+      if (!known.has(slot)) {
+        const cosine = this.vectors.cosine(slot, query);
+        known.set(slot, cosine === undefined ? undefined : closenessOf(cosine + meanLoss, this.calibration));
+      }
+      return known.get(slot);
+    };
   }
 }

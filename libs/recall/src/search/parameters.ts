@@ -17,23 +17,41 @@ export const PARAMETERS = {
   fromPrevious: 0.6,
   fromNext: 0.45,
   fromTwoAway: 0.35,
+  /** How far a match moves towards the best match of its thread. */
+  fromThread: 0.3,
   subjectBoost: 2.2,
-  /** A memory from a day, month or year that the query names gains as from one more term, then is boosted. */
-  periodClue: 1,
-  periodBoost: 2,
+  /** For a memory from a day, month or year that the query names. */
+  periodBoost: 2.5,
+  /** For a memory that says when, if the query asks when. */
+  timeBoost: 1.3,
+  /** A memory that asks is less likely to answer. */
+  questionFactor: 0.85,
   /** Importance 1 multiplies by this, and importance 0 divides by it. */
   importanceBoost: 1.5,
 
   /** A memory is relevant if it holds this share of the query's weight, or enough terms, or a named entity. */
   floorCoverage: 0.25,
   floorTerms: 2,
-  /** Results that score below this share of the best are dropped. */
-  floorScore: 0.01,
+  /** Or if it is this close in meaning, where 0 is a typical stranger and 1 a typical answer. */
+  floorCloseness: 0.4,
+  /** Added for each tenfold of memories. */
+  floorClosenessRise: 0.08,
+  floorClosenessAtMost: 0.7,
+  /** Matches, and memories that only the walk reached, are dropped below these shares of the best. */
+  floorMatchByWords: 0.2,
+  floorMatchWithMeaning: 0.45,
+  floorMass: 0.02,
 
-  /** A memory this close in meaning is relevant, whatever its words. */
-  floorCloseness: 0.6,
-  /** The weight of closeness in meaning, beside 1 for the best match by words. */
-  meaningShare: 1,
+  /** Up to this many memories every vector is compared; beyond it, the `rescored` with the best signatures. */
+  exactUpTo: 2000,
+  rescored: 300,
+  /** How many of the closest memories are candidates, if they reach this share of the floor. */
+  nearest: 30,
+  nearShare: 0.5,
+  /** How much of what those have in common is taken out of the query. */
+  commonDiscount: 0.6,
+  /** The weight of meaning, beside 1 for words that cover the whole query. */
+  meaningShare: 0.8,
 
   seeds: 30,
   seedSharpness: 6,
@@ -53,6 +71,8 @@ export const PARAMETERS = {
   toMemoryAbout: 10,
   toUncovered: 30,
 
-  /** The weight of the word score beside the walk's mass. */
-  textShare: 0.03,
+  /** The weight of the direct match beside the walk's mass. */
+  matchShare: 0.03,
+  /** Enough that no difference in strength puts a memory above the match that led to it. */
+  leadAtMost: 1.6,
 };

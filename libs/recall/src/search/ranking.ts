@@ -1,8 +1,9 @@
 import type { Clue } from './clues.js';
+import { heldWeight } from './floor.js';
 import { entityNode, MemoryGraph } from './graph.js';
 import { personalizedPageRank, type Edges } from './page-rank.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, type Scores, type View } from './view.js';
+import { bestOf, highest, type Scores, type View } from './view.js';
 
 /** Where the walk starts and restarts: mass by node. Any other source of evidence joins as more of these. */
 export type Seeds = Map<number, number>;
@@ -30,14 +31,24 @@ function entitySeeds(clues: Clue[]): Seeds {
 
 /** Draws the walk to memories that hold the parts of the query which the best match lacks. */
 function appealAfter(bestSlot: number, clues: Clue[], { tally }: View): (slot: number) => number {
-  const weightOf = (held: number): number =>
-    clues.reduce((sum, clue, bit) => (held & (1 << bit) ? sum + clue.weight : sum), 0);
   const uncovered = ~tally.clues[bestSlot];
-  const total = weightOf(uncovered);
+  const total = heldWeight(uncovered, clues);
   return (slot) => {
     const held = tally.clues[slot] & uncovered;
-    return held === 0 ? 1 : 1 + (PARAMETERS.toUncovered * weightOf(held)) / total;
+    return held === 0 ? 1 : 1 + (PARAMETERS.toUncovered * heldWeight(held, clues)) / total;
   };
+}
+
+/** Mass pools in what the best match links to, so that match is put ahead by as much as it matches better. */
+function leadingScore(scores: Scores, matches: Scores, bestMatch: number): number {
+  let leading = 0;
+  for (const [slot, score] of scores) {
+    leading = Math.max(
+      leading,
+      score * Math.min(PARAMETERS.leadAtMost, bestMatch / (matches.get(slot) ?? 0)),
+    );
+  }
+  return leading;
 }
 
 /** Spreads the scores of the matches, of which there must be one, over the graph. */
@@ -58,8 +69,12 @@ export function rank(matches: Scores, clues: Clue[], view: View): Ranking {
 
   const scores: Scores = new Map();
   for (const [node, mass] of masses) if (node >= 0) scores.set(node, mass);
+  const least = PARAMETERS.floorMass * highest(scores);
+  for (const [slot, mass] of scores) if (mass < least && !matches.has(slot)) scores.delete(slot);
   for (const [slot, score] of matches) {
-    scores.set(slot, (scores.get(slot) ?? 0) + (PARAMETERS.textShare * score) / bestScore);
+    scores.set(slot, (scores.get(slot) ?? 0) + (PARAMETERS.matchShare * score) / bestScore);
   }
+  const leading = leadingScore(scores, matches, bestScore);
+  for (const [slot, score] of matches) if (score === bestScore) scores.set(slot, leading);
   return { scores, seeds, walked };
 }

@@ -1,12 +1,13 @@
 import { ELSEWHERE, VISIBLE } from '../store/sight.js';
-import { periodIn } from '../text/periods.js';
+import { directMatches } from './evidence.js';
+import { isRelevant, leastCloseness } from './floor.js';
 import { cluesOf, readQuery, type Reading } from './clues.js';
 import { explain, type Explanation } from './explanation.js';
-import { isRelevant, scoreMatches, tallyClues } from './matching.js';
+import { tallyClues } from './matching.js';
 import { Nearness, type Meaning } from './nearness.js';
 import { PARAMETERS } from './parameters.js';
 import { rank } from './ranking.js';
-import { bestOf, type Scores, type View } from './view.js';
+import { bestOf, highest, type Scores, type View } from './view.js';
 
 export interface RecallQuery {
   text?: string;
@@ -43,27 +44,12 @@ function matchesElsewhere(reading: Reading, nearness: Nearness | undefined, view
   const clues = cluesOf(reading, view, true);
   tallyClues(clues.found, ELSEWHERE, view);
   const byWords = tally.touched.filter((slot) => isRelevant(tally.clues[slot], clues));
-  const byMeaning = nearness
-    ?.shortlist(ELSEWHERE)
-    .filter((slot) => (nearness.closeness(slot) ?? 0) >= PARAMETERS.floorCloseness);
-  return [...new Set([...byWords, ...(byMeaning ?? [])])].sort((a, b) => corpus.orders[a] - corpus.orders[b]);
+  const floor = leastCloseness(sight.visibleCount + sight.elsewhereCount);
+  const byMeaning = [...(nearness?.nearest(ELSEWHERE, PARAMETERS.rescored) ?? [])].flatMap(
+    ([slot, closeness]) => (closeness >= floor ? slot : []),
+  );
+  return [...new Set([...byWords, ...byMeaning])].sort((a, b) => corpus.orders[a] - corpus.orders[b]);
 }
-
-function withMeaning(matches: Scores, nearest: [number, number][], nearness: Nearness): Scores {
-  const top = [...matches.values()].reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
-  const scores: Scores = new Map();
-  for (const slot of [...matches.keys(), ...nearest.map(([near]) => near)]) {
-    const byWords = (matches.get(slot) ?? 0) / top;
-    scores.set(
-      slot,
-      byWords + PARAMETERS.meaningShare * (nearness.closeness(slot) ?? byWords * nearest[0][1]),
-    );
-  }
-  return scores;
-}
-
-const highest = (scores: Scores): number =>
-  [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
 
 function bestHits(
   scores: Scores,
@@ -71,9 +57,7 @@ function bestHits(
   strengthOf: (slot: number) => number,
   { corpus }: View,
 ): Hit[] {
-  const least = PARAMETERS.floorScore * highest(scores);
-  const shown: Scores = new Map();
-  for (const [slot, score] of scores) if (score >= least) shown.set(slot, score * strengthOf(slot));
+  const shown: Scores = new Map([...scores].map(([slot, score]) => [slot, score * strengthOf(slot)]));
   const top = highest(shown);
   const relative = (slot: number): number => Math.round(((shown.get(slot) ?? 0) / top) * 1e4) / 1e4;
   return bestOf(shown.keys(), relative, count, corpus).map(([slot, score]) => ({ slot, score }));
@@ -83,22 +67,15 @@ export function search(query: RecallQuery, view: View): RecallResult {
   const { text = '', entityIds = [], limit, strengthOf = () => 1 } = query;
   if (!Number.isInteger(limit) || limit < 0)
     throw new RangeError('The limit must be a whole number, 0 or more.');
-  const { corpus, tally } = view;
+  const { corpus } = view;
   const reading = readQuery(text, entityIds);
   const nearness = Nearness.to(query.meaning, view);
   const elsewhere = matchesElsewhere(reading, nearness, view);
 
   const clues = cluesOf(reading, view);
   tallyClues(clues.found, VISIBLE, view);
-  const nearest = nearness
-    ? bestOf(
-        nearness.shortlist(VISIBLE),
-        (slot) => nearness.closeness(slot) ?? 0,
-        PARAMETERS.candidates,
-        corpus,
-      ).filter(([, closeness]) => closeness >= PARAMETERS.floorCloseness)
-    : [];
-  if (nearest.length === 0 && !tally.touched.some((slot) => isRelevant(tally.clues[slot], clues))) {
+  const matches = directMatches(text, clues, nearness, limit + 1, view);
+  if (matches.size === 0) {
     return {
       hits: [],
       more: false,
@@ -108,23 +85,15 @@ export function search(query: RecallQuery, view: View): RecallResult {
     };
   }
 
-  const matches = scoreMatches(
-    clues.found,
-    view.without.has('dates') ? undefined : periodIn(text),
-    limit + 1,
-    view,
-  );
-  const ranking = rank(
-    nearness && nearest.length > 0 ? withMeaning(matches, nearest, nearness) : matches,
-    clues.found,
-    view,
-  );
+  const ranking = rank(matches, clues.found, view);
   const best = bestHits(ranking.scores, limit + 1, strengthOf, view);
   const hits = best.slice(0, limit);
   return {
     hits,
     more: best.length > limit,
-    entityIds: clues.found.flatMap(({ entity }) => (entity === undefined ? [] : corpus.entities.ids[entity])),
+    entityIds: clues.found.flatMap(({ entity }) =>
+      entity === undefined ? [] : corpus.entities.idOf(entity),
+    ),
     elsewhere,
     ...(query.explain && {
       explanation: explain(

@@ -18,6 +18,9 @@ export interface View {
 /** Scores by slot. */
 export type Scores = Map<number, number>;
 
+export const highest = (scores: Scores): number =>
+  [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
+
 export const importanceFactor = (corpus: Corpus, slot: number): number =>
   corpus.importances[slot] === 0.5 ? 1 : PARAMETERS.importanceBoost ** (2 * corpus.importances[slot] - 1);
 

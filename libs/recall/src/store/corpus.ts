@@ -1,8 +1,9 @@
 import type { Quantized } from '../meaning/packing.js';
 import type { Merges } from '../text/entities.js';
-import { decodeFeatures } from '../text/features.js';
-import { detached, EntityTable } from './entity-table.js';
+import { layoutOf } from '../text/features.js';
+import { EntityTable } from './entity-table.js';
 import { Lists } from './lists.js';
+import { StringTable } from './string-table.js';
 import { Threads } from './threads.js';
 import { Vectors } from './vectors.js';
 
@@ -19,12 +20,11 @@ export interface IndexedMemory {
 }
 
 const BYTES_PER_SLOT = 72;
-const BYTES_PER_STRING = 100;
 const BYTES_PER_THREAD = 300;
 
 /** What the index holds, with no regard to who may see it. Lists of slots are in ascending order. */
 export class Corpus {
-  readonly termNumbers = new Map<string, number>();
+  readonly terms = new StringTable();
   /** A slot is repeated for each time that the memory uses the term. */
   readonly slotsOfTerm = new Lists();
 
@@ -43,7 +43,7 @@ export class Corpus {
   readonly vectorsByLength = new Map<number, Vectors>();
 
   constructor(merges: Merges) {
-    this.entities = new EntityTable(merges, this.orders, (term) => this.numberTerm(term));
+    this.entities = new EntityTable(merges, this.orders, this.terms);
   }
 
   get size(): number {
@@ -51,32 +51,32 @@ export class Corpus {
   }
 
   get approximateBytes(): number {
-    const lists = [
-      this.entities.ofTerm,
+    const parts = [
+      this.terms,
+      this.entities,
       this.slotsOfTerm,
-      this.entities.slots,
-      this.entities.slotsAbout,
       this.termsOfSlot,
       this.entitiesOfSlot,
       ...this.vectorsByLength.values(),
     ];
     return (
-      lists.reduce((sum, list) => sum + list.bytes, 0) +
+      parts.reduce((sum, part) => sum + part.bytes, 0) +
       this.size * BYTES_PER_SLOT +
-      (this.termNumbers.size + 2 * this.entities.ids.length) * BYTES_PER_STRING +
       this.threads.count * BYTES_PER_THREAD
     );
   }
 
   add(memory: IndexedMemory): number {
-    const { terms, mentions, asksQuestion } = decodeFeatures(memory.features);
+    const { termBounds, mentions, asksQuestion } = layoutOf(memory.features);
     const slot = this.size;
 
-    const termNumbers = terms.map((term) => this.numberTerm(term));
-    for (const term of termNumbers) this.slotsOfTerm.push(term, slot);
-    this.termsOfSlot.set(slot, termNumbers);
+    const terms: number[] = [];
+    for (let at = 1; at < termBounds.length; at++)
+      terms.push(this.terms.intern(memory.features, termBounds[at - 1], termBounds[at] - 1));
+    for (const term of terms) this.slotsOfTerm.push(term, slot);
+    this.termsOfSlot.set(slot, terms);
 
-    const entities = this.entities.add(slot, mentions);
+    const entities = this.entities.add(slot, memory.features, mentions);
     this.entitiesOfSlot.set(slot, entities);
 
     this.subjects.push(entities.at(0) ?? -1);
@@ -96,12 +96,5 @@ export class Corpus {
     const vectors = this.vectorsByLength.get(length) ?? new Vectors(length);
     this.vectorsByLength.set(length, vectors);
     vectors.set(slot, vector);
-  }
-
-  private numberTerm(term: string): number {
-    const known = this.termNumbers.get(term);
-    if (known !== undefined) return known;
-    this.termNumbers.set(detached(term), this.termNumbers.size);
-    return this.termNumbers.size - 1;
   }
 }

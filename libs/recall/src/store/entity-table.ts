@@ -1,15 +1,11 @@
 import { mentionNamed, withSurvivors, type Merges } from '../text/entities.js';
-import type { Entity, Mention } from '../text/features.js';
+import type { Entity, MentionSpan } from '../text/features.js';
 import { Lists } from './lists.js';
 import { VISIBLE } from './sight.js';
-
-/** V8 keeps a piece of 13 characters or more as a view, which would keep all of the features alive. */
-export const detached = (piece: string): string =>
-  piece.length < 13 ? piece : Buffer.from(piece).toString();
+import { StringTable } from './string-table.js';
 
 /** The entities of all memories, numbered, with merged ones under the number of their survivor. */
 export class EntityTable {
-  readonly ids: string[] = [];
   /** The term that spells each entity. */
   readonly terms: number[] = [];
   readonly ofTerm = new Lists();
@@ -17,17 +13,22 @@ export class EntityTable {
   readonly slotsAbout = new Lists();
 
   private readonly merges: Merges;
-  private readonly numbers = new Map<string, number>();
-  private readonly firstNames: string[] = [];
-  /** By entity and slot, where a memory writes the name in another way than the first to be added. */
-  private readonly otherNames = new Map<number, Map<number, string>>();
+  private readonly ids = new StringTable();
+  private readonly names = new StringTable();
+  /** Parallel to `slots`: the name as each of those memories writes it. */
+  private readonly spellings = new Lists();
 
   constructor(
     merges: Merges,
     private readonly orders: readonly number[],
-    private readonly numberTerm: (term: string) => number,
+    private readonly allTerms: StringTable,
   ) {
     this.merges = withSurvivors(merges);
+  }
+
+  get bytes(): number {
+    const parts = [this.ofTerm, this.slots, this.slotsAbout, this.ids, this.names, this.spellings];
+    return parts.reduce((sum, part) => sum + part.bytes, 8 * this.terms.length);
   }
 
   get hasMerges(): boolean {
@@ -39,46 +40,44 @@ export class EntityTable {
   }
 
   numberOf(id: string): number | undefined {
-    return this.numbers.get(this.merges.get(id)?.id ?? id);
+    return this.ids.numberOf(this.merges.get(id)?.id ?? id);
+  }
+
+  idOf(entity: number): string {
+    return this.ids.textOf(entity);
   }
 
   /** Returns the numbers of the memory's entities, the subject first. */
-  add(slot: number, mentions: Mention[]): number[] {
+  add(slot: number, features: string, mentions: MentionSpan[]): number[] {
     const entities: number[] = [];
-    for (const mention of mentions) {
-      const entity = this.numberOf(mention.id) ?? this.create(mention);
+    for (const { idAt, termAt, nameAt, end } of mentions) {
+      const survivor = this.hasMerges ? this.merges.get(features.slice(idAt, termAt - 1)) : undefined;
+      const entity = survivor ? this.ids.intern(survivor.id) : this.ids.intern(features, idAt, termAt - 1);
       if (entities.includes(entity)) continue;
+      if (entity === this.terms.length) {
+        const term = survivor
+          ? this.allTerms.intern(mentionNamed(survivor.name)?.term ?? survivor.id)
+          : this.allTerms.intern(features, termAt, nameAt - 1);
+        this.terms.push(term);
+        this.ofTerm.push(term, entity);
+      }
       entities.push(entity);
       this.slots.push(entity, slot);
-      if (mention.name === this.firstNames[entity] || this.isMerged(mention.id)) continue;
-      const names = this.otherNames.get(entity) ?? new Map<number, string>();
-      this.otherNames.set(entity, names.set(slot, detached(mention.name)));
+      this.spellings.push(entity, this.names.intern(features, nameAt, end));
     }
     if (entities.length > 0) this.slotsAbout.push(entities[0], slot);
     return entities;
   }
 
-  /** Named as its merge names it, or else as the earliest visible memory does. */
+  /** Named as its merge names it, or else as the earliest visible memory does, of which there must be one. */
   seenAs(entity: number, marks: Uint8Array): Entity {
-    const names = this.otherNames.get(entity);
+    const id = this.idOf(entity);
+    const slots = this.slots.get(entity);
     let earliest = -1;
-    for (const slot of names ? this.slots.get(entity) : []) {
-      if (marks[slot] === VISIBLE && (earliest < 0 || this.orders[slot] < this.orders[earliest])) {
-        earliest = slot;
-      }
-    }
-    return { id: this.ids[entity], name: names?.get(earliest) ?? this.firstNames[entity] };
-  }
-
-  private create(mention: Mention): number {
-    const survivor = this.merges.get(mention.id);
-    const { id, name } = survivor ?? mention;
-    const term = this.numberTerm(survivor ? (mentionNamed(name)?.term ?? id) : mention.term);
-    const entity = this.ids.push(detached(id)) - 1;
-    this.numbers.set(this.ids[entity], entity);
-    this.firstNames.push(detached(name));
-    this.terms.push(term);
-    this.ofTerm.push(term, entity);
-    return entity;
+    slots.forEach((slot, at) => {
+      if (marks[slot] !== VISIBLE) return;
+      if (earliest < 0 || this.orders[slot] < this.orders[slots[earliest]]) earliest = at;
+    });
+    return { id, name: this.merges.get(id)?.name ?? this.names.textOf(this.spellings.get(entity)[earliest]) };
   }
 }

@@ -30,7 +30,7 @@ export class Lists {
   /** Writes a whole list that will never be pushed to. */
   set(list: number, values: number[]): void {
     this.move(list, values.length);
-    this.pool.set(values, this.starts[list]);
+    for (let at = 0; at < values.length; at++) this.pool[this.starts[list] + at] = values[at];
     this.lengths[list] = values.length;
   }
 
@@ -46,7 +46,8 @@ export class Lists {
     this.starts = withRoom(this.starts, list + 1);
     this.lengths = withRoom(this.lengths, list + 1);
     this.pool = withRoom(this.pool, this.used + capacity);
-    this.pool.copyWithin(this.used, this.starts[list], this.starts[list] + this.lengths[list]);
+    if (this.lengths[list] > 0)
+      this.pool.copyWithin(this.used, this.starts[list], this.starts[list] + this.lengths[list]);
     this.starts[list] = this.used;
     this.used += capacity;
   }

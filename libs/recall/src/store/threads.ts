@@ -27,6 +27,11 @@ export class Threads {
     thread.slots.push(slot);
   }
 
+  /** The same for all slots of one thread. */
+  identityOf(slot: number): object | undefined {
+    return this.threadOf[slot];
+  }
+
   /** The nearest visible slot before (-1) or after (1) this one. */
   neighbour(slot: number, direction: -1 | 1, marks: Uint8Array): number | undefined {
     const thread = this.threadOf[slot];

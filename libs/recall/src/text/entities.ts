@@ -1,4 +1,4 @@
-import { decodeFeatures, entityIdOf, type Entity, type Mention } from './features.js';
+import { entityIdOf, layoutOf, type Entity, type Mention } from './features.js';
 import { nameOf, type Name } from './names.js';
 import { termOf } from './terms.js';
 import { wordsOf } from './words.js';
@@ -29,7 +29,8 @@ export const withSurvivors = (merges: Merges): Merges =>
 
 export function entitiesOf(features: string, merges?: Merges): Entity[] {
   const entities = new Map<string, Entity>();
-  for (const mention of decodeFeatures(features).mentions) {
+  for (const { idAt, termAt, nameAt, end } of layoutOf(features).mentions) {
+    const mention = { id: features.slice(idAt, termAt - 1), name: features.slice(nameAt, end) };
     const { id, name } = merges?.get(mention.id) ?? mention;
     if (!entities.has(id)) entities.set(id, { id, name });
   }

@@ -28,17 +28,44 @@ export const encodeFeatures = ({ terms, mentions, asksQuestion }: Features): str
     ...mentions.map(({ id, term, name }) => `${id}\t${term}\t${name}`),
   ].join('\n');
 
-export function decodeFeatures(features: string): Features {
-  const [flag, terms, ...mentions] = features.split('\n');
-  if ((flag !== '?' && flag !== '.') || terms === undefined) {
+/** Where the fields of a mention start, each one past the end of the field before. */
+export interface MentionSpan {
+  idAt: number;
+  termAt: number;
+  nameAt: number;
+  end: number;
+}
+
+/** Where things are in encoded features, so that they can be read with no string cut out. */
+export interface Layout {
+  /** Where each term starts, and then one past the end of the last. */
+  termBounds: number[];
+  mentions: MentionSpan[];
+  asksQuestion: boolean;
+}
+
+const SPACE = 32;
+
+function endOfLine(features: string, from: number): number {
+  const end = features.indexOf('\n', from);
+  return end < 0 ? features.length : end;
+}
+
+export function layoutOf(features: string): Layout {
+  if (!/^[?.]\n/.test(features)) {
     throw new Error('These features did not come from analyze(). Analyze the memory again.');
   }
-  return {
-    terms: terms === '' ? [] : terms.split(' '),
-    mentions: mentions.map((line) => {
-      const [id, term, name] = line.split('\t');
-      return { id, term, name };
-    }),
-    asksQuestion: flag === '?',
-  };
+  let end = endOfLine(features, 2);
+  const termBounds = [2];
+  for (let at = 2; at < end; at++) if (features.charCodeAt(at) === SPACE) termBounds.push(at + 1);
+  if (end > 2) termBounds.push(end + 1);
+
+  const mentions: MentionSpan[] = [];
+  while (end < features.length) {
+    const idAt = end + 1;
+    const termAt = features.indexOf('\t', idAt) + 1;
+    end = endOfLine(features, idAt);
+    mentions.push({ idAt, termAt, nameAt: features.indexOf('\t', termAt) + 1, end });
+  }
+  return { termBounds, mentions, asksQuestion: features[0] === '?' };
 }

@@ -1,4 +1,5 @@
-import { MONTHS } from './vocabulary.js';
+import { termOf } from './terms.js';
+import { MONTHS, TIME_WORDS } from './vocabulary.js';
 
 /** A day, month or year that a query names. A part that is left out matches any. */
 export interface Period {
@@ -20,6 +21,11 @@ const DAY_MS = 86_400_000;
 const DAYS_LATE = 3;
 
 const numberOf = (digits?: string): number | undefined => (digits ? Number(digits) : undefined);
+
+export const TIME_TERMS: readonly string[] = [...TIME_WORDS].map(termOf);
+
+export const asksWhen = (text: string): boolean =>
+  /^\W{0,3}(?:when|how long|(?:what|which) (?:year|month|week|date|day|time))\b/i.test(text);
 
 export function periodIn(text: string): Period | undefined {
   for (const [, dayBefore, name, dayAfter, year] of text.matchAll(WRITTEN)) {

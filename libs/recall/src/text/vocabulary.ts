@@ -33,6 +33,11 @@ export const CALENDAR_WORDS = setOf(
   `${MONTHS.join(' ')} monday tuesday wednesday thursday friday saturday sunday`,
 );
 
+/** Words that place a statement in time. */
+export const TIME_WORDS = setOf(`
+  ${[...CALENDAR_WORDS].join(' ')} yesterday today tonight tomorrow ago last next recently week weekend month year
+`);
+
 /** Other spellings of one thing. Only those that mean nothing else belong here. */
 export const ALIASES: ReadonlyMap<string, string> = new Map(
   Object.entries({

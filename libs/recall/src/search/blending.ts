@@ -1,0 +1,45 @@
+import type { Clues } from './clues.js';
+import { lendersTo } from './context.js';
+import type { Favour } from './favour.js';
+import { heldWeight } from './floor.js';
+import type { Closeness } from './nearness.js';
+import { PARAMETERS } from './parameters.js';
+import { highest, type Scores, type View } from './view.js';
+
+/** Scores by meaning, in context, for those of the slots that have a vector. */
+export function scoreMeanings(
+  slots: Iterable<number>,
+  closeness: Closeness,
+  favour: Favour,
+  view: View,
+): Scores {
+  const scores: Scores = new Map();
+  for (const slot of slots) {
+    const own = closeness(slot);
+    if (own === undefined) continue;
+    const borrowed = lendersTo(slot, view).map(([near, share]) => share * ((closeness(near) ?? 0) - own));
+    // Closeness spans a narrower range than scores by words do, so a full boost would swamp it.
+    scores.set(slot, (own + Math.max(0, ...borrowed)) * Math.sqrt(favour.boost(slot)));
+  }
+  return scores;
+}
+
+/**
+ * Words count for as much of the query as the best of them covers, so that meaning leads for a paraphrase
+ * and words lead for a name or an error code.
+ */
+export function blend(byWords: Scores, byMeaning: Scores, clues: Clues, { tally }: View): Scores {
+  const coverages = [...byWords.keys()].map((slot) => heldWeight(tally.clues[slot], clues.found));
+  const covered = coverages.reduce((most, weight) => Math.max(most, weight), 0);
+  const trust = covered > 0 ? Math.min(1, covered / clues.termWeight) : 0;
+  const [bestByWords, bestByMeaning] = [highest(byWords) || 1, highest(byMeaning) || 1];
+  const scores: Scores = new Map();
+  for (const [slot, score] of byWords) {
+    const words = score / bestByWords;
+    const closeness = byMeaning.get(slot);
+    // A memory that has no vector is taken to be as close as its words suggest.
+    const meaning = closeness === undefined ? words : closeness / bestByMeaning;
+    scores.set(slot, trust * words + PARAMETERS.meaningShare * meaning);
+  }
+  return scores;
+}

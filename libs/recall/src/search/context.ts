@@ -1,0 +1,37 @@
+import { PARAMETERS } from './parameters.js';
+import type { Scores, View } from './view.js';
+
+/** The memories around one, each with the share of its score that it lends. */
+export function lendersTo(slot: number, { corpus, sight, without }: View): [slot: number, share: number][] {
+  if (without.has('neighbours')) return [];
+  const lenders: [number, number][] = [];
+  for (const direction of [-1, 1] as const) {
+    const near = corpus.threads.neighbour(slot, direction, sight.marks);
+    if (near === undefined) continue;
+    const fromPrevious = corpus.asksQuestion[near] ? PARAMETERS.fromQuestion : PARAMETERS.fromPrevious;
+    lenders.push([near, direction < 0 ? fromPrevious : PARAMETERS.fromNext]);
+    const far = corpus.threads.neighbour(near, direction, sight.marks);
+    if (far !== undefined) lenders.push([far, PARAMETERS.fromTwoAway]);
+  }
+  return lenders;
+}
+
+/** The memory that follows a question in its thread. */
+export const answerTo = (slot: number, { corpus, sight, without }: View): number | undefined =>
+  corpus.asksQuestion[slot] && !without.has('neighbours')
+    ? corpus.threads.neighbour(slot, 1, sight.marks)
+    : undefined;
+
+/** Moves each score part of the way to the best of its thread, which is likely to be on the same topic. */
+export function liftByThread(scores: Scores, { corpus, without }: View): Scores {
+  if (without.has('neighbours')) return scores;
+  const best = new Map<object | number, number>();
+  const groupOf = (slot: number): object | number => corpus.threads.identityOf(slot) ?? slot;
+  for (const [slot, score] of scores) best.set(groupOf(slot), Math.max(score, best.get(groupOf(slot)) ?? 0));
+  return new Map(
+    [...scores].map(([slot, score]) => [
+      slot,
+      score + PARAMETERS.fromThread * ((best.get(groupOf(slot)) ?? score) - score),
+    ]),
+  );
+}

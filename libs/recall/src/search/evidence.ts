@@ -1,0 +1,61 @@
+import { VISIBLE } from '../store/sight.js';
+import { blend, scoreMeanings } from './blending.js';
+import type { Clues } from './clues.js';
+import { liftByThread } from './context.js';
+import { favourFor } from './favour.js';
+import { isRelevant, leastCloseness } from './floor.js';
+import { candidatesByWords, scoreWords } from './matching.js';
+import type { Nearness } from './nearness.js';
+import { PARAMETERS } from './parameters.js';
+import { highest, type Scores, type View } from './view.js';
+
+/** Leaves out the weak matches, unless they hold a name that was asked for or all the words of the best. */
+function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }: View): Scores {
+  const top = highest(scores);
+  const decisive = found.reduce((bits, clue, bit) => (clue.isDecisive ? bits | (1 << bit) : bits), 0);
+  const ofBest = [...scores].reduce(
+    (bits, [slot, score]) => (score === top ? bits | tally.clues[slot] : bits),
+    0,
+  );
+  const holdsEnough = (held: number): boolean =>
+    (held & decisive) !== 0 || (held !== 0 && (held & ofBest) === ofBest);
+  return new Map(
+    [...scores].filter(
+      ([slot, score]) => score > 0 && (score >= share * top || holdsEnough(tally.clues[slot])),
+    ),
+  );
+}
+
+/**
+ * The memories that match the query directly, by words or meaning: none unless one passes the relevance
+ * floor. The tally must hold the clues of the visible memories.
+ */
+export function directMatches(
+  text: string,
+  clues: Clues,
+  nearness: Nearness | undefined,
+  wanted: number,
+  view: View,
+): Scores {
+  const { tally, sight } = view;
+  const nearest =
+    nearness?.nearest(VISIBLE, Math.max(wanted, PARAMETERS.nearest)) ?? new Map<number, number>();
+  const floor = leastCloseness(sight.visibleCount);
+  if (highest(nearest) < floor && !tally.touched.some((slot) => isRelevant(tally.clues[slot], clues))) {
+    return new Map();
+  }
+
+  const favour = favourFor(text, clues.found, view);
+  const candidates = candidatesByWords(Math.max(wanted, PARAMETERS.candidates), favour, view);
+  for (const [slot, closeness] of nearest)
+    if (closeness >= PARAMETERS.nearShare * floor) candidates.add(slot);
+  let scores = scoreWords(candidates, clues.found, favour, view);
+  const hasMeaning = nearness !== undefined && nearest.size > 0;
+  if (hasMeaning) {
+    const closeness = nearness.apartFrom([...nearest.keys()].slice(0, PARAMETERS.nearest));
+    scores = blend(scores, scoreMeanings(candidates, closeness, favour, view), clues, view);
+  }
+  for (const [slot, score] of scores) scores.set(slot, score * favour.formFactor(slot));
+  const share = hasMeaning ? PARAMETERS.floorMatchWithMeaning : PARAMETERS.floorMatchByWords;
+  return liftByThread(withoutTail(scores, share, clues, view), view);
+}
