@@ -106,10 +106,13 @@ it("reports another principal's accepted copy, and leaves it theirs", async () =
   expect(await owner.call('erase_memory', request)).toEqual(answer);
   await peer.recall('my own question');
   await owner.recall('something private');
-  expect((await owner.call('erase_queries')).erased_count).toBe(1);
+  const first = await owner.call('erase_queries', { idempotency_key: 'q' });
+  await owner.recall('asked later');
+  expect(await owner.call('erase_queries', { idempotency_key: 'q' })).toEqual(first);
 
   const { reads } = await dump(true);
   expect(reads.join()).toContain('my own question');
+  expect(reads.join()).toContain('asked later');
   expect(reads.join()).not.toContain('something private');
   expect(await peer.list()).toEqual([content]);
 });

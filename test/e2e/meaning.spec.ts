@@ -43,7 +43,19 @@ it('stores and finds by words while the model is down, says so, and catches up',
   expect((await other.call('get_status')).pending).toBe(0);
   expect([await person.recall('zebras'), await person.recall(PARAPHRASE)]).toEqual([[FACT], []]);
 
+  expect((await person.call('recall', { query: PARAPHRASE })).notice).toContain('may miss paraphrases');
+
   endpoint.isDown = false;
+  await settled(person);
+  expect(await person.recall(PARAPHRASE)).toEqual([FACT]);
+});
+
+it('tries a memory again after a rate limit, which is no refusal of its text', async () => {
+  const person = await server.user();
+  endpoint.isRateLimited = true;
+  await person.remember(FACT);
+  await eventually(() => expect(endpoint.limitedCalls).toBeGreaterThan(1));
+  endpoint.isRateLimited = false;
   await settled(person);
   expect(await person.recall(PARAPHRASE)).toEqual([FACT]);
 });

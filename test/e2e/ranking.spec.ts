@@ -13,9 +13,10 @@ describe('entities', () => {
       'The driver is in C.',
       'db-01 is full.',
       'db-02 is idle.',
+      'Redis listens on 10.0.0.1:6379.',
     ];
     for (const note of notes) await person.remember(note);
-    const queries = ['refresh token ttl', 'C++', 'C#', 'C', 'db-01', 'db-02'];
+    const queries = ['refresh token ttl', 'C++', 'C#', 'C', 'db-01', 'db-02', '10.0.0.1'];
 
     for (const [at, query] of queries.entries()) expect((await person.recall(query))[0]).toBe(notes[at]);
     const { entities } = await person.call('list_entities', { query: 'DB-' });
@@ -44,6 +45,18 @@ describe('entities', () => {
     await person.call('undo_merge', { merge_id });
     expect(await person.recall('Mailhawk')).toEqual(['We restart Mailhawk every night.']);
     expect((await person.call('list_merges')).merges).toMatchObject([{ merge_id, undone: true }]);
+  });
+
+  it('keep each merge as it was asked for, so that undoing one leaves the others', async () => {
+    const person = await shared.server.user();
+    for (const name of ['Kestrel', 'Mailhawk', 'Osprey']) await person.remember(`see ${name}`);
+    const { merge_id } = await person.call('merge_entities', { entity: 'Kestrel', into: 'Mailhawk' });
+    await person.call('merge_entities', { entity: 'Osprey', into: 'Kestrel' });
+    expect(await codeOf(person.call('merge_entities', { entity: 'Mailhawk', into: 'Osprey' }))).toBe(
+      'conflict',
+    );
+    await person.call('undo_merge', { merge_id });
+    expect((await person.recall('Osprey')).sort()).toEqual(['see Kestrel', 'see Osprey']);
   });
 
   it('take an alias that no memory holds', async () => {

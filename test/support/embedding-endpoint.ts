@@ -22,15 +22,19 @@ export async function startEmbeddingEndpoint(synonyms = {}) {
   const endpoint = {
     url: '',
     isDown: false,
+    isRateLimited: false,
     refuses: 'Unembeddable',
     texts: [],
+    limitedCalls: 0,
     close: () => server.close().closeAllConnections(),
   };
   const server = createServer(async (request, response) => {
     const { input, encoding_format } = await json(request);
     const texts = [input].flat();
-    const isRefused = endpoint.isDown || texts.some((text) => text.includes(endpoint.refuses));
-    response.writeHead(isRefused ? 400 : 200, { 'content-type': 'application/json' });
+    const isLimited = endpoint.isRateLimited && texts.some((text) => text.includes('Zebras'));
+    if (isLimited) endpoint.limitedCalls++;
+    const isRefused = isLimited || endpoint.isDown || texts.some((text) => text.includes(endpoint.refuses));
+    response.writeHead(isLimited ? 429 : isRefused ? 400 : 200, { 'content-type': 'application/json' });
     if (isRefused) return response.end(JSON.stringify({ error: { message: `Cannot embed ${texts}` } }));
     endpoint.texts.push(...texts);
     const encode = (vector) =>

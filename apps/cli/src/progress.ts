@@ -14,7 +14,7 @@ export function showDownloads(downloads: RunningServer['downloads']): () => void
   const subscription = downloads.subscribe(({ file, loadedBytes, totalBytes }) => {
     if (file !== shownFile) {
       bar.stop();
-      if (process.stderr.isTTY) bar.start(megabytes(totalBytes), 0, { file });
+      if (process.stderr.isTTY && totalBytes > 0) bar.start(megabytes(totalBytes), 0, { file });
       else
         note(JSON.stringify({ level: 'info', file, bytes: totalBytes, msg: 'fetching the embedding model' }));
     }

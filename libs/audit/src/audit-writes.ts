@@ -69,7 +69,8 @@ function eventView(
   };
 }
 
-const isTime = (part: unknown): boolean => Number.isInteger(part) && Math.abs(part as number) < 1e14;
+const isCount = (part: unknown): boolean =>
+  Number.isInteger(part) && (part as number) >= 0 && (part as number) < 1e14;
 
 @QueryHandler(AuditWrites)
 export class AuditWritesHandler {
@@ -80,7 +81,7 @@ export class AuditWritesHandler {
 
   async execute(call: Call<AuditArgs>): Promise<Writes> {
     const { token, withText } = await auditedToken(call.scene, call.args.token_id);
-    const pager = new Pager(call.args, [isTime, isId, Number.isInteger]);
+    const pager = new Pager(call.args, [isCount, isId, isCount]);
     const { rows, page } = pager.cut(await this.fetch(call, pager), ({ recorded_at, commit }) => [
       Date.parse(recorded_at),
       commit.id,

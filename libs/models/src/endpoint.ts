@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit';
 import type { OpenAI } from 'openai';
 import { Fault } from '#kernel';
 import type { Embedder, EndpointSource, OpenOptions } from './embedder.js';
-import { closedFault, codeOf } from './failures.js';
+import { closedFault, codeOf, TextRefused } from './failures.js';
 import { unitVector } from './unit-vector.js';
 
 const BATCH_SIZE = 32;
@@ -53,7 +53,10 @@ const badAnswer = (problem: string): Fault =>
 
 function explain(error: unknown): Fault {
   const { status, name } = error as { status?: number; name?: string };
-  if (status) return endpointFault(`answered with status ${status}. ${cureFor(status)}`);
+  if (status) {
+    const fault = endpointFault(`answered with status ${status}. ${cureFor(status)}`);
+    return [400, 413, 422].includes(status) ? new TextRefused(fault.message) : fault;
+  }
   if (name === 'SyntaxError') return badAnswer('broken JSON');
   return endpointFault(
     `cannot be reached (${codeOf(error) ?? 'no connection'}). Check that it runs at the URL in ENGRAM_EMBEDDINGS.`,

@@ -8,3 +8,6 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export const closedFault = (): Fault => new Fault('The embedder is closed. Open a new one.');
+
+/** The model would not take what it was sent, so sending the same again is no use. */
+export class TextRefused extends Fault {}

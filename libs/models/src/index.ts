@@ -1,3 +1,4 @@
 export type { DownloadProgress, Embedder, EmbeddingsSource, OpenOptions } from './embedder.js';
+export { TextRefused } from './failures.js';
 export { DEFAULT_MODEL } from './local/default-model.js';
 export { openEmbedder } from './open-embedder.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { CommandHandler } from '@nestjs/cqrs';
 import { escapeRegExp } from 'es-toolkit';
 import { EventLog, textErased, type Sql } from '#event-log';
-import { authorOf, defineCommand, Whole, WriteArgs, type Call } from '#verbs';
+import { authorOf, defineCommand, Time, WriteArgs, Writer, type Call } from '#verbs';
 import type { AskedText } from './events.js';
 import { UsageRecorder } from './usage-recorder.js';
 
@@ -13,12 +13,15 @@ interface Named {
 
 interface RecordedQuery {
   id: string;
+  read_at: Date;
   asked: AskedText;
   memory_ids: string[];
 }
 
 const queriesOf = (sql: Sql, readerId: string): Promise<RecordedQuery[]> =>
-  sql.query('SELECT id, asked, memory_ids FROM reads WHERE reader_id = $1 AND asked IS NOT NULL', [readerId]);
+  sql.query('SELECT id, read_at, asked, memory_ids FROM reads WHERE reader_id = $1 AND asked IS NOT NULL', [
+    readerId,
+  ]);
 
 const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 
@@ -41,26 +44,25 @@ export class QueryEraser {
     private readonly recorder: UsageRecorder,
   ) {}
 
-  eraseAbout(call: Call, entities: Named[], memoryIds: string[]): Promise<number> {
+  eraseAbout(call: Call, entities: Named[], memoryIds: string[]): Promise<void> {
     return this.erase(call, concerning(entities, memoryIds));
   }
 
-  async erase(call: Call, isDoomed: (query: RecordedQuery) => boolean): Promise<number> {
+  async erase(call: Call, isDoomed: (query: RecordedQuery) => boolean): Promise<void> {
     const readerId = call.scene.actor.id;
     await this.recorder.flushOrRefuse();
-    const { result } = await this.log.usage.commit(async (sql) => {
+    await this.log.usage.commit(async (sql) => {
       const doomed = (await queriesOf(sql, readerId)).filter(isDoomed);
       return {
         events: doomed.map(({ id }) => ({ ...authorOf(call), ...textErased(id, readerId) })),
-        result: doomed.length,
+        result: null,
       };
     });
-    return result;
   }
 }
 
 export class ErasedQueries {
-  @Whole() erased_count!: number;
+  @Time({ about: 'Every query up to this time is erased.' }) erased_until!: string;
 }
 
 export const EraseQueries = defineCommand({
@@ -75,9 +77,15 @@ export const EraseQueries = defineCommand({
 
 @CommandHandler(EraseQueries)
 export class EraseQueriesHandler {
-  constructor(private readonly eraser: QueryEraser) {}
+  constructor(
+    private readonly eraser: QueryEraser,
+    private readonly writer: Writer,
+  ) {}
 
   async execute(call: Call<WriteArgs>): Promise<ErasedQueries> {
-    return { erased_count: await this.eraser.erase(call, () => true) };
+    // A retry under the same key gets the first time again, and so spares later queries.
+    const { result: until } = await this.writer.write(call, ({ now }) => ({ events: [], result: now }));
+    await this.eraser.erase(call, ({ read_at }) => read_at.toISOString() <= until);
+    return { erased_until: until };
   }
 }

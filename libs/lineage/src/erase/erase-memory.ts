@@ -43,11 +43,16 @@ export class EraseMemoryHandler {
     // Queries live in another stream and go first: if the rest fails, a retry can still tell which they are.
     const doomed = await versionsAndDerived(call.scene, id);
     const entities = await entitiesOnlyIn(call.scene, doomed);
-    await this.queries.eraseAbout(
-      call,
-      entities,
-      doomed.map((memory) => memory.id),
-    );
+    // Card, account and phone numbers are no entities, yet they are what gets erased.
+    const numbers = doomed.flatMap(({ content }) => content?.match(/\d[\d -]{4,}\d/g) ?? []);
+    const named = [...entities, ...numbers.map((name) => ({ id: name, name }))];
+    const sweep = (): Promise<void> =>
+      this.queries.eraseAbout(
+        call,
+        named,
+        doomed.map((memory) => memory.id),
+      );
+    await sweep();
 
     const { result } = await this.writer.write(call, async (scene) => {
       const memories = await versionsAndDerived(scene, id);
@@ -58,6 +63,8 @@ export class EraseMemoryHandler {
         await mergesNaming(scene, entities),
       );
     });
+    // For recalls that found it in between.
+    await sweep();
     return result;
   }
 }

@@ -2,19 +2,21 @@ import { conflict, newId } from '#kernel';
 import type { Entity } from '#recall';
 import type { Actor } from '#verbs';
 import type { EntitiesMerged, MergeUndone } from './events.js';
-import { flatten, type MergeRow } from './merges.js';
+import type { MergeRow } from './merges.js';
 
 export function mergeEntities(actor: Actor, entity: Entity, into: Entity, live: MergeRow[]): EntitiesMerged {
   const earlier = live.find((merge) => merge.entity.id === entity.id);
   if (earlier) throw conflict(`This entity is already merged. Undo ${earlier.id} first.`);
-  const target = flatten(live).get(into.id) ?? into;
-  if (target.id === entity.id) throw conflict('These already are one entity. Name two different ones.');
+  const targets = new Map(live.map((merge) => [merge.entity.id, merge.target.id]));
+  for (let id: string | undefined = into.id; id; id = targets.get(id)) {
+    if (id === entity.id) throw conflict('These already are one entity. Name two different ones.');
+  }
   return {
     type: 'entities.merged',
     subject: newId('merge'),
     owner: actor.id,
     data: {},
-    text: { entity, into: target },
+    text: { entity, into },
   };
 }
 

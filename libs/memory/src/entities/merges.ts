@@ -20,7 +20,7 @@ export const liveMerges = ({ sql, actor }: Scene): Promise<MergeRow[]> =>
   sql.find(MergeRow, { where: { owner_id: actor.id, undone: false }, order: { revision: 'ASC' } });
 
 /** Follows chains, so that each merged entity maps to the one that stands for it in the end. */
-export function flatten(rows: MergeRow[]): Merges {
+function flatten(rows: MergeRow[]): Merges {
   const direct = new Map(rows.map(({ entity, target }) => [entity.id, target]));
   const endOf = (entity: Entity): Entity => {
     const next = direct.get(entity.id);

@@ -27,7 +27,7 @@ export interface Download {
   totalBytes: number;
 }
 
-const QUERY_TIMEOUT_MS = 2000;
+const QUERY_TIMEOUT_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 300_000;
 
@@ -84,7 +84,8 @@ export class Embeddings {
       const vector = await withTimeout(() => model.embedder.embedQuery(query), QUERY_TIMEOUT_MS);
       return { vector, calibration: model.calibration };
     } catch {
-      void this.stillWorks(model);
+      // A full queue refuses the probe too, and is no sign that the model is down.
+      setTimeout(() => void this.stillWorks(model), QUERY_TIMEOUT_MS).unref();
       return undefined;
     }
   }

@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { merge } from 'rxjs';
 import { EventLog, Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
+import { TextRefused } from '#models';
 import { packVector } from '#recall';
 import { memoryProjection } from '../projection.js';
 import { Embeddings, type Model } from './embeddings.js';
@@ -58,12 +59,12 @@ export class VectorWriter {
     return false;
   }
 
-  /** Halves a failing batch down to the text at fault. One that a working model refuses twice gets no vector. */
-  private async embed(model: Model, texts: string[], isRetry = false): Promise<(Float32Array | undefined)[]> {
+  /** Halves a refused batch down to the text at fault, which gets no vector. Any other failure is retried later. */
+  private async embed(model: Model, texts: string[]): Promise<(Float32Array | undefined)[]> {
     try {
       return await model.embedder.embedPassages(texts);
     } catch (error) {
-      if (!(await this.embeddings.stillWorks(model))) throw error;
+      if (!(await this.embeddings.stillWorks(model)) || !(error instanceof TextRefused)) throw error;
       if (texts.length > 1) {
         const half = texts.length >> 1;
         return [
@@ -71,7 +72,6 @@ export class VectorWriter {
           ...(await this.embed(model, texts.slice(half))),
         ];
       }
-      if (!isRetry) return this.embed(model, texts, true);
       this.log.warn({ error }, 'the model refused a memory, which will be found by its words alone');
       return [undefined];
     }

@@ -22,7 +22,10 @@ import {
   type RecalledMemory,
 } from './verb.js';
 
-interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds'> {
+const WITHOUT_MEANING =
+  'The embedding model was not available, so this went by words and entities, and may miss paraphrases.';
+
+interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds' | 'notice'> {
   /** By memory id, best first. */
   hits: Map<string, Pick<RecalledMemory, 'score' | 'why'>>;
 }
@@ -61,7 +64,7 @@ export class RecallHandler {
         .map((memory) => past?.rewind(memory) ?? memory),
     );
     const ranked = views.map((view) => ({ ...view, ...hits.get(view.memory_id) }) as RecalledMemory);
-    const memories = withinBudget(ranked, args.max_tokens);
+    const memories = withinBudget(ranked, args.max_tokens, ({ why, ...memory }) => memory);
 
     const recallId = newId('recall');
     this.usage.record(call, {
@@ -78,7 +81,13 @@ export class RecallHandler {
       asked: { query: args.query, entity_ids: args.entity_ids, seed_ids: findings.entity_ids },
     });
     const truncated = (args.limit ?? 0) > MAX_RESULTS || memories.length < ranked.length || undefined;
-    return { memories, ...findings, recall_id: recallId, truncated, notice };
+    return {
+      memories,
+      ...findings,
+      recall_id: recallId,
+      truncated,
+      notice: [notice, findings.notice].filter(Boolean).join(' ') || undefined,
+    };
   }
 
   private async search(
@@ -112,6 +121,8 @@ export class RecallHandler {
       elsewhere: describeElsewhere(
         found.elsewhere.map((slot) => past?.stateOf(catalogue.ids[slot]) ?? catalogue.standings[slot]),
       ),
+      notice:
+        text && !meaning && this.embeddings.availability.value.state !== 'off' ? WITHOUT_MEANING : undefined,
       seeds: trace && seedsOf(trace, catalogue.ids),
     };
   }

@@ -17,6 +17,8 @@ const CACHED_OUTLOOKS = 16;
 /** One reader's own and borrowed memories, kept level with the ledger, the vector cache and the reader's use. */
 export class ReaderIndex {
   readonly catalogue: Catalogue;
+  /** Whose vectors it takes. It is set once, when a model has loaded. */
+  model?: string;
   private readonly outlooks = new LRUCache<string, { outlook: Outlook; grants: Grants }>({
     max: CACHED_OUTLOOKS,
   });
@@ -30,7 +32,7 @@ export class ReaderIndex {
   private readonly vectorless = new Map<string, number[]>();
   private catchingUp: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly options: IndexOptions & { model?: string }) {
+  constructor(readonly options: IndexOptions) {
     this.catalogue = new Catalogue(options);
   }
 
@@ -72,7 +74,7 @@ export class ReaderIndex {
   private put(entry: Entry): void {
     const isNew = !this.catalogue.has(entry);
     this.catalogue.put(entry);
-    if (!isNew || !this.options.model || entry.standing.status === 'erased') return;
+    if (!isNew || entry.standing.status === 'erased') return;
     const revisions = this.vectorless.get(entry.standing.owner_id) ?? [];
     this.vectorless.set(entry.standing.owner_id, revisions);
     revisions.push(entry.revision);
@@ -106,7 +108,7 @@ export class ReaderIndex {
   }
 
   private async takeVectors(sql: Sql): Promise<void> {
-    const { model } = this.options;
+    const { model } = this;
     if (!model) return;
     for (const [ownerId, revisions] of this.vectorless) {
       const left = await feedVectors(sql, { ownerId, model }, revisions, (revision, packed) =>

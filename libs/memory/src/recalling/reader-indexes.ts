@@ -27,11 +27,13 @@ export class ReaderIndexes {
     const key = `${scene.actor.id} ${merges.size > 0}`;
     const model = this.embeddings.modelId;
     const kept = this.byRecency.get(key)?.index;
-    const isUsable = kept?.options.merges === merges && kept.options.model === model;
-    const index = isUsable ? kept : new ReaderIndex({ merges, model, without: this.settings.recallWithout });
+    const isUsable = kept?.options.merges === merges && (kept.model ?? model) === model;
+    const index = isUsable ? kept : new ReaderIndex({ merges, without: this.settings.recallWithout });
+    index.model = model;
     this.keep(key, index);
     await index.catchUp(scene, grants);
-    this.keep(key, index);
+    // Its size is known only now. Meanwhile a newer index may have taken its place.
+    if (this.byRecency.get(key)?.index === index) this.keep(key, index);
     for (const id of this.byRecency.keys()) {
       if (id === key || this.totalBytes <= this.settings.indexMemoryMb * 2 ** 20) break;
       this.drop(id);

@@ -1,7 +1,10 @@
 import { Worker } from 'node:worker_threads';
 import { Fault } from '#kernel';
-import { closedFault, codeOf } from '../failures.js';
+import { closedFault, codeOf, TextRefused } from '../failures.js';
 import type { Model } from './model-folder.js';
+
+/** A few seconds of work. Behind more than this, a recall would give up before its turn. */
+const MAX_WAITING_QUERIES = 200;
 
 interface Job {
   text: string;
@@ -38,6 +41,9 @@ export class ModelThread {
 
   embed(kind: 'query' | 'passage', text: string): Promise<Float32Array> {
     if (this.failure) return Promise.reject(this.failure);
+    if (kind === 'query' && this.waiting.query.length >= MAX_WAITING_QUERIES) {
+      return Promise.reject(new Fault('Too many queries wait for the embedding model. Ask less often.'));
+    }
     return new Promise((resolve, reject) => {
       this.waiting[kind].push({ text, resolve, reject });
       if (!this.current) this.startNext();
@@ -57,7 +63,9 @@ export class ModelThread {
   private finish(vector?: Float32Array): void {
     if (vector) this.current?.resolve(vector);
     else
-      this.current?.reject(new Fault('The embedding model failed on a text. Check ENGRAM_EMBEDDINGS_MODEL.'));
+      this.current?.reject(
+        new TextRefused('The embedding model failed on a text. Check ENGRAM_EMBEDDINGS_MODEL.'),
+      );
     this.startNext();
   }
 

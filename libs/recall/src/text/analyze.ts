@@ -5,7 +5,7 @@ import { storedTerms } from './terms.js';
 import { wordsOf } from './words.js';
 
 /** Raise this whenever some text would get different features, so that stored ones are made again. */
-export const ANALYZER_VERSION: number = 2;
+export const ANALYZER_VERSION: number = 3;
 
 const MAX_FOUND_NAMES = 64;
 

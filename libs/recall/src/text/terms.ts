@@ -19,6 +19,8 @@ export function termOf(key: string): string {
 function spacedTerms(word: Word): string[] {
   if (word.isStopWord) return [];
   const terms = [termOf(word.key)];
+  const hostAndPort = /^(\d+(?:\.\d+){3}):(\d+)$/.exec(word.text);
+  if (hostAndPort) return [...terms, hostAndPort[1], hostAndPort[2]];
   if (/^[A-Z]?[a-z]+$/.test(word.text) || /^v?[\d.,:]+$/.test(word.text)) return terms;
   const parts = word.text.split(PART_BOUNDARY);
   if (parts.length === 1) return terms;
