@@ -1,5 +1,6 @@
 import { isDatabaseUnavailable } from '#database';
 import { Refusal, unavailable } from '#kernel';
+import type { Checkpoint } from './checkpoint.js';
 import type { Authored } from './events.js';
 import type { Sql } from './sql.js';
 import { positionAt, StreamTransaction, type Position, type Stream } from './stream-transaction.js';
@@ -37,6 +38,7 @@ export class CommitQueue {
   constructor(
     private readonly pool: Sql,
     private readonly stream: Stream,
+    private readonly onCommitted: (checkpoint: Checkpoint) => void,
   ) {}
 
   add<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
@@ -63,7 +65,7 @@ export class CommitQueue {
     const answers: (() => void)[] = [];
     let deciding = false;
     try {
-      await this.pool.transaction(async (sql) => {
+      const checkpoint = await this.pool.transaction(async (sql) => {
         const transaction = await StreamTransaction.begin(sql, this.stream);
         while (!(await transaction.catchUpPage()));
         deciding = true;
@@ -73,7 +75,9 @@ export class CommitQueue {
         }
         deciding = false;
         await transaction.append();
+        return transaction.checkpoint;
       });
+      this.onCommitted(checkpoint);
       this.waiting.splice(0, answers.length);
       for (const answer of answers) answer();
     } catch (error) {

@@ -46,13 +46,14 @@ export class Journal {
     readonly sql: Sql,
     private readonly stream: Stream,
   ) {
-    this.queue = new CommitQueue(sql, stream);
+    this.queue = new CommitQueue(sql, stream, (checkpoint) => {
+      this.reached = checkpoint;
+      this.committed.next();
+    });
   }
 
-  async commit<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
-    const committed = await this.queue.add(decide);
-    this.committed.next();
-    return committed;
+  commit<Result>(decide: Decide<Result>): Promise<Committed<Result>> {
+    return this.queue.add(decide);
   }
 
   /** Unsealed and upcast. The caller knows from the read models that these belong to complete commits. */

@@ -17,6 +17,7 @@ export type Read = Omit<ReadFacts, 'read_at' | 'ledger_revision'> & { id: string
 @Injectable()
 export class UsageRecorder {
   private unrecorded: Authored<MemoriesRead>[] = [];
+  private batches = 0;
   private hasStarted = false;
   private flushing: Promise<void> = Promise.resolve();
   private readonly due = new Subject<void>();
@@ -26,6 +27,11 @@ export class UsageRecorder {
     private readonly eventLog: EventLog,
     @Inject(LOG) private readonly log: Log,
   ) {}
+
+  /** Changes with each batch of this node's, and every second for those of other nodes. */
+  get edition(): string {
+    return `${this.batches} ${Math.floor(Date.now() / 1000)}`;
+  }
 
   /** Refuses once the backlog is full: a read that cannot be audited is not served. */
   record(call: Call, { id, asked, ...facts }: Read): void {
@@ -79,6 +85,7 @@ export class UsageRecorder {
     try {
       await this.eventLog.usage.commit(() => Promise.resolve({ events: batch, result: null }));
       this.unrecorded = this.unrecorded.slice(batch.length);
+      this.batches++;
     } catch (error) {
       this.log.error({ error, reads: batch.length }, 'could not record reads; will retry');
       this.due.next();

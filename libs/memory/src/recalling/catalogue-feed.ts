@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '#event-log';
 import { analyze } from '#recall';
 import type { Status } from '../memory.js';
@@ -6,7 +7,7 @@ import type { Entry } from './catalogue.js';
 import type { Selection } from './selections.js';
 
 /** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
-const PAGE_ROWS = 1000;
+const PAGE_ROWS = 2000;
 
 const NO_FEATURES = analyze({ content: '' });
 
@@ -88,17 +89,25 @@ export async function feedChanges(
   afterRevision: number,
   take: (entry: Entry) => void,
 ): Promise<number> {
-  for (let reached = afterRevision; ;) {
+  const pageAfter = async (revision: number): Promise<PackedRow[]> => {
     const [{ rows }] = await sql.query<{ rows: PackedRow[] | null }[]>(
       `SELECT ${PACKED} AS rows FROM (
          SELECT * FROM memories WHERE changed_revision > $1 AND ${where}
          ORDER BY changed_revision LIMIT ${PAGE_ROWS}) page`,
-      [reached, ...parameters],
+      [revision, ...parameters],
     );
-    for (const row of rows ?? []) {
-      take(unpack(row));
-      reached = Math.max(reached, row[0]);
-    }
-    if (!rows || rows.length < PAGE_ROWS) return reached;
+    return rows ?? [];
+  };
+  const takeAll = async (rows: PackedRow[]): Promise<void> => {
+    // Lets the query for the next page go out first, so that the database works while this one is indexed.
+    if (rows.length === PAGE_ROWS) await nextTurn();
+    for (const row of rows) take(unpack(row));
+  };
+
+  let reached = afterRevision;
+  for (let rows = await pageAfter(reached); rows.length > 0;) {
+    reached = rows.reduce((last, [changedRevision]) => Math.max(last, changedRevision), reached);
+    [rows] = await Promise.all([rows.length === PAGE_ROWS ? pageAfter(reached) : [], takeAll(rows)]);
   }
+  return reached;
 }

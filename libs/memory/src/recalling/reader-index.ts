@@ -30,6 +30,7 @@ export class ReaderIndex {
   private readonly grantorIds = new Set<string>();
   /** By owner, the revisions of the memories that still lack a vector. */
   private readonly vectorless = new Map<string, number[]>();
+  private usesEdition?: string;
   private catchingUp: Promise<unknown> = Promise.resolve();
 
   constructor(readonly options: IndexOptions) {
@@ -41,13 +42,14 @@ export class ReaderIndex {
   }
 
   /** Resolves once the catalogue has reached the scene. Callers take turns, so a load happens once. */
-  catchUp(scene: Scene, grants?: Grants): Promise<void> {
+  catchUp(scene: Scene, usesEdition: string, grants?: Grants): Promise<void> {
     const turn = this.catchingUp.then(async () => {
       const needed = scene.changedAt[memoryProjection.name] ?? 0;
       await this.takeOwn(scene, needed);
       if (grants) await this.takeBorrowed(scene.sql, grants, needed);
       await this.takeVectors(scene.sql);
-      await this.takeUses(scene);
+      if (this.usesEdition !== usesEdition) await this.takeUses(scene);
+      this.usesEdition = usesEdition;
     });
     this.catchingUp = turn.catch(() => undefined);
     return turn;

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#settings';
+import { UsageRecorder } from '#usage';
 import type { Scene } from '#verbs';
 import { MergeCache } from '../entities/merges.js';
 import type { Grants } from '../grants.js';
@@ -18,6 +19,7 @@ export class ReaderIndexes {
     private readonly settings: Settings,
     private readonly merges: MergeCache,
     private readonly embeddings: Embeddings,
+    private readonly usage: UsageRecorder,
   ) {}
 
   /** Without `grants`, only the reader's own memories are brought up to date. */
@@ -31,7 +33,7 @@ export class ReaderIndexes {
     const index = isUsable ? kept : new ReaderIndex({ merges, without: this.settings.recallWithout });
     index.model = model;
     this.keep(key, index);
-    await index.catchUp(scene, grants);
+    await index.catchUp(scene, this.usage.edition, grants);
     // Its size is known only now. Meanwhile a newer index may have taken its place.
     if (this.byRecency.get(key)?.index === index) this.keep(key, index);
     for (const id of this.byRecency.keys()) {
