@@ -124,7 +124,8 @@ export class Embeddings {
       onProgress: (step) => this.downloads.next(step),
     });
     const close = once(() => embedder.close());
-    signal.addEventListener('abort', close);
+    const onAbort = (): void => void close();
+    signal.addEventListener('abort', onAbort);
     try {
       const queries = await Promise.all(CALIBRATION_TEXTS.queries.map((text) => embedder.embedQuery(text)));
       const calibration = calibrate(queries, await embedder.embedPassages([...CALIBRATION_TEXTS.passages]));
@@ -134,7 +135,7 @@ export class Embeddings {
       this.log.info({ model: embedder.id }, 'embeddings ready');
       await firstValueFrom(this.availability.pipe(filter(({ state }) => state !== 'ready')));
     } finally {
-      signal.removeEventListener('abort', close);
+      signal.removeEventListener('abort', onAbort);
       await close();
     }
   }
