@@ -25,8 +25,7 @@ export class ListInboxArgs extends PageArgs {
 
   @Whole({
     optional: true,
-    max: MAX_WAIT_SECONDS,
-    about: 'If it is empty, wait this long for an item, in place of polling.',
+    about: `If it is empty, wait this long for an item, up to ${MAX_WAIT_SECONDS}, in place of polling.`,
   })
   wait_seconds?: number;
 }
@@ -66,7 +65,7 @@ export class ListInboxHandler {
   async execute(call: Call<ListInboxArgs>): Promise<Inbox> {
     const sources = sourcesFor(call.args.category);
     const pager = new Pager(call.args, [Number.isInteger, isId]);
-    const deadline = Date.now() + (call.args.wait_seconds ?? 0) * 1000;
+    const deadline = Date.now() + Math.min(call.args.wait_seconds ?? 0, MAX_WAIT_SECONDS) * 1000;
     let items: InboxItem[] = [];
     for (let scene: Scene | undefined = call.scene; scene;) {
       items = [];
