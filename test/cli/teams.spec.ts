@@ -158,7 +158,7 @@ describe('teams', () => {
     const waiting = ada.text('inbox', '--wait');
     await Promise.all([
       bot.refused('[invalid_argument]', 'suggest', '--to=ada@example.com'),
-      ada.refused('[invalid_argument]', 'inbox', '--wait=9999'),
+      ada.refused('[invalid_argument]', 'inbox', '--wait=-1'),
     ]);
     const { recap_id, memory_ids } = await bot.json(
       'suggest',
