@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { folderHolder } from '#data-folder';
+import { SHORT_LIVED } from '../support/server-process.js';
 
 export const ENTRY_FILE = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
 
@@ -51,7 +52,10 @@ export class Sandbox {
   private readonly started: Running[] = [];
 
   start(args: string[], { env, cwd = this.root }: RunOptions = {}): Running {
-    const child = spawn(process.execPath, [ENTRY_FILE, ...args], { cwd, env: { ...this.env, ...env } });
+    const child = spawn(process.execPath, [...SHORT_LIVED, ENTRY_FILE, ...args], {
+      cwd,
+      env: { ...this.env, ...env },
+    });
     const output: Outcome = { code: null, stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));

@@ -5,6 +5,9 @@ import { fileURLToPath } from 'node:url';
 
 const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
 
+/** A test's server is too short-lived to earn back the time that V8 spends optimising PGlite's WebAssembly. */
+export const SHORT_LIVED = ['--wasm-tiering-budget=100000000'];
+
 /** Runs the built `engram serve` on a free port, with none of this shell's Engram settings. */
 export function spawnServer(env, { args = [], nodeArgs = [] } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ENGRAM_'));

@@ -5,7 +5,7 @@ import { createLog } from '#kernel';
 import { MIGRATIONS } from '../../apps/server/src/features.js';
 import { Person } from './person.js';
 import { createTestDatabase } from './postgres.js';
-import { spawnServer } from './server-process.js';
+import { SHORT_LIVED, spawnServer } from './server-process.js';
 
 /** A real server process: on PostgreSQL when ENGRAM_TEST_DATABASE_URL is set, else on the embedded database. */
 export class TestServer {
@@ -43,7 +43,7 @@ export class TestServer {
 
   async resume(env = {}, args = []) {
     const database = { ENGRAM_DATA_DIR: this.dataDir, ENGRAM_DATABASE_URL: this.postgres?.url ?? '' };
-    this.process = await spawnServer({ ...database, ...this.env, ...env }, { args });
+    this.process = await spawnServer({ ...database, ...this.env, ...env }, { args, nodeArgs: SHORT_LIVED });
     const token = await readFile(join(this.dataDir, 'admin.token'), 'utf8');
     this.admin = await Person.withToken(this, token.trim());
   }
