@@ -111,7 +111,7 @@ it('logs requests as JSON, with no token and no text', async () => {
   const { output } = shared.server;
   const logged = output
     .split('\n')
-    .filter((line) => line.startsWith('{'))
+    .filter((line) => line.startsWith('{"level"'))
     .map((line) => JSON.parse(line));
   expect(logged).toContainEqual(
     expect.objectContaining({ route: 'POST /v1/recall', status: 200, token_id: admin.tokenId }),
