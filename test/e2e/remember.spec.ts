@@ -110,7 +110,9 @@ describe('the same text', () => {
   it('is another memory with another ring, anchor or owner', async () => {
     const [person, other] = [await shared.server.user(), await shared.server.user()];
     await person.remember('Use tabs.');
-    expect((await person.remember('Use tabs.', { context_id: 'c' })).duplicate).toBe(false);
+    expect((await person.remember('Use tabs.', { context_id: 'c', owner_scope: 'user' })).duplicate).toBe(
+      false,
+    );
     expect((await person.remember('Use tabs.', { context_id: 'c', owner_scope: 'context' })).duplicate).toBe(
       false,
     );

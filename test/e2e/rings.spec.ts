@@ -70,11 +70,12 @@ describe('reach', () => {
 });
 
 describe('the default ring', () => {
-  it('is the project, else user, for a human', async () => {
+  it('is the context, else the project, else user, for a human', async () => {
     const person = await shared.server.user();
     const active_project_id = await person.project();
-    expect((await person.remember('One.', { context_id: 'c' })).scope).toBe('user');
-    expect((await person.remember('Two.', { context_id: 'c', active_project_id })).scope).toBe('project');
+    expect((await person.remember('One.', { context_id: 'c', active_project_id })).scope).toBe('context');
+    expect((await person.remember('Two.', { task_id: 't', active_project_id })).scope).toBe('project');
+    expect((await person.remember('Three.', { task_id: 't' })).scope).toBe('user');
   });
 
   it('is the context, else the project, else a refusal, for an agent', async () => {
@@ -170,7 +171,7 @@ describe('changing a ring', () => {
 
   it('refuses to make two of one memory', async () => {
     const person = await shared.server.user();
-    const wide = await person.remember('Use tabs.', { context_id: 'c' });
+    const wide = await person.remember('Use tabs.', { owner_scope: 'user', context_id: 'c' });
     const { memory_id } = await person.remember('Use tabs.', { owner_scope: 'context', context_id: 'c' });
     expect(await refusal(person.call('rescope_memory', { memory_id, owner_scope: 'user' }))).toEqual({
       code: 'conflict',

@@ -21,7 +21,7 @@ export const ANCHOR_OF = { task: 'task_id', context: 'context_id', project: 'pro
 const ARGUMENT_FOR = { task: 'task_id', context: 'context_id', project: 'active_project_id or repository' };
 
 function defaultRing(actor: Actor, anchors: Anchors): Ring {
-  if (actor.kind === 'agent' && anchors.context_id) return 'context';
+  if (anchors.context_id) return 'context';
   if (anchors.project_id) return 'project';
   if (actor.kind === 'human') return 'user';
   throw new Refusal(

@@ -20,7 +20,7 @@ export class RememberArgs extends SituatedWriteArgs {
     about:
       'The ring, which is where it will be recalled. user: everywhere. project: in that project. ' +
       'context: under that context_id. task: under that task_id. ' +
-      'Default: context for an agent that declares one, else project if one is declared, else user (an agent has to ask for it).',
+      'Default: context if one is declared, else project if one is, else user (an agent has to ask for it).',
   })
   owner_scope?: Ring;
 
