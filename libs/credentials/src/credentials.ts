@@ -1,5 +1,8 @@
 import { secretlintSpans, type Span } from './secretlint.js';
 
+/** Raise this whenever some text would be judged otherwise, so that stored texts are judged again. */
+export const DETECTOR_VERSION: number = 1;
+
 /** What stands where a credential stood. */
 export const REDACTED = '[redacted]';
 
@@ -28,23 +31,32 @@ function toEndOfWord(text: string, [start, end]: Span): Span {
   return [start, end + (rest.exec(text)?.[0].length ?? 0)];
 }
 
-async function credentialSpans(text: string): Promise<Span[]> {
+function credentialSpans(text: string): Span[] {
   const own = BEYOND_SECRETLINT.flatMap((pattern) =>
     [...text.matchAll(pattern)].map(({ index, 0: match }): Span => [index, index + match.length]),
   );
-  const found = (await secretlintSpans(text)).map((span) => toEndOfWord(text, span));
+  const found = secretlintSpans(text).map((span) => toEndOfWord(text, span));
   return [...own, ...found].sort(([a], [b]) => a - b);
 }
 
-export const holdsCredential = async (text: string): Promise<boolean> =>
-  (await credentialSpans(text)).length > 0;
+export const holdsCredential = (text: string): boolean => credentialSpans(text).length > 0;
 
-export async function withoutCredentials(text: string): Promise<string> {
-  let kept = '';
-  let position = 0;
-  for (const [start, end] of await credentialSpans(text)) {
-    if (start >= position) kept += text.slice(position, start) + REDACTED;
-    position = Math.max(position, end);
-  }
-  return kept + text.slice(position);
+/** For a text that is kept in parts. A credential can lie in two of them, or have its label in another. */
+export function withoutCredentialsAcross(parts: string[]): string[] {
+  const text = parts.join('');
+  const spans = credentialSpans(text);
+  let partEnd = 0;
+  return parts.map((part) => {
+    let position = partEnd;
+    let kept = '';
+    partEnd += part.length;
+    for (const [start, end] of spans) {
+      if (start >= partEnd || end <= position) continue;
+      kept += text.slice(position, start) + REDACTED;
+      position = end;
+    }
+    return kept + text.slice(position, partEnd);
+  });
 }
+
+export const withoutCredentials = (text: string): string => withoutCredentialsAcross([text])[0];

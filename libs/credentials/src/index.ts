@@ -1,1 +1,7 @@
-export { holdsCredential, REDACTED, withoutCredentials } from './credentials.js';
+export {
+  DETECTOR_VERSION,
+  holdsCredential,
+  REDACTED,
+  withoutCredentials,
+  withoutCredentialsAcross,
+} from './credentials.js';

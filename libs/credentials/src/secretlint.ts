@@ -1,16 +1,14 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 
 export type Span = readonly [start: number, end: number];
-
-const loadRules = async () => (await import('@secretlint/secretlint-rule-preset-recommend')).rules;
-let loading: ReturnType<typeof loadRules> | undefined;
 
 /**
  * What secretlint's recommended rules find. They are called directly: its runner keeps profiling marks for
  * every text for ever, so that a server would grow and slow down. Filters are left out, since they let a
  * comment in the text turn the detection off.
  */
-export async function secretlintSpans(content: string): Promise<Span[]> {
+export function secretlintSpans(content: string): Span[] {
   const spans: Span[] = [];
   const context: SecretLintRuleContext = {
     sharedOptions: {},
@@ -19,8 +17,8 @@ export async function secretlintSpans(content: string): Promise<Span[]> {
     ignore: () => undefined,
   };
   const source = { content, contentType: 'text', ext: '' } as SecretLintSourceCode;
-  for (const rule of await (loading ??= loadRules())) {
-    if (rule.meta.type === 'scanner') await rule.create(context, { enableIDScanRule: true }).file?.(source);
+  for (const rule of rules) {
+    if (rule.meta.type === 'scanner') void rule.create(context, { enableIDScanRule: true }).file?.(source);
   }
   return spans;
 }

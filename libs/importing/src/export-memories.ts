@@ -2,8 +2,8 @@ import { QueryHandler } from '@nestjs/cqrs';
 import { differenceBy, groupBy } from 'es-toolkit';
 import { IMPRINTER } from '#articles';
 import { queryRecords } from '#event-log';
-import { isOwn, STATE_COLUMNS, withinPins, type StoredMemory } from '#memory';
-import { analyze, entitiesOf } from '#recall';
+import { featuresOf, isOwn, STATE_COLUMNS, withinPins, type StoredMemory } from '#memory';
+import { entitiesOf } from '#recall';
 import { UsageRecorder } from '#usage';
 import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
 import { fetchJoinedProjects } from './joined-projects.js';
@@ -66,7 +66,11 @@ const fetchPast = ({ sql, actor }: Scene, ids: string[]): Promise<(ExportedPastB
 
 /** The names that the writer added. The others are found in the text again. */
 function addedEntities({ content, title, features }: Row): string[] | undefined {
-  const added = differenceBy(entitiesOf(features), entitiesOf(analyze({ content, title })), ({ id }) => id);
+  const added = differenceBy(
+    entitiesOf(features),
+    entitiesOf(featuresOf({ content, title })),
+    ({ id }) => id,
+  );
   return added.length > 0 ? added.map(({ name }) => name) : undefined;
 }
 

@@ -1,6 +1,5 @@
-import { holdsCredential } from '#credentials';
 import type { NewEvent } from '#event-log';
-import { isOwn, loadFacts, type Ring, type SituatedWriteArgs, type Situations } from '#memory';
+import { isOwn, isSensitive, loadFacts, type Ring, type SituatedWriteArgs, type Situations } from '#memory';
 import type { Call } from '#verbs';
 import { addFact } from './facts.js';
 import { Holdings } from './holdings.js';
@@ -14,8 +13,7 @@ type FactsArgs = SituatedWriteArgs & { owner_scope?: Ring; source_agent?: string
 
 export const factImporter = (situations: Situations, call: Call<FactsArgs>): Importer<Fact> => ({
   shape: Fact,
-  holdsCredential: ({ content, title = '', entities = [] }) =>
-    holdsCredential([title, ...entities, content].join('\n')),
+  holdsCredential: isSensitive,
   async prepare(scene, facts) {
     const { owner_scope: ring, source_agent } = call.args;
     const resolver = situations.anchorsFor(scene, call);
@@ -34,7 +32,7 @@ export const factImporter = (situations: Situations, call: Call<FactsArgs>): Imp
 export const exportImporter = (situations: Situations): Importer<ExportedMemory> => ({
   shape: ExportedMemory,
   // The owner stored this text on purpose, and a restore has to give back all of it.
-  holdsCredential: () => Promise.resolve(false),
+  holdsCredential: () => false,
   async prepare(scene, memories) {
     const ownerId = scene.actor.id;
     const idsOf = ({ memory_id }: ExportedVersion): string[] => [

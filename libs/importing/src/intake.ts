@@ -9,7 +9,7 @@ const OUTCOMES = ['added', 'known', 'credential', 'refused'] as const;
 /** What differs between the kinds of record. */
 export interface Importer<Entry extends object> {
   shape: Shape<Entry>;
-  holdsCredential(entry: Entry): Promise<boolean>;
+  holdsCredential(entry: Entry): boolean;
   prepare(
     scene: Scene,
     entries: Entry[],
@@ -75,7 +75,7 @@ export async function takeIn<Entry extends object>(
   for (const [at, record] of records.entries()) {
     try {
       const entry = parseArguments(importer.shape, record);
-      if (await importer.holdsCredential(entry)) leftOut.set(at, { outcome: 'credential' });
+      if (importer.holdsCredential(entry)) leftOut.set(at, { outcome: 'credential' });
       else entries.push(entry);
     } catch (error) {
       leftOut.set(at, refused(error));

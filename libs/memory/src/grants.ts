@@ -41,11 +41,11 @@ export class Grants {
     }
   }
 
-  /** Task notes never cross, and neither do earlier versions. */
+  /** Task notes never cross, and neither do earlier versions. A credential crosses only by a grant that names its memory. */
   covering(memory: Standing): Grant[] {
     if (memory.scope === 'task' || memory.status !== 'current') return [];
     const { id: memory_id, context_id, project_id } = memory;
-    const anchors: Coverage = { memory_id, context_id, project_id };
+    const anchors: Coverage = memory.sensitive ? { memory_id } : { memory_id, context_id, project_id };
     return COVERS.filter((kind) => anchors[kind] !== undefined)
       .flatMap((kind) => this.byCoverage.get(`${memory.owner_id} ${kind} ${anchors[kind]}`) ?? [])
       .filter(({ within_project_ids: within }) => !project_id || (within?.includes(project_id) ?? true));

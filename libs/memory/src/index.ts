@@ -75,7 +75,13 @@ export { STATE_COLUMNS } from './projection.js';
 export { currentWithText, lineagesOf } from './queries.js';
 export { accessTo, grantsOver, isOwn, withinPins, type Viewer } from './visibility.js';
 export { TIERS, type MemoryRemembered, type Tier, type TierChanged } from './events.js';
-export { featuresOf, prepareFeatures } from './features.js';
+export {
+  ANALYSIS_VERSION,
+  featuresOf,
+  featuresOfRedacted,
+  isSensitive,
+  prepareFeatures,
+} from './features.js';
 export { PassageSource, type PassageVector, type Shelf, type StoredPassage } from './passages.js';
 export { QUERY_BYTES, Recall, RecalledMemory, type Recalled } from './recalling/verb.js';
 export { firstStateOf } from './projection.js';

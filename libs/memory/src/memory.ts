@@ -13,6 +13,8 @@ export interface Standing extends Placement {
   status: Status;
   /** The tasks to which it is lent. */
   lent_to?: string[];
+  /** Its text holds a credential. That never changes, until an erasure takes the text. */
+  sensitive?: boolean;
   /** For a passage, which stands in the recall index as a memory does: its article's revision. */
   passage_of?: string;
 }

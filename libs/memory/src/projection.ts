@@ -2,9 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import type { Instant } from '#kernel';
-import { ANALYZER_VERSION } from '#recall';
 import type { MemoryEvent, MemoryRemembered, MemoryRevised } from './events.js';
-import { featuresOf } from './features.js';
+import { ANALYSIS_VERSION, analysisOf } from './features.js';
 import { dropVectors } from './meaning/vector-cache.js';
 import { contentHash, type StoredMemory } from './memory.js';
 
@@ -47,6 +46,7 @@ const TABLES = `
     source_agent text,
     content_hash text,
     features text,
+    sensitive boolean NOT NULL,
     ${STATE}
   );
   CREATE INDEX ON memories (owner_id, revision);
@@ -59,6 +59,7 @@ const TABLES = `
   CREATE INDEX ON memories (owner_id, context_id, changed_revision) WHERE context_id IS NOT NULL;
   CREATE INDEX ON memories (owner_id) WHERE lent_to IS NOT NULL;
   CREATE INDEX ON memories (owner_id, revision) WHERE tier = 'working';
+  CREATE INDEX ON memories (owner_id, revision) WHERE sensitive;
   CREATE INDEX ON memories (article_id) WHERE article_id IS NOT NULL;
   CREATE TABLE past_states (
     id text NOT NULL,
@@ -87,9 +88,9 @@ export function firstStateOf(
     stated_valid_to: data.valid_to,
     status: 'current' as const,
     content_hash: text && contentHash(text.content),
-    features: text && featuresOf(text),
+    sensitive: false,
   };
-  return Object.assign(state, data, text);
+  return Object.assign(state, data, text, text && analysisOf(text));
 }
 
 function rowOf(event: Recorded<Creation>): object {
@@ -157,11 +158,12 @@ const changeBelief = changeState(`
   earlier_validity = data->'earlier_validity', reason = data->>'reason'`);
 
 const dropText = changeState(`
-  status = 'erased', content = NULL, title = NULL, source_agent = NULL, content_hash = NULL, features = NULL, reason = NULL`);
+  status = 'erased', content = NULL, title = NULL, source_agent = NULL, content_hash = NULL, features = NULL,
+  sensitive = false, reason = NULL`);
 
 export const memoryProjection: Projection<MemoryEvent | TextErased> = {
   name: 'memory',
-  version: `1/${ANALYZER_VERSION}`,
+  version: `1/${ANALYSIS_VERSION}`,
   tables: TABLES,
   creations: ['memory.remembered', 'memory.revised'],
   on: {

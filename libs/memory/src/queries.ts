@@ -7,12 +7,12 @@ import type { Anchors } from './rings.js';
 import { Twins } from './twins.js';
 import { isOwn, withinPins } from './visibility.js';
 
-const FACTS = `id, owner_id, lineage_id, content_hash, provenance, ${STATE_COLUMNS}`;
+const FACTS = `id, owner_id, lineage_id, content_hash, sensitive, provenance, ${STATE_COLUMNS}`;
 
 /** What no change of state touches, for a query over `memories m`. */
 export const FIXED_COLUMNS = `
   m.id, m.owner_id, m.content, m.title, m.source_agent, m.features, m.importance, m.recorded_at, m.credential,
-  m.provenance, m.source_event_id, m.article_id, m.lineage_id, m.revises, m.stated_valid_to, m.content_hash`;
+  m.provenance, m.source_event_id, m.article_id, m.lineage_id, m.revises, m.stated_valid_to, m.content_hash, m.sensitive`;
 
 export const TEXT_COLUMNS = `${FIXED_COLUMNS}, (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
 

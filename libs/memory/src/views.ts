@@ -31,6 +31,8 @@ export class Memory {
   @Text() memory_id!: string;
   @Text({ optional: true, about: 'Absent only once erased.' }) content?: string;
   @Text({ optional: true }) title?: string;
+  @Flag({ optional: true, about: 'It holds a credential: never injected, sent to a model or shared widely.' })
+  sensitive?: boolean;
   @Choice(RINGS) scope!: Ring;
   @Text({ optional: true }) task_id?: string;
   @Text({ optional: true }) context_id?: string;
@@ -108,6 +110,7 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     memory_id: memory.id,
     content: memory.content,
     title: memory.title,
+    sensitive: memory.sensitive || undefined,
     scope: memory.scope,
     task_id: memory.task_id,
     context_id: memory.context_id,

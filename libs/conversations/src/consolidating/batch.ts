@@ -14,7 +14,7 @@ export const WORTH_KEEPING = `m.tier = 'working' AND m.status = 'current' AND m.
   OR EXISTS (SELECT 1 FROM memory_uses WHERE reader_id = m.owner_id AND memory_id = m.id))`;
 
 const FACTS =
-  'm.id, m.owner_id, m.status, m.scope, m.task_id, m.context_id, m.project_id, m.content_hash, m.valid_from';
+  'm.id, m.owner_id, m.status, m.scope, m.task_id, m.context_id, m.project_id, m.content_hash, m.sensitive, m.valid_from';
 
 export interface Run extends Permission {
   ownerId: string;

@@ -28,7 +28,7 @@ export function revisionImporter(situations: Situations, isDryRun = false): Impo
   }));
   return {
     shape: ExportedRevision,
-    holdsCredential: () => Promise.resolve(false),
+    holdsCredential: () => false,
     async ahead(events) {
       for (const { type, text } of events)
         if (type === 'article.saved') await analysedPassagesOf(text as ArticleText);

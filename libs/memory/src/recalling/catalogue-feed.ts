@@ -30,13 +30,15 @@ type PackedRow = [
   features: Maybe<string>,
   recordedMs: number,
   isImprint: boolean,
+  sensitive: boolean,
 ];
 
 // One JSON value for the page costs the drivers far less than a thousand rows do.
 const PACKED = `json_agg(json_build_array(
   changed_revision, id, revision, owner_id, status, scope, task_id, context_id, project_id, lent_to,
   round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000),
-  written_in_context, importance, features, round(date_part('epoch', recorded_at) * 1000), article_id IS NOT NULL))`;
+  written_in_context, importance, features, round(date_part('epoch', recorded_at) * 1000), article_id IS NOT NULL,
+  sensitive))`;
 
 function unpack(row: PackedRow): Entry {
   const [
@@ -57,6 +59,7 @@ function unpack(row: PackedRow): Entry {
     features,
     recordedMs,
     isBroad,
+    sensitive,
   ] = row;
   const standing = {
     owner_id,
@@ -66,6 +69,7 @@ function unpack(row: PackedRow): Entry {
     context_id: context ?? undefined,
     project_id: project ?? undefined,
     lent_to: lentTo ?? undefined,
+    sensitive,
   };
   const thread = writtenIn === null ? undefined : `${owner_id} ${writtenIn}`;
   return {
