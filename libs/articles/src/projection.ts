@@ -1,6 +1,5 @@
 import { each, insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
-import { contentHash } from '#memory';
-import { ANALYZER_VERSION } from '#recall';
+import { ANALYSIS_VERSION, contentHash } from '#memory';
 import type { ArticleEvent, ArticleSaved } from './events.js';
 import { analysedPassagesOf } from './passages/analysis.js';
 
@@ -40,6 +39,7 @@ const TABLES = `
     position integer NOT NULL,
     title text NOT NULL,
     content text NOT NULL,
+    redacted text,
     features text NOT NULL,
     text_hash text NOT NULL
   );
@@ -95,7 +95,7 @@ const setColumn = (sql: Sql, id: string, column: string, value: unknown): Promis
 
 export const articlesProjection: Projection<ArticleEvent | TextErased> = {
   name: 'articles',
-  version: `1/${ANALYZER_VERSION}`,
+  version: `1/${ANALYSIS_VERSION}`,
   tables: TABLES,
   on: {
     'article.saved': each(addRevision),

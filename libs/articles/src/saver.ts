@@ -89,7 +89,7 @@ export class ArticleSaver {
     const { args } = call;
     await analysedPassagesOf(text);
     const deed = text.filename === undefined ? 'Saved the article' : 'Attached the document';
-    const title = await withoutCredentials(text.title);
+    const title = withoutCredentials(text.title);
 
     const { result } = await this.writer.write(call, async (scene) => {
       const resolver = this.situations.anchorsFor(scene, call);

@@ -32,6 +32,7 @@ export interface ReadFacts {
     valid_at?: Instant;
     known_at?: Instant;
     include_articles?: true;
+    unasked?: true;
   };
 }
 
