@@ -22,6 +22,13 @@ export class Twins {
     this.byKey.set(keyOf(memory), [...(this.byKey.get(keyOf(memory)) ?? []), memory]);
   }
 
+  remove(memory: MemoryFacts): void {
+    this.byKey.set(
+      keyOf(memory),
+      (this.byKey.get(keyOf(memory)) ?? []).filter(({ id }) => id !== memory.id),
+    );
+  }
+
   /** Same text, ring and anchors. One that begins later or ends sooner cannot stand in for it. */
   of(memory: MemoryFacts): MemoryFacts | undefined {
     const standsIn = (twin: MemoryFacts): boolean =>

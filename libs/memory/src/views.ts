@@ -52,7 +52,7 @@ export class Memory {
   @Flag({ optional: true, about: 'It is said to have held before Engram was told.' }) backdated?: boolean;
   @Text({ optional: true, about: 'The version before it.' }) revises?: string;
   @Text({ optional: true, about: 'Why it was last revised, retired or restored.' }) reason?: string;
-  @Text({ optional: true, about: 'The contradicting memory for which it was retired.' })
+  @Text({ optional: true, about: 'The memory in favour of which it was retired.' })
   superseded_by?: string;
   @ObjectList(Dispute, {
     optional: true,
