@@ -9,6 +9,8 @@ export interface Situation {
   context_id?: string;
   /** A repository or a pool can make it several. */
   project_ids: string[];
+  /** For each grantor who has not accepted all that joins those projects: the sets that count together for their memories. */
+  project_groups?: Record<string, string[][]>;
 }
 
 export interface Viewer {
@@ -59,8 +61,12 @@ export function accessTo(memory: Standing, viewer: Viewer): Access | undefined {
   const { actor, situation } = viewer;
   if (!isOwn(actor, memory)) {
     // Two keys: a live grant that applies here, and the memory's own ring in reach.
-    const isLent =
-      inReach(memory, situation) && grantsOver(memory, viewer).some((grant) => applies(grant, situation));
+    const isLentIn = (here: Situation): boolean =>
+      inReach(memory, here) && grantsOver(memory, viewer).some((grant) => applies(grant, here));
+    const groups = situation.project_groups?.[memory.owner_id];
+    const isLent = groups
+      ? groups.some((project_ids) => isLentIn({ ...situation, project_ids }))
+      : isLentIn(situation);
     return isLent ? { via: 'shared', rings: [memory.scope] } : undefined;
   }
   const rings = inReach(memory, situation) ? [memory.scope] : [];
