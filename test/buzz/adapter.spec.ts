@@ -242,8 +242,11 @@ it('holds an announcement that the relay refuses until the adapter is let in', a
   await bind(channel, project);
   const handOff = { items: ['A note.'], hand_off_to: receiver.id, active_project_id: project };
   await lead.call('suggest_memories', handOff);
-  await logged('refused an announcement', channel, 'restricted');
   await logged('Cannot follow', channel, 'restricted');
+  expect(await outbox()).toEqual([]);
+  const state = relay.store.find({ kinds: [39000, 39002], '#d': [channel] });
+  await ingest.call('ingest_channel_events', { relay: relay.url, events: state });
+  await logged('refused an announcement', channel, 'restricted');
   expect(await outbox()).toHaveLength(1);
 
   await enrol(channel, adapterKey);
@@ -268,6 +271,36 @@ it('never asks for the text of a direct message, even one that was bound by mist
     ([type, , filter]) => type === 'REQ' && filter['#h']?.includes(channel),
   );
   expect(asked).toEqual([]);
+});
+
+const askedForTalk = (channel) =>
+  relay.received.some(
+    ([type, , filter]) => type === 'REQ' && filter['#h']?.includes(channel) && filter.kinds.includes(9),
+  );
+
+it("fetches only the state of a stranger's channel, and all its talk once a member binds it", async () => {
+  const [stranger, channel] = [await withKey(await shared.server.user('Stranger')), await newChannel()];
+  await lead.buzz.say(channel, 'before');
+  relay.seed([
+    stranger.buzz.sign({
+      kind: 39000,
+      content: '',
+      tags: [
+        ['d', channel],
+        ['t', 'dm'],
+      ],
+    }),
+  ]);
+  const there = { relay: relay.url, channel_id: channel };
+  await stranger.call('bind_channel', { project_id: await stranger.project(), ...there });
+  await logged("only a channel's state", channel);
+  await stranger.call('create_intent', { kind: 'add_member', user_id: stranger.id, ...there });
+  await logged('Waiting for an intent', channel);
+  expect(askedForTalk(channel)).toBe(false);
+
+  const project = await lead.project('Rightful');
+  await followed(channel, project);
+  expect(await messages(channel)).toMatchObject([{ content: 'before', project_id: project }]);
 });
 
 it('signs an intent only on a yes and with the bound key, and the intent completes', async () => {
@@ -320,6 +353,25 @@ it('keeps its cursor while Engram is away, and resumes from it after SIGTERM', a
     expect.objectContaining({ '#h': [channel], since }),
   );
 });
+
+it("forwards nothing until the server has the relay's key, and says what to set", async () => {
+  const [channel, direct] = [await newChannel(), await newChannel(['channel_type', 'dm'])];
+  for (const each of [channel, direct]) await lead.buzz.say(each, 'unheard');
+  const restart = (env = {}) => {
+    witnessed.push(shared.server.output);
+    return shared.server.restart({ ENGRAM_PORT: new URL(shared.server.url).port, ...env });
+  };
+  await restart({ ENGRAM_RELAY_KEYS: '' });
+  const project = await lead.project('Keyless');
+  for (const each of [channel, direct]) await bind(each, project);
+  await logged('nothing is forwarded', `ENGRAM_RELAY_KEYS=${relay.url}=${npubEncode(relay.pubkey)}`);
+  expect([channel, direct].map(askedForTalk)).toEqual([false, false]);
+
+  await restart();
+  await recorded(channel, ['unheard']);
+  await logged(direct, 'direct message');
+  expect(askedForTalk(direct)).toBe(false);
+}, 180_000);
 
 it('has let no secret key into an answer, a log, the relay or the event log', async () => {
   adapter.child.kill('SIGTERM');

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { EventRepository, LogLevel } from '@nostr-relay/common';
 import { NostrRelay } from '@nostr-relay/core';
 import { matchFilter, matchFilters } from 'nostr-tools/filter';
@@ -45,7 +46,11 @@ export class BuzzRelay {
   readonly pubkey = getPublicKey(this.key);
   private readonly channels = new Map();
   private readonly clients = new Map();
-  private readonly server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  /** Plain requests get the NIP-11 document. */
+  private readonly http = createServer((_, response) =>
+    response.setHeader('connection', 'close').end(JSON.stringify({ pubkey: null, self: this.pubkey })),
+  ).listen(0, '127.0.0.1');
+  private readonly server = new WebSocketServer({ server: this.http });
   private readonly core = new NostrRelay(this.store, {
     hostname: '127.0.0.1',
     logLevel: LogLevel.ERROR,
@@ -90,7 +95,7 @@ export class BuzzRelay {
 
   async stop() {
     for (const socket of this.server.clients) socket.terminate();
-    await new Promise((resolve) => this.server.close(resolve));
+    await new Promise((resolve) => this.http.close(resolve));
     await this.core.destroy();
   }
 

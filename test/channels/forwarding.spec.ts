@@ -13,7 +13,7 @@ import {
   outcomes,
   switchSharing,
 } from '../teams/team.js';
-import { bind, list, relay, relayKey, say, secretOf, signer, texts, useWorkspace } from './workspace.js';
+import { bind, relay, roster, say, secretOf, signer, texts, useWorkspace } from './workspace.js';
 
 const { shared, cast, ingest } = useWorkspace();
 const stranger = signer(2);
@@ -59,6 +59,7 @@ it('announces by id what is new and still open, until it is acknowledged', async
   const outbox = async (args = {}) => (await adapter.call('list_outbox', { relay, ...args })).announcements;
   const offer = () => handOff(ann, bob, [`Private finding ${randomUUID()}.`], inProject(project));
   await offer();
+  await ingest(roster(channel, [ann, bob]));
   await bind(ann, project, channel);
   expect(await outbox()).toEqual([]);
   const waiting = outbox({ wait_seconds: 60 });
@@ -87,6 +88,7 @@ it('announces a proposal to each lead, by id, until it is decided', async () => 
   await addMember(ann, project_id, bob, { delegate: true });
   const cy = await shared.server.user();
   await addMember(ann, project_id, cy);
+  await ingest(roster(channel, [ann, bob]));
   await bind(ann, project_id, channel);
   const { article_id } = await cy.call('save_article', { title: 'Private title', content: 'Text.' });
   const { proposal_id } = await cy.call('propose_article', { project_id, article_id });
@@ -146,13 +148,14 @@ describe('what a token forwarded', () => {
     const [token, channel] = [await admin.withNewToken({ role: 'ingest' }), randomUUID()];
     const project = await ann.project();
     await addMember(ann, project, bob);
+    await ingest(roster(channel, [ann, bob]));
     await bind(ann, project, channel);
     await handOff(ann, bob, ['A finding.'], inProject(project));
     const before = say(ann, channel, 'before');
     await forward(token, before);
     const since = await afterWritesOf(token);
     await forward(token, ...Array.from({ length: 102 }, (_, at) => say(stranger, channel, `${at}`)));
-    await forward(token, ann.sign(5, [['e', before.id]]), list(relayKey, 39002, channel, [bob]));
+    await forward(token, ann.sign(5, [['e', before.id]]), roster(channel, [ann, bob, stranger]));
     const [{ announcement_id }] = (await token.call('list_outbox', { relay })).announcements;
     await token.call('acknowledge_outbox', { announcement_ids: [announcement_id] });
     await ingest(say(ann, channel, 'Forwarded with another token.'));

@@ -10,6 +10,7 @@ import {
   read,
   relay,
   relayKey,
+  roster,
   say,
   seconds,
   signer,
@@ -31,6 +32,7 @@ const channelsOf = async (who, project_id) =>
 it('binds for leads only, resolves a shared room to none, and attributes talk to the parent unless declared', async () => {
   const [project, other, channel] = [await ann.project(), await eve.project(), randomUUID()];
   await addMember(ann, project, bob);
+  await ingest(roster(channel, [ann]));
   const restricted = await ann.withNewToken({ role: 'restricted' });
   expect(
     await outcomes(
@@ -63,9 +65,9 @@ it('binds for leads only, resolves a shared room to none, and attributes talk to
   );
   expect((await read(ann, channel)).map(({ project_id }) => project_id)).toEqual([project, sub, project]);
 
+  await ingest(roster(channel, [ann, eve]));
   await bind(eve, other, channel);
   expect(await resolve(ann)).toEqual({ project_id: null, shared: true });
-  expect(await read(eve, channel)).toEqual([]);
   await eve.call('unbind_channel', { project_id: other, channel_id: channel });
   expect((await resolve(ann)).project_id).toBe(project);
 });
@@ -87,13 +89,13 @@ it('lets no stranger to a channel make a shared room of it', async () => {
   expect(await outcomes(...[eve, claimant].map(join))).toEqual(['forbidden', 'forbidden']);
   expect(await channelsOf(ann, project)).toMatchObject([{ shared: false }]);
   await ingest(list(relayKey, 39002, channel, [eve, agent]));
-  expect(await outcomes(...[eve, bob, admin].map(join))).toEqual(['ok', 'ok', 'ok']);
+  expect(await outcomes(...[eve, bob, admin].map(join))).toEqual(['ok', 'forbidden', 'ok']);
 });
 
-it('lets an administrator unbind a stranger who came first, and the roster keep them out', async () => {
+it('lets an administrator end a shared room, and the roster keep out one who has left', async () => {
   const [squat, project, channel_id] = [await eve.project(), await ann.project(), randomUUID()];
   await bind(eve, squat, channel_id);
-  await ingest(list(relayKey, 39002, channel_id, [ann]));
+  await ingest(roster(channel_id, [ann, eve]));
   await bind(ann, project, channel_id);
   const resolve = () => ann.call('resolve_channel', { relay, channel_id });
   expect(await resolve()).toEqual({ project_id: null, shared: true });
@@ -111,6 +113,7 @@ it('lets an administrator unbind a stranger who came first, and the roster keep 
   expect(await resolve()).toEqual({ project_id: project, shared: false });
 
   await unbind(ann, project);
+  await ingest(roster(channel_id, [ann]));
   expect(await outcome(bind(eve, squat, channel_id))).toBe('forbidden');
   expect(await outcome(bind(ann, project, channel_id))).toBe('ok');
 });
@@ -124,7 +127,10 @@ it("completes an intent only by the actor's matching event", async () => {
   );
   const status = async (id) => (await ann.call('get_intent', { intent_id: id })).status;
   expect(await inbox(ann)).toMatchObject([{ item_id: intent_id }]);
-  expect((await adapter.call('list_relay_channels', { relay })).channels).toContainEqual({ channel_id });
+  expect((await adapter.call('list_relay_channels', { relay })).channels).toContainEqual({
+    channel_id,
+    forward: 'intents',
+  });
   expect(await outcome(bob.call('get_intent', { intent_id }))).toBe('not_found');
   await ingest(
     bob.sign(event.kind, event.tags),
@@ -133,6 +139,7 @@ it("completes an intent only by the actor's matching event", async () => {
   expect(await status(intent_id)).toBe('pending');
   await ingest(
     metadata(relayKey, channel_id),
+    roster(channel_id, [ann]),
     ann.sign(event.kind, event.tags),
     say(ann, channel_id, 'Welcome.'),
   );
@@ -172,6 +179,7 @@ it('undoes the links and intents of a quarantined token, and brings its links ba
   const create = (name) => suspect.call('create_intent', { kind: 'create_channel', relay, name, project_id });
   const [pending, signed] = [await create('pending'), await create('signed')];
   await ingest(ann.sign(signed.event.kind, signed.event.tags));
+  await ingest(...[added, replaced, signed.channel_id].map((channel) => roster(channel, [ann])));
   const names = async (id) => (await channelsOf(ann, id)).map(({ name }) => name).sort();
   const all = ['added', 'anew', 'signed'];
   expect([await names(project_id), await names(sub)]).toEqual([all, all]);
@@ -193,7 +201,13 @@ it('binds, inherits, lists, enrols and unbinds from the command line', async () 
   const sub = await ann.project('Sub', { parent_id: project });
   const env = { ENGRAM_URL: shared.server.url, ENGRAM_TOKEN: ann.token };
   const channel = (...args) => box.json(['channel', ...args], { env });
-  await channel('bind', project, channel_id, '--relay', relay, '--name', 'work');
+  const { stdout } = await box.run(
+    ['channel', 'bind', project, channel_id, '--relay', relay, '--name', 'work'],
+    { env },
+  );
+  expect(stdout).toMatch(/is pending.*has not shown/);
+  expect((await box.run(['channel', 'list', project], { env })).stdout).toContain('pending');
+  await ingest(roster(channel_id, [ann]));
   await channel('inherit', sub, 'on');
   expect((await channel('list', sub)).channels).toMatchObject([{ name: 'work', inherited_from: project }]);
   expect(await channel('inherit', sub, 'off')).toMatchObject({ inherits: false });

@@ -15,6 +15,9 @@ export const relayKey = signer(1);
 export const say = (who, channel, text, tags = [], at?) => who.sign(9, [['h', channel], ...tags], text, at);
 export const list = (by, kind, channel, people, at?) =>
   by.sign(kind, [['d', channel], ...people.map(({ key }) => ['p', key])], '', at);
+let rosters = 0;
+/** The relay's list of members. Each is dated after the one before, as a relay's are. */
+export const roster = (channel, people) => list(relayKey, 39002, channel, people, seconds() + rosters++);
 export const metadata = (by, channel, type = 'stream') =>
   by.sign(39000, [
     ['d', channel],
@@ -34,8 +37,9 @@ export async function prove(who, binding_id, { sign }) {
 }
 
 /** For a whole test file: a server that knows the relay's key, an ingest token, and three people with proven keys. */
-export function useWorkspace() {
-  const shared = useServer({ ENGRAM_RELAY_KEYS: `${relay}=${relayKey.key}` });
+export function useWorkspace(otherRelays = {}) {
+  const keys = Object.entries({ [relay]: relayKey.key, ...otherRelays });
+  const shared = useServer({ ENGRAM_RELAY_KEYS: keys.map((pair) => pair.join('=')).join() });
   const cast = {};
 
   async function speaker(seed, { proven = true } = {}) {

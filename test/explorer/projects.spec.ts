@@ -1,11 +1,11 @@
+import { prove, relay as RELAY, relayKey, roster, signer } from '../channels/workspace.js';
 import { codeOf } from '../support/person.js';
 import { inspect, MARKUP, useExplorer } from './explorer.js';
 import { expectInert, HOSTILE } from './hostile.js';
 import { button, choose, confirm } from './pressing.js';
 
-const explorer = useExplorer();
+const explorer = useExplorer({ ENGRAM_RELAY_KEYS: `${RELAY}=${relayKey.key}` });
 
-const RELAY = 'wss://relay.invalid';
 const CHANNEL = '3f2b8c1e-5d4a-4b6f-9a7c-0e1d2c3b4a59';
 
 it('creates a project by keyboard, and a sub-project that uses its channel', async () => {
@@ -28,6 +28,16 @@ it('creates a project by keyboard, and a sub-project that uses its channel', asy
   await page.getByRole('dialog').getByRole('alert').waitFor();
   await page.getByLabel('Channel id').fill(CHANNEL);
   await confirm(page, 'Bind');
+  await page.getByText('pending', { exact: true }).waitFor();
+  await page.getByText('has no proven Nostr key').waitFor();
+  await inspect(page, 'pending-channel');
+  const key = signer(3);
+  const { binding_id } = await ann.call('create_binding', { issuer: 'nostr', external_id: key.key });
+  await prove(ann, binding_id, key);
+  await explorer.server.admin.call('ingest_channel_events', {
+    relay: RELAY,
+    events: [roster(CHANNEL, [key])],
+  });
 
   await page.getByRole('link', { name: 'Projects' }).click();
   await button(page, 'New project').click();

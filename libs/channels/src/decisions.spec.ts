@@ -1,4 +1,6 @@
 import { completes, eventToSign, statusOf } from './intents/decisions.js';
+import { nearestLinks } from './links/decisions.js';
+import { whatToForward } from './links/standing.js';
 import { destinationOf } from './outbox/decisions.js';
 import { record } from './talk/decisions.js';
 import { Room } from './talk/room.js';
@@ -16,7 +18,6 @@ const heard = (id, facts = {}) => ({
   ...facts,
 });
 const roster = (created_at, keys) => heard('r', { kind: 39002, pubkey: 'relay', created_at, keys });
-const unknownRoom = () => new Room([], undefined);
 
 it('orders threads by their links, through cycles, missing parents and any depth', () => {
   const order = (links, top?) =>
@@ -39,27 +40,53 @@ it("believes a roster only under the relay's key, and denies when one second say
   expect(isIn([roster(2, ['bob']), roster(2, [])], 'relay')).toBe(false);
 });
 
-it("keeps new text out on anybody's word when the relay's key is unknown, and destroys old text only on the relay's", () => {
-  const says = [heard('m', { kind: 39000, pubkey: 'relay', says_direct: true })];
+const described = (pubkey, says_direct?) => heard('m', { kind: 39000, pubkey, says_direct });
+
+it("keeps text out, and destroys it, only on the relay's word", () => {
   const fresh = [{ heard: heard('new'), text: { content: 'x', tags: [], sig: '' }, attribution: {} }];
   const outcome = (key?) =>
-    record(fresh, [heard('old')], { roomOf: () => new Room(says, key), bindings: [] }).map(
-      ({ type, text }) => [type, Boolean(text)],
-    );
+    record(fresh, [heard('old')], {
+      roomOf: () => new Room([described('relay', true)], key),
+      bindings: [],
+    }).map(({ type, text }) => [type, Boolean(text)]);
   expect(outcome('another')).toEqual([['talk.recorded', true]]);
-  expect(outcome()).toEqual([['talk.recorded', false]]);
-  expect(outcome('relay')).toContainEqual(['text.erased', false]);
+  expect(outcome()).toEqual([['talk.recorded', true]]);
+  expect(outcome('relay')).toEqual([
+    ['talk.recorded', false],
+    ['talk.removed', false],
+    ['text.erased', false],
+  ]);
 });
 
-it('announces in an older channel, an unshared one first, and mentions no outsider', () => {
+it('asks for talk only of a bound room that the relay calls a channel', () => {
+  const asked = (states, isBound, hasIntent = false) =>
+    whatToForward(new Room(states, 'relay'), { isBound, hasIntent });
+  expect(asked([described('relay')], true, true)).toBe('talk');
+  expect(asked([described('relay')], false, true)).toBe('intents');
+  for (const states of [[], [described('eve')], [described('relay'), described('relay', true)]])
+    expect(asked(states, true)).toBe('state');
+});
+
+it("lets a parent's link serve a sub-project whose own is pending, and passes on none that is", () => {
+  const link = (id, project_id, channel_id, missing?) => ({ ...here, id, project_id, channel_id, missing });
+  const line = [
+    link('own', 'sub', 'a', 'membership'),
+    link('inherited', 'parent', 'a'),
+    link('pending', 'parent', 'b', 'membership'),
+    link('shadowed', 'root', 'a'),
+  ];
+  expect(nearestLinks('sub', line).map(({ id }) => id)).toEqual(['own', 'inherited']);
+});
+
+it('announces in an older channel that is in effect, an unshared one first, and mentions no outsider', () => {
   const links = [
+    { id: 'pending', since_revision: 0, shared: false, missing: 'membership' },
     { id: 'shared', since_revision: 1, shared: true },
     { id: 'own', since_revision: 5, shared: false },
   ];
-  const where = (revision, isInProject, roomOf = unknownRoom) =>
-    destinationOf({ revision }, { keys: ['bob'], isInProject }, links, roomOf)?.link.id;
-  expect([where(9, true), where(3, true), where(9, false)]).toEqual(['own', 'shared', undefined]);
-  expect(where(9, true, () => new Room([roster(1, ['ann'])], 'relay'))).toBeUndefined();
+  const where = (revision, member) =>
+    destinationOf({ revision }, ['bob'], links, () => new Room([roster(1, [member])], 'relay'))?.link.id;
+  expect([where(9, 'bob'), where(3, 'bob'), where(9, 'ann')]).toEqual(['own', 'shared', undefined]);
 });
 
 it('completes an intent until it expires, and only under a key that is still bound', () => {

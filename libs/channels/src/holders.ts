@@ -1,4 +1,4 @@
-import { ArrayContains } from 'typeorm';
+import { ArrayOverlap } from 'typeorm';
 import { bindingAt, bindingsOfPrincipals, NOSTR, type Binding } from '#bindings';
 import { PrincipalRow } from '#identity';
 import type { Instant } from '#kernel';
@@ -29,11 +29,20 @@ export const keysOf = async ({ sql, now }: Scene, principalId: string): Promise<
     .sort((a, b) => Date.parse(b.recorded_at) - Date.parse(a.recorded_at))
     .map(({ external_id }) => external_id);
 
-/** Those that the actor or its agents hold now. */
-export async function provenKeysUnder({ sql, actor, now }: Scene): Promise<string[]> {
-  const agents = await sql.findBy(PrincipalRow, { owner_ids: ArrayContains([actor.id]) });
-  const bindings = await bindingsOfPrincipals(sql, NOSTR, [actor.id, ...agents.map(({ id }) => id)]);
-  return heldNow(bindings, now)
-    .filter(({ proven }) => proven)
-    .map(({ external_id }) => external_id);
+/** For each of these principals, the proven keys that it or its agents hold now. A disabled agent's do not count. */
+export async function provenKeysUnder(
+  { sql, now }: Pick<Scene, 'sql' | 'now'>,
+  principalIds: string[],
+): Promise<(principalId: string) => string[]> {
+  const agents = await sql.findBy(PrincipalRow, { owner_ids: ArrayOverlap(principalIds), stopped: false });
+  const ownersOf = new Map(agents.map(({ id, owner_ids }) => [id, owner_ids]));
+  const bindings = await bindingsOfPrincipals(sql, NOSTR, [...principalIds, ...ownersOf.keys()]);
+  const proven = heldNow(bindings, now).filter((binding) => binding.proven);
+  return (id) =>
+    proven
+      .filter(({ principal_id }) => principal_id === id || ownersOf.get(principal_id)?.includes(id))
+      .map(({ external_id }) => external_id);
 }
+
+export const provenKeysOfActor = async (scene: Scene): Promise<string[]> =>
+  (await provenKeysUnder(scene, [scene.actor.id]))(scene.actor.id);

@@ -24,15 +24,15 @@ import {
   UnbindChannel,
   UnbindChannelHandler,
 } from './links/change-links.js';
+import { Links } from './links/links.js';
 import { linksProjection } from './links/projection.js';
 import {
   ListProjectChannels,
   ListProjectChannelsHandler,
-  ListRelayChannels,
-  ListRelayChannelsHandler,
   ResolveChannel,
   ResolveChannelHandler,
 } from './links/read-links.js';
+import { ListRelayChannels, ListRelayChannelsHandler } from './links/relay-channels.js';
 import { acknowledgementsProjection, outboxProjection } from './outbox/projection.js';
 import {
   AcknowledgeOutbox,
@@ -43,6 +43,7 @@ import {
 import { RelayKeys } from './relay-keys.js';
 import { EraseChannelEvent, EraseChannelEventHandler } from './talk/erase-talk.js';
 import { IngestChannelEvents, IngestHandler } from './talk/ingest.js';
+import { LateWord } from './talk/late-word.js';
 import { talkProjection } from './talk/projection.js';
 import {
   GetChannelEvent,
@@ -77,6 +78,8 @@ export const channelsFeature = {
   providers: [
     RelayKeys,
     Rooms,
+    Links,
+    LateWord,
     Reading,
     { provide: CITABLE_EVENTS, useExisting: Reading },
     ChannelWriter,
@@ -99,6 +102,7 @@ export const channelsFeature = {
     GetIntentHandler,
     CancelIntentHandler,
   ],
+  workers: [LateWord],
   projections: {
     ledger: [linksProjection, intentsProjection, outboxProjection],
     channels: [talkProjection, acknowledgementsProjection],

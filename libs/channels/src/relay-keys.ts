@@ -29,4 +29,8 @@ export class RelayKeys {
   of(relay: string): string | undefined {
     return this.byRelay.get(relay);
   }
+
+  all(): [relay: string, key: string][] {
+    return [...this.byRelay];
+  }
 }

@@ -1,22 +1,31 @@
+import { isEqual } from 'es-toolkit';
+import { reportRelayKey } from '../relay/relay-key.js';
 import { pause } from '../waiting.js';
-import { followChannel, type Forwarding } from './follow-channel.js';
+import { followChannel, type Assignment, type Forwarding } from './follow-channel.js';
 
 const REFRESH_MS = 2000;
 
 interface Follower {
+  channel: Assignment;
   stop: AbortController;
   done: Promise<void>;
 }
 
-async function listChannels({ engram, relay, relayUrl }: Forwarding): Promise<Set<string>> {
-  const channelIds = new Set<string>();
-  let cursor: string | undefined;
-  do {
-    const page = await engram.call('list_relay_channels', { relay: relayUrl, cursor }, relay.ended);
-    for (const { channel_id } of page.channels) channelIds.add(channel_id);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-  return channelIds;
+/** Without the relay's key a direct message cannot be told from a channel, and so there is nothing to follow. */
+async function listChannels({
+  engram,
+  relay,
+  relayUrl,
+}: Forwarding): Promise<{ relayKey?: string; listed: Map<string, Assignment> }> {
+  const listed = new Map<string, Assignment>();
+  for (let cursor: string | undefined; ;) {
+    const args = { relay: relayUrl, include_unbound: true, cursor };
+    const { channels, relay_key, next_cursor } = await engram.call('list_relay_channels', args, relay.ended);
+    if (!relay_key) return { listed };
+    for (const channel of channels) listed.set(channel.channel_id, { ...channel, relay_key });
+    if (!next_cursor) return { relayKey: relay_key, listed };
+    cursor = next_cursor;
+  }
 }
 
 /** Keeps one follower for each channel that Engram lists, for as long as the connection lasts. */
@@ -24,30 +33,35 @@ export async function followChannels(forwarding: Forwarding): Promise<void> {
   const { relay, cursors, log } = forwarding;
   const followers = new Map<string, Follower>();
 
-  function start(channelId: string): void {
+  function start(channel: Assignment): void {
     const stop = new AbortController();
     relay.ended.addEventListener('abort', () => stop.abort(), { signal: stop.signal });
-    const done = followChannel(forwarding, channelId, stop.signal).catch((error) => relay.close(error));
-    followers.set(channelId, { stop, done });
+    const done = followChannel(forwarding, channel, stop.signal).catch((error) => relay.close(error));
+    followers.set(channel.channel_id, { channel, stop, done });
   }
 
-  async function dismiss(isDismissed: (channelId: string) => boolean): Promise<string[]> {
-    const dismissed = [...followers].filter(([channelId]) => isDismissed(channelId));
-    for (const [channelId, { stop }] of dismissed) {
-      followers.delete(channelId);
+  async function dismiss(isDismissed: (channel: Assignment) => boolean): Promise<Assignment[]> {
+    const dismissed = [...followers.values()].filter(({ channel }) => isDismissed(channel));
+    for (const { channel, stop } of dismissed) {
+      followers.delete(channel.channel_id);
       stop.abort();
     }
-    await Promise.all(dismissed.map(([, { done }]) => done));
-    return dismissed.map(([channelId]) => channelId);
+    await Promise.all(dismissed.map(({ done }) => done));
+    return dismissed.map(({ channel }) => channel);
   }
 
+  let reported: { relayKey?: string } | undefined;
   try {
     while (!relay.ended.aborted) {
-      const listed = await listChannels(forwarding);
-      for (const channel_id of await dismiss((channelId) => !listed.has(channelId)))
-        log.info({ channel_id }, 'Left a channel');
-      await cursors.keepOnly(listed);
-      for (const channelId of listed) if (!followers.has(channelId)) start(channelId);
+      const { relayKey, listed } = await listChannels(forwarding);
+      const dismissed = await dismiss((channel) => !isEqual(channel, listed.get(channel.channel_id)));
+      for (const { channel_id, forward } of dismissed)
+        if (forward === 'talk') log.info({ channel_id }, 'Left a channel');
+      const talking = [...listed.values()].filter(({ forward }) => forward === 'talk');
+      await cursors.keepOnly(new Set(talking.map(({ channel_id }) => channel_id)));
+      for (const channel of listed.values()) if (!followers.has(channel.channel_id)) start(channel);
+      if (!reported || reported.relayKey !== relayKey) await reportRelayKey(forwarding, relayKey);
+      reported = { relayKey };
       await pause(REFRESH_MS, relay.ended);
     }
   } finally {

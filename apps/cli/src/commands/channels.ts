@@ -23,7 +23,11 @@ async function bind(project_id: string, channel_id: string, options: Options): P
   const client = await connect(options);
   const bound = await client.call('bind_channel', { project_id, channel_id, relay, name, visibility });
   const remark = bound.shared ? ' It is a room that another project shares.' : '';
-  await present(options, bound, () => print(`Bound ${bound.channel_id} to ${project_id}.${remark}`));
+  const outcome =
+    bound.state === 'pending'
+      ? `${bound.channel_id} is pending for ${project_id}, and has no effect yet. ${bound.notice}\nCheck with: engram channel list ${project_id}`
+      : `Bound ${bound.channel_id} to ${project_id}.${remark}`;
+  await present(options, bound, () => print(outcome));
 }
 
 async function unbind(project_id: string, channel_id: string, options: Options): Promise<void> {
@@ -47,6 +51,7 @@ const list = (project_id: string, options: Options): Promise<void> =>
         ),
       wraps: WHOLE,
     },
+    { head: 'State', cell: ({ state, notice }) => lines(state, notice), wraps: WHOLE },
   ]);
 
 async function inherit(project_id: string, state: 'on' | 'off', options: Options): Promise<void> {
@@ -101,7 +106,7 @@ const enrol = (channel_id: string, user_id: string, options: Options): Promise<v
 export function channels(program: Command): void {
   const group = program.command('channel').description('bind channels to projects, and read what was said');
   clientCommand(group, 'bind')
-    .description('say where a project talks; it grants nothing')
+    .description('say where a project talks; it takes effect while you are in the channel')
     .arguments('<project-id> <channel-id>')
     .requiredOption(...RELAY)
     .option('--name <name>', 'what to call it')

@@ -7,7 +7,8 @@ import { conflict, invalidArgument, notFound } from '#kernel';
 import { demandLed, projectIdsOf } from '#projects';
 import { Choice, defineCommand, demand, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { addressOf } from '../address.js';
-import { keysOf } from '../holders.js';
+import { keysOf, provenKeysOfActor } from '../holders.js';
+import { isOutsider } from '../links/decisions.js';
 import { VISIBILITIES, type Visibility } from '../links/events.js';
 import { Rooms } from '../talk/rooms.js';
 import { cancel, intend } from './decisions.js';
@@ -81,7 +82,8 @@ export class CreateIntentHandler {
         demand(scene.actor, 'manage');
         await demandLed(scene, project_id);
       }
-      if ((await this.rooms.of(scene.sql, address)).isDirect)
+      const room = await this.rooms.of(scene.sql, address);
+      if (room.isDirect && !isOutsider(room, await provenKeysOfActor(scene)))
         throw conflict('This is a direct message. Name a channel.');
       const actor = {
         id: scene.actor.id,

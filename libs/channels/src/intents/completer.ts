@@ -1,15 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog, type Authored, type NewEvent, type Sql } from '#event-log';
+import { EventLog, type Authored, type NewEvent } from '#event-log';
 import { PrincipalRow } from '#identity';
 import { Refusal } from '#kernel';
 import { demandLedBy } from '#projects';
 import type { Call, Scene } from '#verbs';
 import { keysOf } from '../holders.js';
 import { bind } from '../links/decisions.js';
-import { linksOfProject } from '../links/queries.js';
+import { Links } from '../links/links.js';
 import type { Arrival } from '../talk/decisions.js';
 import { KIND } from '../talk/heard.js';
-import { Rooms } from '../talk/rooms.js';
 import { completes, type Intent } from './decisions.js';
 import type { IntentCompleted } from './events.js';
 import { selectIntents } from './projection.js';
@@ -20,7 +19,7 @@ const COMPLETING_KINDS: number[] = [KIND.createChannel, KIND.addMember];
 export class IntentCompleter {
   constructor(
     private readonly log: EventLog,
-    private readonly rooms: Rooms,
+    private readonly links: Links,
   ) {}
 
   /** The authority is the signer's and never the forwarder's, who only carried the event. False if none was waiting. */
@@ -48,7 +47,7 @@ export class IntentCompleter {
     if (!match || (await scene.sql.findOneByOrFail(PrincipalRow, { id: actor_id })).stopped) return [];
     const data = { event_id: match.heard.id };
     const completed: IntentCompleted = { type: 'intent.completed', subject: id, owner: actor_id, data };
-    return [completed, ...(await this.bindingFor(scene.sql, intent))].map((event) => ({
+    return [completed, ...(await this.bindingFor(scene, intent))].map((event) => ({
       principal: actor_id,
       credential: 'system:intents',
       causation: { verb: 'complete_intent', credentials: [credential] },
@@ -56,19 +55,14 @@ export class IntentCompleter {
     }));
   }
 
-  /** The channel exists either way. It is bound only if the actor could bind it now. */
-  private async bindingFor(sql: Sql, intent: Intent): Promise<NewEvent[]> {
+  /** The channel exists either way. Its link is like any other: signing a creation does not show that the relay obeyed. */
+  private async bindingFor(scene: Scene, intent: Intent): Promise<NewEvent[]> {
     const { actor_id, project_id, relay, channel_id, name, visibility } = intent;
     if (!project_id) return [];
     try {
-      const project = await demandLedBy(sql, actor_id, project_id);
-      const { isDirect } = await this.rooms.of(sql, intent);
-      return bind(
-        project,
-        { relay, channel_id, name, visibility },
-        await linksOfProject(sql, project_id),
-        isDirect,
-      );
+      const project = await demandLedBy(scene.sql, actor_id, project_id);
+      const links = await this.links.ofProject(scene, project_id);
+      return bind(actor_id, project, { relay, channel_id, name, visibility }, links);
     } catch (error) {
       if (error instanceof Refusal) return [];
       throw error;

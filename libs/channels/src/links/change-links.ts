@@ -1,14 +1,15 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { refuseSecretKeys } from '#bindings';
 import { notFound } from '#kernel';
-import { demandJoined, demandLed, projectIdsOf } from '#projects';
+import { demandJoined, demandLed } from '#projects';
 import { Choice, defineCommand, Flag, holds, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { addressOf, isSameChannel, relayOf } from '../address.js';
-import { provenKeysUnder } from '../holders.js';
+import { provenKeysOfActor } from '../holders.js';
 import { Rooms } from '../talk/rooms.js';
 import { bind, demandMayBind, switchInheritance, unbind, type Project } from './decisions.js';
 import { VISIBILITIES, type Visibility } from './events.js';
-import { inherits, linksOfProject, projectsBoundTo, projectWithId } from './queries.js';
+import { Links } from './links.js';
+import { inherits, projectWithId } from './queries.js';
 import { Channel, channelView } from './read-links.js';
 
 class ProjectArgs extends WriteArgs {
@@ -28,6 +29,7 @@ export const BindChannel = defineCommand({
   title: 'Bind a channel',
   description:
     'Says where a project talks, and grants nothing. For its owner and delegates. ' +
+    'It is pending unless the relay lists you, or an agent of yours, as a member. ' +
     'Binding it again notes a new name or visibility.',
   authority: 'manage',
   args: BindChannelArgs,
@@ -39,6 +41,7 @@ export class BindChannelHandler {
   constructor(
     private readonly writer: Writer,
     private readonly rooms: Rooms,
+    private readonly links: Links,
   ) {}
 
   async execute(call: Call<BindChannelArgs>): Promise<Channel> {
@@ -48,16 +51,13 @@ export class BindChannelHandler {
     await this.rooms.barrier();
     await this.writer.write(call, async (scene) => {
       const project = await demandLed(scene, id);
+      const links = await this.links.ofProject(scene, id);
       const room = await this.rooms.of(scene.sql, address);
-      demandMayBind(await projectsBoundTo(scene.sql, address), room, {
-        projectIds: await projectIdsOf(scene.sql, [scene.actor.id]),
-        provenKeys: await provenKeysUnder(scene),
-      });
-      const links = await linksOfProject(scene.sql, id);
-      return { events: bind(project, { ...address, name, visibility }, links, room.isDirect), result: null };
+      demandMayBind(project, address, links, room, await provenKeysOfActor(scene));
+      return { events: bind(scene.actor.id, project, { ...address, name, visibility }, links), result: null };
     });
     await demandJoined(call.scene, id);
-    const link = (await linksOfProject(call.scene.sql, id)).find((each) => isSameChannel(each, address));
+    const link = (await this.links.ofProject(call.scene, id)).find((each) => isSameChannel(each, address));
     if (!link) throw notFound('channel', address.channel_id);
     return channelView(link, id);
   }
@@ -87,7 +87,7 @@ export const UnbindChannel = defineCommand({
   answer: Unbound,
 });
 
-/** Somebody has to be able to remove a stranger who bound the channel before its roster was known. */
+/** One member of a channel can make it a shared room against the wish of the rest, so somebody has to settle that. */
 async function demandMayUnbind(scene: Scene, id: string): Promise<Project> {
   const project = holds(scene.actor, 'administer') ? await projectWithId(scene.sql, id) : undefined;
   return project ?? demandLed(scene, id);
@@ -95,7 +95,10 @@ async function demandMayUnbind(scene: Scene, id: string): Promise<Project> {
 
 @CommandHandler(UnbindChannel)
 export class UnbindChannelHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly links: Links,
+  ) {}
 
   async execute(call: Call<UnbindChannelArgs>): Promise<Unbound> {
     refuseSecretKeys(call.args);
@@ -106,7 +109,7 @@ export class UnbindChannelHandler {
         await demandMayUnbind(scene, id),
         channel_id,
         relay,
-        await linksOfProject(scene.sql, id),
+        await this.links.ofProject(scene, id),
       );
       return { events: [event], result: event.data.relay };
     });

@@ -4,7 +4,7 @@ import type { Address } from '../address.js';
 export const VISIBILITIES = ['open', 'private'] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
 
-/** The subject is the link between one project and one channel, and the owner is the project's. */
+/** The subject is the link between one project and one channel, and the owner is the project's. Its first author is its binder. */
 export type ChannelBound = NewEvent<
   'channel.bound',
   Address & { project_id: string; visibility?: Visibility },

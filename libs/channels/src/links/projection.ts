@@ -3,7 +3,7 @@ import type { LinkEvent } from './events.js';
 
 export const linksProjection: Projection<LinkEvent> = {
   name: 'channel_links',
-  version: 1,
+  version: 2,
   tables: `
     CREATE TABLE channel_links (
       id text PRIMARY KEY,
@@ -18,12 +18,16 @@ export const linksProjection: Projection<LinkEvent> = {
     );
     CREATE INDEX ON channel_links (project_id);
     CREATE INDEX ON channel_links (relay, channel_id);
+    CREATE TABLE channel_binders (link_id text PRIMARY KEY, bound_by text NOT NULL);
     CREATE TABLE channel_heirs (project_id text PRIMARY KEY, revision bigint NOT NULL)`,
   on: {
-    'channel.bound': each((sql, { subject, revision, recorded_at, data, text }) => {
+    'channel.bound': each(async (sql, { subject, revision, recorded_at, principal, data, text }) => {
       const times = { bound_at: recorded_at, visibility_noted_at: data.visibility && recorded_at };
       const row = { id: subject, revision, ...data, ...text, ...times };
-      return insertRows(sql, 'channel_links', [row], 'ON CONFLICT DO NOTHING');
+      await insertRows(sql, 'channel_links', [row], 'ON CONFLICT DO NOTHING');
+      // It outlives an unbinding, so that whoever brings the link back by undoing a quarantine does not become its binder.
+      const binder = { link_id: subject, bound_by: principal };
+      await insertRows(sql, 'channel_binders', [binder], 'ON CONFLICT DO NOTHING');
     }),
     'channel.noted': each((sql, { subject, recorded_at, data, text }) =>
       sql.query(

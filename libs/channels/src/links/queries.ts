@@ -1,11 +1,28 @@
 import { queryRecords, type Sql } from '#event-log';
 import type { Address } from '../address.js';
-import type { Link, Project } from './decisions.js';
+import type { Project, StoredLink } from './decisions.js';
 
-/** Its own, then those that it inherits. Inheritance lapses while the heir's owner is not in the parent. */
-export const linksOfProject = (sql: Sql, projectId: string): Promise<Link[]> =>
+/** Every project's links to these channels, oldest first, whether or not they are in effect. */
+export const linksTo = (sql: Sql, addresses: Address[]): Promise<(StoredLink & { is_present: boolean })[]> =>
   queryRecords(
     sql,
+    `SELECT link.*, bound_by, NOT binder.stopped AND (project.owner_id = bound_by
+       OR EXISTS (SELECT 1 FROM project_members WHERE project_id = project.id AND user_id = bound_by)) AS is_present
+     FROM channel_links link JOIN channel_binders ON link_id = link.id
+       JOIN principals binder ON binder.id = bound_by JOIN projects project ON project.id = link.project_id
+     WHERE (relay, channel_id) IN (SELECT * FROM unnest($1::text[], $2::text[])) ORDER BY link.revision`,
+    [addresses.map(({ relay }) => relay), addresses.map(({ channel_id }) => channel_id)],
+  );
+
+/**
+ * A project's own links, then those of the ancestors from which it inherits, each with the revision from which the
+ * project has had it. Inheritance lapses while the heir's owner is not in the parent.
+ */
+export const linksInLineOf = (
+  sql: Sql,
+  projectId: string,
+): Promise<(Address & { id: string; since_revision: number })[]> =>
+  sql.query(
     `WITH RECURSIVE line (id, depth, since) AS (
        SELECT $1::text, 0, 0::bigint
        UNION ALL
@@ -14,21 +31,10 @@ export const linksOfProject = (sql: Sql, projectId: string): Promise<Link[]> =>
          JOIN projects child ON child.id = line.id JOIN projects parent ON parent.id = child.parent_id
        WHERE parent.owner_id = child.owner_id
          OR EXISTS (SELECT 1 FROM project_members WHERE project_id = parent.id AND user_id = child.owner_id))
-     SELECT * FROM (
-       SELECT DISTINCT ON (relay, channel_id) link.*, depth, greatest(since, link.revision) AS since_revision,
-         (SELECT count(*) > 1 FROM channel_links WHERE relay = link.relay AND channel_id = link.channel_id) AS shared
-       FROM line JOIN channel_links link ON link.project_id = line.id ORDER BY relay, channel_id, depth) nearest
-     ORDER BY depth, revision`,
+     SELECT link.id, relay, channel_id, greatest(since, link.revision) AS since_revision
+     FROM line JOIN channel_links link ON link.project_id = line.id ORDER BY depth, link.revision`,
     [projectId],
   );
-
-export async function projectsBoundTo(sql: Sql, { relay, channel_id }: Address): Promise<string[]> {
-  const rows = await sql.query<{ project_id: string }[]>(
-    'SELECT DISTINCT project_id FROM channel_links WHERE relay = $1 AND channel_id = $2 ORDER BY 1',
-    [relay, channel_id],
-  );
-  return rows.map(({ project_id }) => project_id);
-}
 
 /** It judges no access. */
 export const projectWithId = async (sql: Sql, id: string): Promise<Project | undefined> =>

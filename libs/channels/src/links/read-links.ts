@@ -6,29 +6,32 @@ import {
   defineQuery,
   Described,
   Flag,
-  isId,
   ObjectList,
   Page,
   PageArgs,
-  Pager,
   reaches,
   Text,
   Time,
 } from '#verbs';
 import type { Call } from '#verbs';
-import { addressOf, demandNostrForwarder, relayOf } from '../address.js';
+import { addressOf } from '../address.js';
 import { pageOf } from '../paging.js';
 import { Rooms } from '../talk/rooms.js';
-import { projectOfTalk, type Link } from './decisions.js';
+import { projectOfTalk, projectsOn, type Link } from './decisions.js';
 import { VISIBILITIES, type Visibility } from './events.js';
-import { inherits, linksOfProject, projectsBoundTo } from './queries.js';
+import { Links } from './links.js';
+import { inherits } from './queries.js';
+import { CURES, type Missing } from './standing.js';
 
 export class Channel {
   @Text() channel_id!: string;
   @Text() relay!: string;
   @Text({ optional: true }) name?: string;
-  @Choice(['bound']) state!: 'bound';
+  @Choice(['bound', 'pending'], { about: 'A pending one has no effect.' }) state!: 'bound' | 'pending';
+  @Choice(Object.keys(CURES), { optional: true, about: 'Why it is pending.' }) missing?: Missing;
+  @Text({ optional: true, about: 'What to do about that.' }) notice?: string;
   @Time() bound_at!: string;
+  @Text({ about: 'It is in effect while they are in the channel.' }) bound_by!: string;
   @Choice(VISIBILITIES, { optional: true, about: 'As it was noted. Nothing depends on it.' })
   visibility?: Visibility;
   @Time({ optional: true }) visibility_noted_at?: string;
@@ -37,14 +40,18 @@ export class Channel {
 }
 
 export function channelView(link: Link, projectId: string): Channel {
-  const { channel_id, relay, name, bound_at, visibility, visibility_noted_at, shared } = link;
+  const { channel_id, relay, name, missing, bound_at, bound_by, visibility, visibility_noted_at, shared } =
+    link;
   const inherited_from = link.project_id === projectId ? undefined : link.project_id;
   return {
     channel_id,
     relay,
     name,
-    state: 'bound',
+    state: missing ? 'pending' : 'bound',
+    missing,
+    notice: missing && CURES[missing],
     bound_at,
+    bound_by,
     visibility,
     visibility_noted_at,
     shared,
@@ -75,7 +82,10 @@ export const ListProjectChannels = defineQuery({
 
 @QueryHandler(ListProjectChannels)
 export class ListProjectChannelsHandler {
-  constructor(private readonly rooms: Rooms) {}
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly links: Links,
+  ) {}
 
   async execute({ scene, args }: Call<ListProjectChannelsArgs>): Promise<ProjectChannels> {
     const id = args.project ?? args.project_id;
@@ -83,7 +93,7 @@ export class ListProjectChannelsHandler {
       throw invalidArgument('project is required, once. Give an id from list_projects.');
     await demandJoined(scene, id);
     await this.rooms.barrier();
-    const links = await this.rooms.withoutDirect(scene.sql, await linksOfProject(scene.sql, id));
+    const links = (await this.links.ofProject(scene, id)).filter(({ isDirect }) => !isDirect);
     const { rows, page } = pageOf(links, args);
     return {
       channels: rows.map((link) => channelView(link, id)),
@@ -115,58 +125,19 @@ export const ResolveChannel = defineQuery({
 
 @QueryHandler(ResolveChannel)
 export class ResolveChannelHandler {
-  constructor(private readonly rooms: Rooms) {}
+  constructor(
+    private readonly rooms: Rooms,
+    private readonly links: Links,
+  ) {}
 
-  async execute({ scene: { sql, actor }, args }: Call<ResolveChannelArgs>): Promise<ResolvedChannel> {
+  async execute({ scene, args }: Call<ResolveChannelArgs>): Promise<ResolvedChannel> {
+    const { sql, actor } = scene;
     const address = addressOf(args);
     await this.rooms.barrier();
-    const boundTo = (await this.rooms.of(sql, address)).isDirect ? [] : await projectsBoundTo(sql, address);
+    const boundTo = projectsOn(address, await this.links.inEffectOn(scene, [address]));
     const joined = await projectIdsOf(sql, [actor.id]);
     if (!boundTo.some((id) => joined.includes(id) && reaches(actor, id)))
       return { project_id: null, shared: false };
     return { project_id: projectOfTalk(boundTo) ?? null, shared: boundTo.length > 1 };
-  }
-}
-
-export class ListRelayChannelsArgs extends PageArgs {
-  @Text() relay!: string;
-}
-
-export class RelayChannel {
-  @Text() channel_id!: string;
-}
-
-export class RelayChannels extends Page {
-  @ObjectList(RelayChannel) channels!: RelayChannel[];
-}
-
-export const ListRelayChannels = defineQuery({
-  name: 'list_relay_channels',
-  route: 'GET /v1/relay/channels',
-  title: 'List the channels to follow',
-  description: "Lists a relay's channels that are bound to a project, or that a pending intent is about.",
-  authority: 'forward',
-  args: ListRelayChannelsArgs,
-  answer: RelayChannels,
-});
-
-@QueryHandler(ListRelayChannels)
-export class ListRelayChannelsHandler {
-  constructor(private readonly rooms: Rooms) {}
-
-  async execute({ scene: { sql, actor, now }, args }: Call<ListRelayChannelsArgs>): Promise<RelayChannels> {
-    demandNostrForwarder(actor);
-    const pager = new Pager(args, [isId]);
-    const fetched = await sql.query<{ relay: string; channel_id: string }[]>(
-      `SELECT * FROM (
-         SELECT relay, channel_id FROM channel_links
-         UNION SELECT relay, channel_id FROM intents WHERE status = 'pending' AND expires_at > $2) followed
-       WHERE relay = $1 AND channel_id > $3 ORDER BY channel_id LIMIT $4`,
-      [relayOf(args.relay), now, pager.after?.[0] ?? '', pager.fetchCount],
-    );
-    const { rows, page } = pager.cut(fetched, ({ channel_id }) => [channel_id]);
-    await this.rooms.barrier();
-    const channels = await this.rooms.withoutDirect(sql, rows);
-    return { channels: channels.map(({ channel_id }) => ({ channel_id })), ...page };
   }
 }

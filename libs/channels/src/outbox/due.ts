@@ -1,11 +1,10 @@
 import { groupBy, memoize } from 'es-toolkit';
 import { queryRecords } from '#event-log';
 import { PrincipalRow } from '#identity';
-import { projectIdsOf } from '#projects';
 import type { Scene } from '#verbs';
 import { keysOf } from '../holders.js';
 import type { Link } from '../links/decisions.js';
-import { linksOfProject } from '../links/queries.js';
+import type { Links } from '../links/links.js';
 import type { Rooms } from '../talk/rooms.js';
 import { destinationOf, type Notice } from './decisions.js';
 import { ANNOUNCED } from './kinds.js';
@@ -43,11 +42,16 @@ const asRecipient = (scene: Scene, { id, name, kind, owner_ids }: PrincipalRow):
 });
 
 /** What should be posted now, on any relay, oldest first. It is judged at each call, so what was taken back drops out. */
-export async function dueAnnouncements(scene: Scene, rooms: Rooms, afterId?: string): Promise<Due[]> {
+export async function dueAnnouncements(
+  scene: Scene,
+  rooms: Rooms,
+  links: Links,
+  afterId?: string,
+): Promise<Due[]> {
   const { sql } = scene;
   const channelsOf = memoize(async (projectId: string) => {
-    const links = await linksOfProject(sql, projectId);
-    return { links, roomOf: await rooms.among(sql, links) };
+    const channels = await links.ofProject(scene, projectId);
+    return { channels, roomOf: await rooms.among(sql, channels) };
   });
   const due: Due[] = [];
   const groups = groupBy(
@@ -62,15 +66,9 @@ export async function dueAnnouncements(scene: Scene, rooms: Rooms, afterId?: str
     if (recipient.stopped) continue;
     const subjects = notices.map(({ subject }) => subject);
     const open = new Set(await ANNOUNCED[kind].stillOpen(asRecipient(scene, recipient), subjects));
-    const joined = await projectIdsOf(sql, [recipient_id, ...recipient.owner_ids]);
     for (const notice of notices.filter(({ subject }) => open.has(subject))) {
-      const { links, roomOf } = await channelsOf(notice.project_id);
-      const destination = destinationOf(
-        notice,
-        { keys, isInProject: joined.includes(notice.project_id) },
-        links,
-        roomOf,
-      );
+      const { channels, roomOf } = await channelsOf(notice.project_id);
+      const destination = destinationOf(notice, keys, channels, roomOf);
       if (destination) due.push({ ...notice, ...destination });
     }
   }

@@ -4,11 +4,15 @@ import { defineCommand, defineQuery, demand, isId, ObjectList, Page, PageArgs, P
 import { MAX_WAIT_SECONDS, Text, TextList, Time, Whole, WriteArgs, type Call, type Scene } from '#verbs';
 import { demandNostrForwarder, relayOf } from '../address.js';
 import { ChannelWriter } from '../channel-writer.js';
+import { Links } from '../links/links.js';
 import { NOBODY } from '../talk/events.js';
 import { Rooms } from '../talk/rooms.js';
 import { dueAnnouncements, type Due } from './due.js';
 import { ANNOUNCED } from './kinds.js';
 import { outboxProjection, type Acknowledged } from './projection.js';
+
+/** A new roster can make an announcement due, and only the ledger wakes a waiting call. */
+const RECHECK_MS = 2000;
 
 export class ListOutboxArgs extends PageArgs {
   @Text() relay!: string;
@@ -34,7 +38,7 @@ export const ListOutbox = defineQuery({
   route: 'GET /v1/outbox',
   title: 'List announcements to post',
   description:
-    'Lists the hand-offs and shares to announce on a relay, oldest first, until they are acknowledged.',
+    'Lists the hand-offs, shares and proposals to announce on a relay, oldest first, until they are acknowledged.',
   authority: 'forward',
   args: ListOutboxArgs,
   answer: Outbox,
@@ -53,6 +57,7 @@ export class ListOutboxHandler {
   constructor(
     private readonly vigil: Vigil,
     private readonly rooms: Rooms,
+    private readonly links: Links,
   ) {}
 
   async execute(call: Call<ListOutboxArgs>): Promise<Outbox> {
@@ -64,10 +69,20 @@ export class ListOutboxHandler {
     for (let scene: Scene | undefined = call.scene; scene;) {
       demand(scene.actor, call.verb.authority);
       await this.rooms.barrier();
-      const everywhere = await dueAnnouncements(scene, this.rooms, pager.after?.[0] as string | undefined);
+      const everywhere = await dueAnnouncements(
+        scene,
+        this.rooms,
+        this.links,
+        pager.after?.[0] as string | undefined,
+      );
       due = everywhere.filter(({ link }) => link.relay === relay);
       if (due.length > 0 || Date.now() >= deadline) break;
-      scene = await this.vigil.next(call, scene, [outboxProjection.name], deadline - Date.now());
+      scene = await this.vigil.next(
+        call,
+        scene,
+        [outboxProjection.name],
+        Math.min(deadline - Date.now(), RECHECK_MS),
+      );
     }
     const { rows, page } = pager.cut(due, ({ id }) => [id]);
     return { announcements: rows.map(viewOf), ...page };

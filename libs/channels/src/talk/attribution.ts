@@ -1,11 +1,11 @@
-import { memoize } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { bindingsOfKeys, NOSTR, type SignedEvent } from '#bindings';
 import { projectIdsOf } from '#projects';
 import type { Scene } from '#verbs';
 import { isSameChannel } from '../address.js';
 import { holderAt, isLate } from '../holders.js';
-import { projectOfTalk } from '../links/decisions.js';
-import { linksOfProject, projectsBoundTo } from '../links/queries.js';
+import { isInEffect, projectOfTalk, projectsOn } from '../links/decisions.js';
+import type { Links } from '../links/links.js';
 import type { Arrival } from './decisions.js';
 import { valuesOf, type Heard } from './heard.js';
 
@@ -16,14 +16,19 @@ export interface Verified {
 
 /** Says whose each event of one relay is, and which project's. A speaker declares one with a `project` tag. */
 export async function attribute(
-  { sql, now }: Scene,
+  scene: Scene,
+  links: Links,
   relay: string,
   verified: Verified[],
 ): Promise<Arrival[]> {
+  const { sql, now } = scene;
   const bindings = await bindingsOfKeys(sql, NOSTR, [...new Set(verified.map(({ event }) => event.pubkey))]);
-  const boundTo = memoize((channel_id: string) => projectsBoundTo(sql, { relay, channel_id }));
+  const arriving = verified.map(({ heard }) => heard);
+  const channelIds = uniq(arriving.flatMap(({ channel_id }) => channel_id ?? []));
+  const addresses = channelIds.map((channel_id) => ({ relay, channel_id }));
+  const inEffect = await links.inEffectOn(scene, addresses, arriving);
   const projectsOf = memoize((userId: string) => projectIdsOf(sql, [userId]));
-  const linksOf = memoize((projectId: string) => linksOfProject(sql, projectId));
+  const linksOf = memoize((projectId: string) => links.ofProject(scene, projectId, arriving));
 
   async function projectOf({ event, heard }: Verified, userId?: string): Promise<string | undefined> {
     if (!heard.channel_id) return undefined;
@@ -32,8 +37,8 @@ export async function attribute(
       named &&
       userId &&
       (await projectsOf(userId)).includes(named) &&
-      (await linksOf(named)).some((link) => isSameChannel(link, heard));
-    return projectOfTalk(await boundTo(heard.channel_id), counts ? named : undefined);
+      (await linksOf(named)).some((link) => isInEffect(link) && isSameChannel(link, heard));
+    return projectOfTalk(projectsOn(heard, inEffect), counts ? named : undefined);
   }
 
   const arrivals: Arrival[] = [];

@@ -7,7 +7,7 @@ import { holderAt } from '../holders.js';
 import { NOBODY } from './events.js';
 import type { Attribution, TalkRecorded, TalkRemoved, TalkText, Withheld } from './events.js';
 import { DELETE_KINDS, DIRECT_KINDS, KIND, STATE_KINDS, type Heard } from './heard.js';
-import type { RoomOf } from './rooms.js';
+import type { RoomOf } from './room.js';
 
 type Known = Heard & { withheld?: Withheld; recorded_at?: Instant };
 
@@ -68,7 +68,7 @@ function removalAmong(known: Known[], circumstances: Circumstances): (event: Kno
   );
   const ownRemoval = (event: Known): Withheld | undefined => {
     if (event.withheld) return event.withheld;
-    if (circumstances.roomOf(event).isSurelyDirect) return 'direct';
+    if (circumstances.roomOf(event).isDirect) return 'direct';
     return deletions[event.id]?.some(({ deletion }) => mayDelete(deletion, event, circumstances))
       ? 'deleted'
       : undefined;
@@ -84,12 +84,19 @@ function barOnText(event: Heard, roomOf: RoomOf): Withheld | undefined {
   return event.channel_id ? undefined : 'no_channel';
 }
 
-/** `fresh`: events that are not stored yet, each once. `related`: the stored ones that they bear on. */
+/** Its text was kept out on a stranger's word that the channel is a direct message, and the relay says otherwise. */
+export const wasKeptOutInError = (event: Known, roomOf: RoomOf): boolean =>
+  event.withheld === 'direct' && !DIRECT_KINDS.includes(event.kind) && roomOf(event).isChannel;
+
+/** `fresh`: the events to store, each once. `stored`: the stored ones that they bear on. */
 export function record(
   fresh: Arrival[],
-  related: Known[],
+  stored: Known[],
   circumstances: Circumstances,
 ): (TalkRecorded | TalkRemoved | TextErased)[] {
+  const related = stored.map((event) =>
+    wasKeptOutInError(event, circumstances.roomOf) ? { ...event, withheld: undefined } : event,
+  );
   const removalOf = removalAmong([...related, ...fresh.map(({ heard }) => heard)], circumstances);
   const recorded = fresh.map(({ heard, text, attribution }): TalkRecorded => {
     const { id, ...facts } = heard;
@@ -102,8 +109,8 @@ export function record(
       text: withheld ? undefined : text,
     };
   });
-  const removed = related.flatMap((event) => {
-    const withheld = !event.withheld && removalOf(event);
+  const removed = related.flatMap((event, at) => {
+    const withheld = !stored[at].withheld && removalOf(event);
     return withheld ? [{ id: event.id, withheld }] : [];
   });
   return [...recorded, ...removals(removed)];

@@ -33,6 +33,9 @@ export const EraseChannelEvent = defineCommand({
   answer: ErasedChannelEvent,
 });
 
+/** Text that was kept out of a supposed direct message could still be forwarded again. */
+const isErasable = ({ withheld }: Talk): boolean => !withheld || withheld === 'direct';
+
 async function mayErase({ sql, actor }: Scene, { pubkey, created_at }: Talk): Promise<boolean> {
   if (holds(actor, 'administer')) return true;
   const holder = holderAt(await bindingsOfKeys(sql, NOSTR, [pubkey]), pubkey, created_at);
@@ -62,10 +65,8 @@ export class EraseChannelEventHandler {
     }
     await this.writer.write(await this.writer.renewed(call), async (sql) => {
       const versions = [...(await talkWithIds(sql, [id])), ...(await editsOf(sql, [id]))];
-      return removals(
-        versions.filter(({ withheld }) => !withheld).map(({ id }) => ({ id, withheld: 'erased' })),
-      );
+      return removals(versions.filter(isErasable).map(({ id }) => ({ id, withheld: 'erased' })));
     });
-    return { id, withheld: event.withheld ?? 'erased' };
+    return { id, withheld: isErasable(event) ? 'erased' : event.withheld! };
   }
 }

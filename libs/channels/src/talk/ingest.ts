@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CommandHandler } from '@nestjs/cqrs';
 import { uniqBy } from 'es-toolkit';
-import { bindingsOfKeys, NOSTR, verifiedEvent } from '#bindings';
+import { verifiedEvent } from '#bindings';
+import type { Sql } from '#event-log';
 import { invalidArgument, Refusal, type Instant } from '#kernel';
 import {
   Choice,
@@ -17,9 +18,11 @@ import {
 import { demandNostrForwarder, isHex32, relayOf } from '../address.js';
 import { ChannelWriter } from '../channel-writer.js';
 import { IntentCompleter } from '../intents/completer.js';
+import { Links } from '../links/links.js';
 import { attribute, type Verified } from './attribution.js';
-import { record, type Arrival } from './decisions.js';
-import { DELETE_KINDS, hear } from './heard.js';
+import { record, wasKeptOutInError, type Arrival } from './decisions.js';
+import type { Talk } from './events.js';
+import { hear } from './heard.js';
 import { idsOf, relatedTo, talkWithIds } from './queries.js';
 import { Rooms } from './rooms.js';
 
@@ -78,6 +81,7 @@ export class IngestHandler {
   constructor(
     private readonly writer: ChannelWriter,
     private readonly rooms: Rooms,
+    private readonly links: Links,
     private readonly intents: IntentCompleter,
   ) {}
 
@@ -102,10 +106,11 @@ export class IngestHandler {
       examined.filter((each) => 'event' in each),
       ({ event }) => event.id,
     );
-    let arrivals = await attribute(call.scene, relay, verified);
+    await this.rooms.barrier();
+    let arrivals = await attribute(call.scene, this.links, relay, verified);
     // An intent may bind the channel, and the talk that comes with its event is then the project's.
     if (await this.intents.completeBy(call, arrivals))
-      arrivals = await attribute(call.scene, relay, verified);
+      arrivals = await attribute(call.scene, this.links, relay, verified);
     const recorded = await this.store(call, relay, arrivals);
 
     const attributions = new Map(arrivals.map(({ heard, attribution }) => [heard.id, attribution]));
@@ -121,28 +126,24 @@ export class IngestHandler {
   /** Answers with the ids of those that were new. */
   private async store(call: Call, relay: string, arrivals: Arrival[]): Promise<Set<string>> {
     const stored = await this.writer.write(call, async (sql) => {
-      const known = new Set(
-        idsOf(
-          await talkWithIds(
-            sql,
-            arrivals.map(({ heard }) => heard.id),
-          ),
-        ),
-      );
-      const fresh = arrivals.filter(({ heard }) => !known.has(heard.id));
+      const fresh = await this.unknownAmong(sql, arrivals);
       if (fresh.length === 0) return [];
       const heard = fresh.map((arrival) => arrival.heard);
       const related = await relatedTo(sql, relay, heard);
-      const concerned = [...heard, ...related];
-      const deleters = concerned
-        .filter(({ kind }) => DELETE_KINDS.includes(kind))
-        .map(({ pubkey }) => pubkey);
-      return record(fresh, related, {
-        roomOf: await this.rooms.among(sql, concerned, heard),
-        bindings: await bindingsOfKeys(sql, NOSTR, deleters),
-        now: call.scene.now,
-      });
+      return record(fresh, related, await this.rooms.circumstancesOf(sql, related, heard, call.scene.now));
     });
     return new Set(stored.filter(({ data }) => 'pubkey' in data).map(({ subject }) => subject));
+  }
+
+  /** Those that are not stored, or whose text is wrongly missing. */
+  private async unknownAmong(sql: Sql, arrivals: Arrival[]): Promise<Arrival[]> {
+    const heard = arrivals.map((arrival) => arrival.heard);
+    const stored = await talkWithIds(sql, idsOf(heard));
+    if (stored.length === 0) return arrivals;
+    const roomOf = await this.rooms.among(sql, stored, heard);
+    const isSettled = (event: Talk): boolean =>
+      event.relay !== heard[0].relay || !wasKeptOutInError(event, roomOf);
+    const known = new Set(idsOf(stored.filter(isSettled)));
+    return arrivals.filter((arrival) => !known.has(arrival.heard.id));
   }
 }

@@ -13,6 +13,8 @@ const addRows = (sql: Sql, events: Recorded<TalkRecorded>[]): Promise<void> =>
       ...data,
       content: text?.content,
     })),
+    // An event is recorded again only to supply text that was kept out in error.
+    'ON CONFLICT (id) DO UPDATE SET content = excluded.content, withheld = excluded.withheld',
   );
 
 export const IS_STATE = `kind IN (${STATE_KINDS.join()})`;

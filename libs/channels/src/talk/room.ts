@@ -1,18 +1,22 @@
+import type { Address } from '../address.js';
 import { KIND, type Heard } from './heard.js';
 
-/** What state events say of one channel. Only those that the relay signed can give anybody anything. */
+export type RoomOf = (address: Partial<Address>) => Room;
+
+/** What the relay has said of one channel. State under any other key says nothing, and so does all while its key is unknown. */
 export class Room {
-  /** With the relay's key unknown, anybody's word is enough to keep text out. */
+  readonly hasRelayKey: boolean;
   readonly isDirect: boolean;
-  /** Text that is already stored is destroyed only on the relay's word. */
-  readonly isSurelyDirect: boolean;
+  /** The relay has described it, and not as a direct message. */
+  readonly isChannel: boolean;
   readonly hasRoster: boolean;
   private readonly trusted: Heard[];
 
   constructor(states: Heard[], relayKey: string | undefined) {
+    this.hasRelayKey = relayKey !== undefined;
     this.trusted = states.filter(({ pubkey }) => pubkey === relayKey);
-    this.isSurelyDirect = this.trusted.some(({ says_direct }) => says_direct);
-    this.isDirect = relayKey ? this.isSurelyDirect : states.some(({ says_direct }) => says_direct);
+    this.isDirect = this.trusted.some(({ says_direct }) => says_direct);
+    this.isChannel = !this.isDirect && this.trusted.some(({ kind }) => kind === KIND.metadata);
     this.hasRoster = this.trusted.some(({ kind }) => kind === KIND.members);
   }
 

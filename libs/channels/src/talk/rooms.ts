@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
+import { bindingsOfKeys, NOSTR } from '#bindings';
 import { EventLog, type Sql } from '#event-log';
+import type { Instant } from '#kernel';
 import { isSameChannel, type Address } from '../address.js';
 import { RelayKeys } from '../relay-keys.js';
-import { STATE_KINDS, type Heard } from './heard.js';
+import type { Circumstances } from './decisions.js';
+import { DELETE_KINDS, STATE_KINDS, type Heard } from './heard.js';
 import { IS_STATE } from './projection.js';
 import { selectTalk } from './queries.js';
-import { Room } from './room.js';
-
-export type RoomOf = (address: Partial<Address>) => Room;
+import { Room, type RoomOf } from './room.js';
 
 @Injectable()
 export class Rooms {
@@ -26,10 +27,12 @@ export class Rooms {
     const distinct = (part: keyof Address): string[] => [
       ...new Set(addresses.flatMap((each) => each[part] ?? [])),
     ];
-    const stored = await selectTalk(sql, `relay = ANY($1) AND channel_id = ANY($2) AND ${IS_STATE}`, [
-      distinct('relay'),
-      distinct('channel_id'),
-    ]);
+    const relays = distinct('relay');
+    const stored = await selectTalk(
+      sql,
+      `relay = ANY($1) AND channel_id = ANY($2) AND pubkey = ANY($3) AND ${IS_STATE}`,
+      [relays, distinct('channel_id'), relays.flatMap((relay) => this.relayKeys.of(relay) ?? [])],
+    );
     const states = [
       ...stored,
       ...arriving.filter(({ kind, channel_id }) => channel_id && STATE_KINDS.includes(kind)),
@@ -48,9 +51,14 @@ export class Rooms {
     return (await this.among(sql, [address]))(address);
   }
 
-  /** A channel can turn out to be a direct message after it was bound. */
-  async withoutDirect<Each extends Address>(sql: Sql, addresses: Each[]): Promise<Each[]> {
-    const roomOf = await this.among(sql, addresses);
-    return addresses.filter((address) => !roomOf(address).isDirect);
+  /** All that decides which of these events keep their text. */
+  async circumstancesOf(sql: Sql, stored: Heard[], arriving: Heard[], now: Instant): Promise<Circumstances> {
+    const concerned = [...arriving, ...stored];
+    const deleters = concerned.filter(({ kind }) => DELETE_KINDS.includes(kind)).map(({ pubkey }) => pubkey);
+    return {
+      roomOf: await this.among(sql, concerned, arriving),
+      bindings: await bindingsOfKeys(sql, NOSTR, deleters),
+      now,
+    };
   }
 }

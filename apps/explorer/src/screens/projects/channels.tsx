@@ -18,7 +18,7 @@ function ChannelRow({
   project: Project;
   channel: ItemOf<'list_project_channels', 'channels'>;
 }): ReactNode {
-  const { channel_id, relay, name = channel_id, visibility, shared, inherited_from } = channel;
+  const { channel_id, relay, name = channel_id, visibility, shared, inherited_from, state, notice } = channel;
   return (
     <Group component="li" className="row" justify="space-between" align="flex-start" wrap="nowrap">
       <Stack gap={4} miw={0}>
@@ -26,6 +26,7 @@ function ChannelRow({
           {name}
         </Text>
         <Group gap={6}>
+          {state === 'pending' && <Badge color="yellow">pending</Badge>}
           {visibility && <Badge color="gray">{visibility}</Badge>}
           {shared && <Badge color="gray">shared room</Badge>}
           {inherited_from && <Badge color="indigo">the parent’s</Badge>}
@@ -33,6 +34,11 @@ function ChannelRow({
             {relay}
           </Text>
         </Group>
+        {notice && (
+          <Text c="dimmed" size="xs">
+            {notice}
+          </Text>
+        )}
       </Stack>
       {leads(useMe(), project) && !inherited_from && (
         <ConfirmButton
@@ -71,7 +77,7 @@ export function Channels({ project }: { project: Project }): ReactNode {
   return (
     <Section
       title="Channels"
-      about="Where the project talks. Binding one grants nothing."
+      about="Where the project talks. Binding one grants nothing, and counts only while whoever bound it is in the channel."
       actions={
         leads(me, project) && (
           <Button variant="default" onClick={binding.open}>
@@ -85,7 +91,7 @@ export function Channels({ project }: { project: Project }): ReactNode {
           <Rows empty="None. Once a lead binds one, hand-offs and shares are announced there.">
             {channels.map((channel) => (
               <ChannelRow
-                key={`${channel.relay} ${channel.channel_id}`}
+                key={`${channel.relay} ${channel.channel_id} ${channel.inherited_from}`}
                 project={project}
                 channel={channel}
               />
