@@ -1,4 +1,5 @@
 export {
+  credentialsIn,
   DETECTOR_VERSION,
   holdsCredential,
   REDACTED,
