@@ -5,6 +5,7 @@ import { usageFeature, UsageRecorder } from '#usage';
 const store = new SqlEventStore();
 const call = {
   verb: { name: 'recall' },
+  onceAnswered: (effect) => effect(),
   scene: { actor: { id: 'user_a', token: { id: 'tok_a' } }, now: '2030-01-01T00:00:00.000Z', revision: 0 },
 };
 const read = (id, query = 'a question') => ({

@@ -26,11 +26,14 @@ export async function startEmbeddingEndpoint(synonyms = {}) {
     refuses: 'Unembeddable',
     texts: [],
     limitedCalls: 0,
+    /** Awaited before each answer, so that a test can act while a call is under way. */
+    beforeAnswer: undefined,
     close: () => server.close().closeAllConnections(),
   };
   const server = createServer(async (request, response) => {
     const { input, encoding_format } = await json(request);
     const texts = [input].flat();
+    await endpoint.beforeAnswer?.(texts);
     const isLimited = endpoint.isRateLimited && texts.some((text) => text.includes('Zebras'));
     if (isLimited) endpoint.limitedCalls++;
     const isRefused = isLimited || endpoint.isDown || texts.some((text) => text.includes(endpoint.refuses));

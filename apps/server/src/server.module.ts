@@ -27,7 +27,6 @@ export interface Infrastructure {
   eventLog: EventLog;
   /** Providers that take the place of the features' own. */
   overrides?: Provider[];
-  beforeRequest?: () => Promise<void>;
 }
 
 @Module({})

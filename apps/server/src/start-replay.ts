@@ -1,11 +1,12 @@
 import 'reflect-metadata';
 import type { Provider } from '@nestjs/common';
-import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { Authenticator } from '#identity';
 import { createLog } from '#kernel';
 import { Embeddings, GrantSource } from '#memory';
 import {
   Past,
   parsePoint,
+  PastAuthenticator,
   PastDispatcher,
   PastGrants,
   Unrecorded,
@@ -32,12 +33,9 @@ export interface ReplayOptions {
 const readOnly = (past: Past): Provider[] => [
   { provide: UsageRecorder, useClass: Unrecorded },
   { provide: GrantSource, useValue: new PastGrants(past) },
-  {
-    provide: Dispatcher,
-    inject: [CommandBus, QueryBus],
-    useFactory: (commands: CommandBus, queries: QueryBus) =>
-      new PastDispatcher(commands, queries, past.moment),
-  },
+  { provide: Past, useValue: past },
+  { provide: Authenticator, useValue: new PastAuthenticator(past) },
+  { provide: Dispatcher, useClass: PastDispatcher },
 ];
 
 /** A second server, with no background work, on a copy of the source. */
@@ -57,7 +55,6 @@ export function startReplay(
       storage,
       eventLog: past.eventLog,
       overrides: readOnly(past),
-      beforeRequest: () => past.follow(),
     });
     const embeddings = app.get(Embeddings);
     onClose(() => embeddings.close());

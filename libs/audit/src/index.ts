@@ -1,6 +1,7 @@
 import { Rerun } from '#memory';
-import type { Feature } from '#verbs';
+import { AccessWatch, type Feature } from '#verbs';
 import { AuditAccess, AuditAccessHandler } from './access/audit-access.js';
+import { lossesProjection, StoredAccessWatch } from './access/losses.js';
 import { accessProjection } from './access/projection.js';
 import { AuditReads, AuditReadsHandler } from './audit-reads.js';
 import { GetRecallHandler } from './recalls/get-recall.js';
@@ -12,6 +13,7 @@ import { channelWritesProjection, commitsProjection } from './writes/projections
 export const auditFeature = {
   verbs: [AuditWrites, AuditReads, AuditAccess, GetRecall, VerifyLog],
   providers: [
+    { provide: AccessWatch, useClass: StoredAccessWatch },
     AuditWritesHandler,
     AuditReadsHandler,
     AuditAccessHandler,
@@ -19,7 +21,10 @@ export const auditFeature = {
     Rerun,
     VerifyLogHandler,
   ],
-  projections: { ledger: [commitsProjection, accessProjection], channels: [channelWritesProjection] },
+  projections: {
+    ledger: [commitsProjection, accessProjection, lossesProjection],
+    channels: [channelWritesProjection],
+  },
 } satisfies Feature;
 
 export { isReceipt, memoriesShownIn, shownData } from './shown.js';

@@ -13,7 +13,7 @@ export type { SealedEvent } from './codec.js';
 export * from './transfer.js';
 export { digestOf } from './verification.js';
 export { eventLogMigrations } from './migrations.js';
-export { each, type Projection } from './projection.js';
+export { each, type Handler, type Projection } from './projection.js';
 export type { Projections } from './read-models.js';
 export { SqlEventStore } from './sql-event-store.js';
 export { asInstant, insertRows, queryRecords, type Sql } from './sql.js';

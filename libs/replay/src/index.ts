@@ -15,4 +15,4 @@ export { backupRecords, type BackupRecord, type Revisions, type Storage } from '
 export { restore } from './backup/restore.js';
 export { Past, type Source } from './past.js';
 export { parsePoint } from './points.js';
-export { PastDispatcher, PastGrants, Unrecorded } from './read-only.js';
+export { PastAuthenticator, PastDispatcher, PastGrants, Unrecorded } from './read-only.js';

@@ -1,26 +1,42 @@
 import { Injectable } from '@nestjs/common';
-import type { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { Authenticator } from '#identity';
 import { currentInstant, forbidden } from '#kernel';
 import { Grants, type Grant } from '#memory';
 import { StoredGrants } from '#sharing';
 import { UsageRecorder } from '#usage';
-import { Dispatcher, isJsonObject, type Caller, type Scene, type Verb } from '#verbs';
-import type { Moment, Past } from './past.js';
+import { AccessWatch, Actors, Dispatcher, isJsonObject, type Caller, type Scene, type Verb } from '#verbs';
+import { Past } from './past.js';
+
+/** Catches up with the source at each check of a token, so that a revocation or an erasure counts here at once. */
+export class PastAuthenticator extends Authenticator {
+  constructor(private readonly past: Past) {
+    super(past.eventLog);
+  }
+
+  override async authenticate(secret: string): Promise<Scene> {
+    await this.past.follow();
+    return super.authenticate(secret);
+  }
+}
 
 /** Refuses every command. A recall asks what held at the moment, though expiry is judged by today's clock. */
+@Injectable()
 export class PastDispatcher extends Dispatcher {
   constructor(
     commands: CommandBus,
     queries: QueryBus,
-    private readonly moment: Moment,
+    actors: Actors,
+    watch: AccessWatch,
+    private readonly past: Past,
   ) {
-    super(commands, queries);
+    super(commands, queries, actors, watch);
   }
 
   override async dispatch(verb: Verb, caller: Caller, given: unknown): Promise<object> {
     if (verb.kind === 'command')
       throw forbidden('This is a read-only replay. Send writes to the live server.');
-    const { time } = this.moment;
+    const { time } = this.past.moment;
     if (
       verb.declaration.name !== 'recall' ||
       !isJsonObject(given) ||

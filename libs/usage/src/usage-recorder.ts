@@ -54,7 +54,11 @@ export class UsageRecorder {
   }
 
   /** A read that cannot be audited is not served. */
-  record(call: Call, { id, asked, ...facts }: Read): void {
+  record(call: Call, read: Read): void {
+    call.onceAnswered(() => this.enqueue(call, read));
+  }
+
+  private enqueue(call: Call, { id, asked, ...facts }: Read): void {
     if (!this.recording.isOpen) throw cannotRecord();
     const { actor, now, revision } = call.scene;
     const data = { read_at: now, ledger_revision: revision, ...facts };

@@ -1,8 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { attemptAsync } from 'es-toolkit';
+import { Refusal, unavailable } from '#kernel';
+import { Actors, type Scene } from './actor.js';
 import { parseArguments } from './arguments.js';
+import { AccessWatch, Attempt } from './attempt.js';
 import { demand } from './authority.js';
-import type { Caller, Verb } from './verb.js';
+import type { Call, Caller, ServerEvents, Verb } from './verb.js';
+
+const MAX_ATTEMPTS = 5;
+
+/** A refusal can tell of what the caller may no longer see, as an answer can. An outage tells of nothing. */
+const dependsOnAccess = (error: unknown): boolean => error instanceof Refusal && error.code !== 'unavailable';
+
+/** Ends a stream, with a refusal in place of its next event, once the token no longer works. */
+async function* whileAllowed(events: ServerEvents, authenticate: () => Promise<Scene>): ServerEvents {
+  for await (const event of events) {
+    await authenticate();
+    yield event;
+  }
+}
 
 /** Where every transport hands over: authority, then arguments, then the bus. */
 @Injectable()
@@ -10,13 +27,51 @@ export class Dispatcher {
   constructor(
     private readonly commands: CommandBus,
     private readonly queries: QueryBus,
+    private readonly actors: Actors,
+    private readonly watch: AccessWatch,
   ) {}
 
   async dispatch(verb: Verb, caller: Caller, given: unknown): Promise<object> {
-    demand(caller.scene.actor, verb.declaration.authority);
-    const call = new verb(caller, parseArguments(verb.declaration.args, given) as never);
-    return verb.kind === 'command'
-      ? this.commands.execute<object, object>(call)
-      : this.queries.execute<object, object>(call);
+    const { authority, args: shape, streams } = verb.declaration;
+    demand(caller.scene.actor, authority);
+    const args = parseArguments(shape, given);
+    const authenticate = async (): Promise<Scene> => {
+      const scene = await this.actors.authenticate(caller.secret);
+      demand(scene.actor, authority);
+      return scene;
+    };
+    const execute = (state: Pick<Call, 'scene' | 'renew' | 'onceAnswered'>): Promise<object> => {
+      const call = new verb({ ...caller, ...state }, args as never);
+      return verb.kind === 'command'
+        ? this.commands.execute<object, object>(call)
+        : this.queries.execute<object, object>(call);
+    };
+
+    // A write is judged again under the lock. A dry run never gets there, so it is checked as a read is.
+    if (verb.kind === 'command' && !('dry_run' in args && args.dry_run))
+      return execute({ scene: caller.scene, renew: authenticate, onceAnswered: (effect) => effect() });
+
+    let { scene } = caller;
+    for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
+      const attempt = new Attempt(authenticate, this.watch);
+      await attempt.begin(scene);
+      const [error, answer] = await attemptAsync<object, Error>(() =>
+        execute({
+          scene,
+          renew: async () => attempt.begin(await authenticate()),
+          onceAnswered: (effect) => attempt.onceAnswered(effect),
+        }),
+      );
+      if (error && !dependsOnAccess(error)) throw error;
+      const later = await attempt.overtakenBy();
+      if (later) {
+        scene = later;
+        continue;
+      }
+      if (error) throw error;
+      attempt.accept();
+      return streams ? whileAllowed(answer as ServerEvents, authenticate) : answer;
+    }
+    throw unavailable('What you may read kept changing while this was being answered. Retry in a moment.');
   }
 }

@@ -1,5 +1,6 @@
 export * from './actor.js';
 export * from './arguments.js';
+export { AccessWatch } from './attempt.js';
 export * from './authority.js';
 export { parseInstant } from './coercion.js';
 export * from './dispatcher.js';

@@ -44,6 +44,10 @@ export interface Caller {
 export interface Call<Args = object> extends Caller {
   verb: { name: string; authority: Authority };
   args: Args;
+  /** For a verb that has waited or worked long: a fresh scene. It refuses if the token no longer allows the call. */
+  renew(): Promise<Scene>;
+  /** Runs `effect` if this call's answer is the one that is sent. A read that was overtaken is tried again. */
+  onceAnswered(effect: () => void): void;
 }
 
 /** A verb is its declaration, and also the class of the message that carries one call of it over the bus. */
@@ -53,7 +57,7 @@ export type Verb<
   Args extends object = object,
   Answer extends object = object,
 > = {
-  new (caller: Caller, args: never): Call<Args>;
+  new (caller: Omit<Call, 'verb' | 'args'>, args: never): Call<Args>;
   kind: 'command' | 'query';
   declaration: Declaration<Name, Path, Args, Answer>;
 };
@@ -68,10 +72,12 @@ function define(kind: Verb['kind']) {
       readonly verb = declaration;
       declare readonly scene: Scene;
       declare readonly secret: string;
-      declare readonly departure: () => AbortSignal;
+      declare readonly departure: Call['departure'];
+      declare readonly renew: Call['renew'];
+      declare readonly onceAnswered: Call['onceAnswered'];
 
       constructor(
-        caller: Caller,
+        caller: Omit<Call, 'verb' | 'args'>,
         readonly args: Args,
       ) {
         Object.assign(this, caller);

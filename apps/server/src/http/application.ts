@@ -35,7 +35,6 @@ export async function createApplication(infrastructure: Infrastructure): Promise
     abortOnError: false,
   });
   acceptOnlyJson(adapter.getInstance());
-  if (infrastructure.beforeRequest) adapter.getInstance().addHook('onRequest', infrastructure.beforeRequest);
   app.get(Gate).guard(adapter.getInstance());
   const lifecycle = app.get(Lifecycle);
   app.getHttpServer().on('connection', (connection) => lifecycle.track(connection));

@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { LOG, type Log } from '#kernel';
 import { Settings } from '#settings';
+import { Actors } from '#verbs';
 import { Admission } from '../limits/admission.js';
 import { metered } from '../limits/body-meter.js';
 import { Capacity } from '../limits/capacity.js';
@@ -32,8 +33,11 @@ const routeOf = ({ method, routeOptions }: FastifyRequest): string =>
 export class Gate {
   private readonly visits = new WeakMap<FastifyRequest, Visit>();
   private readonly admissions = new WeakMap<FastifyRequest, Admission>();
+  /** Requests whose body was still on its way when their token was checked. */
+  private readonly incomplete = new WeakSet<FastifyRequest>();
 
   constructor(
+    private readonly actors: Actors,
     private readonly logins: Logins,
     private readonly capacity: Capacity,
     private readonly lifecycle: Lifecycle,
@@ -50,6 +54,11 @@ export class Gate {
       return Promise.resolve(
         admission ? metered(body, request.headers, (bytes) => admission.receive(bytes)) : body,
       );
+    });
+    fastify.addHook('preHandler', async (request) => {
+      if (!this.incomplete.has(request)) return;
+      const admission = this.admissionOf(request);
+      await admission.visit.during(() => admission.renew(this.actors));
     });
     fastify.addHook('onSend', (request, reply, _payload, done) => {
       const visit = this.visits.get(request);
@@ -91,6 +100,7 @@ export class Gate {
     const places = route === '/metrics' ? this.capacity.scrapes : this.capacity.requests;
     const leavePlace = visit.hold(places.take(secret));
     const scene = await this.logins.authenticate(secret, request.ip);
+    if (!request.raw.complete) this.incomplete.add(request);
     const caller = { scene, secret, repository: repositoryOf(request) };
     const admission = new Admission(caller, visit, leavePlace, this.capacity, this.lifecycle);
     this.admissions.set(request, admission);

@@ -1,5 +1,5 @@
 import { once } from 'es-toolkit';
-import type { Actor, Caller, Dispatcher, Verb } from '#verbs';
+import type { Actor, Actors, Caller, Dispatcher, Verb } from '#verbs';
 import type { Lifecycle } from '../http/lifecycle.js';
 import type { Visit } from '../http/visit.js';
 import type { Capacity } from './capacity.js';
@@ -10,7 +10,7 @@ export class Admission {
   private overRate?: LimitReached;
 
   constructor(
-    private readonly caller: Omit<Caller, 'departure'>,
+    private caller: Omit<Caller, 'departure'>,
     readonly visit: Visit,
     private readonly leavePlace: () => void,
     private readonly capacity: Capacity,
@@ -19,6 +19,11 @@ export class Admission {
 
   get actor(): Actor {
     return this.caller.scene.actor;
+  }
+
+  /** A sender can hold back its body for as long as it likes, and is then judged as of the body's arrival. */
+  async renew(actors: Actors): Promise<void> {
+    this.caller = { ...this.caller, scene: await actors.authenticate(this.caller.secret) };
   }
 
   async count(requests: number): Promise<void> {

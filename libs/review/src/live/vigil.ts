@@ -3,15 +3,12 @@ import { filter, firstValueFrom, fromEvent, merge, timer } from 'rxjs';
 import { EventLog } from '#event-log';
 import { identityProjection } from '#identity';
 import { sharingProjection } from '#sharing';
-import { Actors, type Call, type Scene } from '#verbs';
+import type { Call, Scene } from '#verbs';
 
 /** Waits on behalf of a caller, and never for longer than the caller's token works. */
 @Injectable()
 export class Vigil {
-  constructor(
-    private readonly log: EventLog,
-    private readonly actors: Actors,
-  ) {}
+  constructor(private readonly log: EventLog) {}
 
   /**
    * Resolves with a fresh scene once one of the projections, or anybody's access, has changed since `since`, or at
@@ -21,8 +18,9 @@ export class Vigil {
     const departure = call.departure();
     if (departure.aborted) return undefined;
     const watched = [...projections, identityProjection.name, sharingProjection.name];
-    const { expiresAt } = since.actor.token;
-    const untilExpiryMs = expiresAt ? Date.parse(expiresAt) - Date.now() + 1 : Infinity;
+    const { expiresAt, lapsesAt } = since.actor.token;
+    const [endsAt] = [expiresAt, lapsesAt].sort();
+    const untilExpiryMs = endsAt ? Date.parse(endsAt) - Date.now() + 1 : Infinity;
     await firstValueFrom(
       merge(
         this.log.ledger.positions.pipe(
@@ -34,6 +32,6 @@ export class Vigil {
         fromEvent(departure, 'abort'),
       ),
     );
-    return departure.aborted ? undefined : this.actors.authenticate(call.secret);
+    return departure.aborted ? undefined : call.renew();
   }
 }

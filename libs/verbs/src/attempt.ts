@@ -1,0 +1,48 @@
+import { isEqual } from 'es-toolkit';
+import type { Scene } from './actor.js';
+
+/** The port through which a read learns that its caller lost some access, besides the token's, while it ran. */
+export abstract class AccessWatch {
+  /** Notes what the caller may read now. The function that it gives says whether all of that still holds later. */
+  abstract from(scene: Scene): Promise<(later: Scene) => Promise<boolean>>;
+}
+
+/**
+ * One try at answering a read. The tables keep moving while a read runs, so it could join a grant from before a
+ * revocation with a memory from after it. Its answer therefore counts only if the caller lost no access meanwhile.
+ */
+export class Attempt {
+  private start!: { scene: Scene; accessHolds: (later: Scene) => Promise<boolean> };
+  /** Undefined once the answer has been accepted. */
+  private effects?: (() => void)[] = [];
+
+  constructor(
+    private readonly authenticate: () => Promise<Scene>,
+    private readonly watch: AccessWatch,
+  ) {}
+
+  /** Called again by a verb that has waited, and then reads everything anew. */
+  async begin(scene: Scene): Promise<Scene> {
+    this.start = { scene, accessHolds: await this.watch.from(scene) };
+    return scene;
+  }
+
+  onceAnswered(effect: () => void): void {
+    if (this.effects) this.effects.push(effect);
+    else effect();
+  }
+
+  /** Undefined if the answer stands, and otherwise the scene in which to try again. Refuses a token that has ended. */
+  async overtakenBy(): Promise<Scene | undefined> {
+    const { scene, accessHolds } = this.start;
+    const later = await this.authenticate();
+    if (later.revision === scene.revision) return undefined;
+    return isEqual(later.actor, scene.actor) && (await accessHolds(later)) ? undefined : later;
+  }
+
+  accept(): void {
+    const { effects = [] } = this;
+    this.effects = undefined;
+    for (const effect of effects) effect();
+  }
+}
