@@ -1,3 +1,4 @@
+import { codeOf, Person } from '../support/person.js';
 import { inspect, MARKUP, useExplorer } from './explorer.js';
 
 const explorer = useExplorer();
@@ -74,4 +75,36 @@ it("takes the place of another person's sign-in that no longer works", async () 
   await page.goto((await next.call('create_sign_in')).sign_in_path);
   await page.getByRole('banner').getByText('Next').waitFor();
   expect(await page.getByText('This tab is signed in as').count()).toBe(0);
+});
+
+it('gives an invited person a token of their own, to sign in again with', async () => {
+  const { server } = explorer;
+  const invitation = await server.admin.call('create_user', {
+    name: 'Guest',
+    email: 'guest@example.com',
+    sign_in: true,
+  });
+  const page = await explorer.newPage();
+  await page.goto(invitation.sign_in_path);
+  await page.getByText('This sign-in is your only way in').waitFor();
+  await inspect(page, 'only-way-in');
+  expect(await codeOf(new Person(server, invitation.token).call('whoami'))).toBe('unauthenticated');
+
+  await page.getByRole('button', { name: 'Get my token' }).click();
+  const token = await page.getByRole('dialog').getByLabel('Token', { exact: true }).inputValue();
+  await page.reload();
+  await page.getByRole('heading', { name: 'Memories' }).waitFor();
+  expect(await new Person(server, token).call('create_sign_in')).toMatchObject({
+    user_id: invitation.user_id,
+  });
+});
+
+it('lets a person whose account was made for them accept it', async () => {
+  const person = await explorer.server.user();
+  const page = await explorer.open(person, `/agents/${person.id}`);
+  await page.getByRole('button', { name: 'Accept the invitation' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Accept' }).click();
+  const token = await page.getByRole('dialog').getByLabel('Token', { exact: true }).inputValue();
+  expect(await codeOf(person.call('whoami'))).toBe('unauthenticated');
+  expect(await new Person(explorer.server, token).call('whoami')).toMatchObject({ user_id: person.id });
 });

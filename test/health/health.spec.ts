@@ -289,7 +289,7 @@ describe('MCP and the command line', () => {
 describe('the log', () => {
   it("undoes a quarantined token's fixes and dismissals, and brings them back", async () => {
     const findings = await oneOfEach(ann);
-    const suspect = await ann.withNewToken();
+    const suspect = await ann.withNewToken({ role: 'owner' });
     const kinds = async () => (await report(ann, { idle_days: 0 })).findings.map(({ kind }) => kind);
     const before = await ann.list();
     for (const kind of FIXABLE) await approve(suspect, findings[kind]);

@@ -14,7 +14,13 @@ describe('every verb against every kind of token', () => {
     'owner',
     'auditor',
   ];
-  const UNPINNED_WRITERS = [...OWNERS, 'restricted', 'agent', 'restricted, no sharing'];
+  const UNPINNED_WRITERS = [
+    ...OWNERS,
+    'restricted',
+    'agent',
+    'restricted, no sharing',
+    'restricted, auditing',
+  ];
   const WRITERS = [...UNPINNED_WRITERS, 'pinned'];
   const UNPINNED_READERS = [...UNPINNED_WRITERS, 'administrator, read-only', 'restricted, read-only'];
   const READERS = [...UNPINNED_READERS, 'pinned', 'pinned, read-only'];
@@ -32,9 +38,7 @@ describe('every verb against every kind of token', () => {
         'administrator, no sharing',
         'administrator, read-only',
         'auditor',
-        'restricted',
-        'restricted, no sharing',
-        'restricted, read-only',
+        'restricted, auditing',
       ],
       'verify_log read_log get_rebuild',
     ],
@@ -69,7 +73,7 @@ describe('every verb against every kind of token', () => {
     ],
     [UNPINNED_WRITERS, 'create_project* merge_entities* undo_merge*'],
     [[], 'start_session end_session'],
-    [OWNERS, 'create_sign_in create_token revoke_token rotate_token update_principal'],
+    [OWNERS, 'accept_invitation create_sign_in create_token revoke_token rotate_token update_principal'],
     [OWNERS, 'update_project add_member remove_member create_pool dissolve_pool'],
     [['administrator', 'administrator, no sharing', 'manager', 'orchestrator'], 'create_agent*'],
     [['administrator', 'administrator, no sharing'], 'create_user update_settings rebuild'],
@@ -105,6 +109,7 @@ describe('every verb against every kind of token', () => {
       restricted: await admin.withNewToken(),
       'restricted, no sharing': await admin.withNewToken({ can_share: false }),
       'restricted, read-only': await admin.withNewToken({ read_only: true }),
+      'restricted, auditing': await admin.withNewToken({ roles: ['auditor'] }),
       pinned: await admin.withNewToken({ project_ids }),
       'pinned, read-only': await admin.withNewToken({ project_ids, read_only: true }),
       ingest: await admin.withNewToken({ role: 'ingest' }),

@@ -1,7 +1,18 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { UsageRecorder, type AskedText } from '#usage';
-import { defineQuery, Described, isId, ObjectList, Pager, Text, TextList, Time, type Call } from '#verbs';
+import {
+  defineQuery,
+  Described,
+  isId,
+  ObjectList,
+  Pager,
+  readsQueriesOf,
+  Text,
+  TextList,
+  Time,
+  type Call,
+} from '#verbs';
 import { AuditArgs, AuditPage, auditedToken } from './audited-token.js';
 
 export class ReadEvent {
@@ -10,7 +21,8 @@ export class ReadEvent {
   @Time() read_at!: string;
   @TextList({ about: 'The memories or recap items whose text the answer held.' }) memory_ids!: string[];
   @Described({ type: 'object' }, { optional: true }) situation?: object;
-  @Text({ optional: true, about: "Only for the token's principal, and until erased." }) query?: string;
+  @Text({ optional: true, about: "Only for that token and its principal's owner tokens, and until erased." })
+  query?: string;
 }
 
 export class Gap {
@@ -39,7 +51,8 @@ export class AuditReadsHandler {
   constructor(private readonly usage: UsageRecorder) {}
 
   async execute({ scene, args }: Call<AuditArgs>): Promise<Reads> {
-    const { token, withText } = await auditedToken(scene, args.token_id);
+    const token = await auditedToken(scene, args.token_id);
+    const withText = readsQueriesOf(scene.actor, token.user_id, token.token_id);
     const pager = new Pager(args, [isId]);
     const period = [args.since ?? '-infinity', args.until ?? 'infinity'];
     if (!pager.after) await this.usage.demandAllNodes();

@@ -28,16 +28,9 @@ export const audits = (actor: Actor, principal: PrincipalRow): boolean =>
 
 export const auditsAll = ({ roles }: Actor): boolean => roles.includes('admin') || roles.includes('auditor');
 
-/** Its principal sees text. The owners above it, administrators and auditors see the rest. */
-export async function auditedToken(
-  { sql, actor }: Scene,
-  id: string,
-): Promise<{ token: AuditedToken; withText: boolean }> {
+export async function auditedToken({ sql, actor }: Scene, id: string): Promise<AuditedToken> {
   const token = await sql.findOneBy(TokenRow, { id });
   const holder = token && (await sql.findOneBy(PrincipalRow, { id: token.principal_id }));
   if (!token || !holder || !audits(actor, holder)) throw notFound('token', id);
-  return {
-    token: { token_id: id, name: token.name, user_id: holder.id, issued_by: token.issued_by },
-    withText: holder.id === actor.id,
-  };
+  return { token_id: id, name: token.name, user_id: holder.id, issued_by: token.issued_by };
 }

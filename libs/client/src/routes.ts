@@ -57,6 +57,7 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   create_token: 'POST /v1/tokens',
   list_tokens: 'GET /v1/tokens',
   revoke_token: 'POST /v1/tokens/{token_id}/revoke',
+  accept_invitation: 'POST /v1/invitation/accept',
   rotate_token: 'POST /v1/tokens/{token_id}/rotate',
   create_sign_in: 'POST /v1/sign-ins',
   start_session: 'POST /v1/sessions',

@@ -8,6 +8,7 @@ import { identityProjection } from './projection.js';
 import { ownersOf } from './queries.js';
 import { PrincipalRow, TokenRow } from './rows.js';
 import { hashSecret } from './secrets.js';
+import { rolesReaching } from './tokens/decisions.js';
 
 const CACHED_ACTORS = 10_000;
 
@@ -27,7 +28,7 @@ async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {
     id,
     name,
     kind,
-    roles: effectiveRoles(principal, await ownersOf(sql, principal)),
+    roles: rolesReaching(token, effectiveRoles(principal, await ownersOf(sql, principal))),
     ownerIds: owner_ids,
     token: {
       id: token.id,

@@ -6,6 +6,8 @@ export interface TokenLimits {
   role: TokenRole;
   read_only: boolean;
   can_share: boolean;
+  /** For a restricted token: the account's roles that reach it. An owner token has them all. */
+  roles?: AccountRole[];
   project_ids?: string[];
   /** For an ingest token: whose events it forwards. */
   issuer?: string;
@@ -25,23 +27,34 @@ export interface PrincipalSettings {
   disabled: boolean;
 }
 
-/** Holds only what changed, and in `was` the values that it replaced. */
+/**
+ * Holds only what changed, and in `was` the values that it replaced. An administrator who disables what an owner had
+ * disabled already is recorded too, with `disabled` true in both.
+ */
 export type PrincipalChanged = NewEvent<
   'principal.changed',
   Partial<PrincipalSettings> & { was: Partial<PrincipalSettings> }
 >;
 
+/** Marks the first credential of an invited person that nobody else has seen. */
+interface Acceptance {
+  accepts_invitation?: true;
+}
+
 /** `hash` is the SHA-256 of a 256-bit secret, from which the secret cannot be found. */
 export type TokenIssued = NewEvent<
   'token.issued',
-  TokenLimits & { hash: string; replaces?: string; browser?: 'link'; lapses_at?: Instant },
+  TokenLimits & Acceptance & { hash: string; replaces?: string; browser?: 'link'; lapses_at?: Instant },
   { name: string }
 >;
 
 /** A sign-in link became a browser's session. `lapses_at` ends it as `expires_at` would, but is not passed on to the tokens that it issues. */
-export type TokenClaimed = NewEvent<'token.claimed', { hash: string; lapses_at: Instant }>;
+export type TokenClaimed = NewEvent<'token.claimed', Acceptance & { hash: string; lapses_at: Instant }>;
 
-export type TokenRevoked = NewEvent<'token.revoked', { cause: 'revoked' | 'rotated' | 'quarantined' }>;
+export type TokenRevoked = NewEvent<
+  'token.revoked',
+  { cause: 'revoked' | 'rotated' | 'quarantined' | 'accepted' }
+>;
 
 /** Only the undoing of a quarantine brings a token back. */
 export type TokenReinstated = NewEvent<'token.reinstated'>;

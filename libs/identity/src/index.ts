@@ -1,5 +1,7 @@
 import { Actors, type Feature } from '#verbs';
 import { Authenticator } from './authenticator.js';
+import { AcceptInvitation, AcceptInvitationHandler } from './invitations/accept-invitation.js';
+import { Acceptance } from './invitations/acceptance.js';
 import { CreateUser, CreateUserHandler } from './principals/create-user.js';
 import { ListPrincipals, ListPrincipalsHandler } from './principals/list-principals.js';
 import { UpdatePrincipal, UpdatePrincipalHandler } from './principals/update-principal.js';
@@ -21,6 +23,7 @@ import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
 export type { PrincipalChanged, PrincipalCreated } from './events.js';
+export { GrantsAndKeys } from './invitations/acceptance.js';
 export { controls, createAgent, oversees } from './principals/decisions.js';
 export { OwnBindings } from './principals/own-bindings.js';
 export { overseenToken } from './queries.js';
@@ -33,6 +36,7 @@ export const identityFeature = {
   verbs: [
     Whoami,
     CreateUser,
+    AcceptInvitation,
     UpdatePrincipal,
     ListPrincipals,
     CreateToken,
@@ -49,6 +53,8 @@ export const identityFeature = {
     Minter,
     WhoamiHandler,
     CreateUserHandler,
+    Acceptance,
+    AcceptInvitationHandler,
     UpdatePrincipalHandler,
     ListPrincipalsHandler,
     CreateTokenHandler,

@@ -1,65 +1,105 @@
-import { each, insertRows, type Projection } from '#event-log';
-import type { IdentityEvent } from './events.js';
+import { each, insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import type { AccountRole } from '#verbs';
+import type { IdentityEvent, TokenIssued } from './events.js';
+
+const TABLES = `
+  CREATE TABLE principals (
+    id text PRIMARY KEY,
+    revision bigint NOT NULL,
+    kind text NOT NULL,
+    name text NOT NULL,
+    email text,
+    description text,
+    roles text[] NOT NULL,
+    owner_ids text[] NOT NULL,
+    grantee boolean NOT NULL,
+    disabled boolean NOT NULL,
+    disabled_by_administrator boolean NOT NULL,
+    stopped boolean NOT NULL,
+    invitation text
+  );
+  CREATE UNIQUE INDEX ON principals (lower(email));
+  CREATE TABLE tokens (
+    id text PRIMARY KEY,
+    revision bigint NOT NULL,
+    principal_id text NOT NULL,
+    hash text NOT NULL UNIQUE,
+    name text NOT NULL,
+    role text NOT NULL,
+    roles text[],
+    read_only boolean NOT NULL,
+    can_share boolean NOT NULL,
+    project_ids text[],
+    issuer text,
+    default_project_id text,
+    issued_by text NOT NULL,
+    issued_with text NOT NULL,
+    issued_at timestamptz NOT NULL,
+    expires_at timestamptz,
+    browser text,
+    lapses_at timestamptz,
+    revoked_at timestamptz,
+    revoked_because text
+  );
+  CREATE INDEX ON tokens (principal_id, revision)`;
+
+/** A token that comes with its agent is issued with that agent's roles, and a rotated one keeps those it had. */
+async function rolesOf(
+  sql: Sql,
+  { owner, data, causation }: Recorded<TokenIssued>,
+): Promise<AccountRole[] | undefined> {
+  if (data.role !== 'restricted' || (causation.verb !== 'create_agent' && !data.replaces)) return data.roles;
+  const [{ roles }] = await sql.query<{ roles: AccountRole[] | null }[]>(
+    `SELECT nullif(roles, '{}') AS roles FROM ${data.replaces ? 'tokens' : 'principals'} WHERE id = $1`,
+    [data.replaces ?? owner],
+  );
+  return roles ?? undefined;
+}
+
+const setInvitation = (sql: Sql, principalId: string, state: 'linked' | 'open' | null): Promise<unknown> =>
+  sql.query('UPDATE principals SET invitation = $2 WHERE id = $1 AND invitation IS NOT NULL', [
+    principalId,
+    state,
+  ]);
+
+async function addToken(sql: Sql, event: Recorded<TokenIssued>): Promise<void> {
+  const { subject, revision, owner, data, text, principal, credential, recorded_at } = event;
+  const issue = { issued_by: principal, issued_with: credential, issued_at: recorded_at };
+  const roles = await rolesOf(sql, event);
+  await insertRows(sql, 'tokens', [
+    { id: subject, revision, principal_id: owner, ...data, ...text, ...issue, roles },
+  ]);
+  if (data.accepts_invitation) await setInvitation(sql, owner, null);
+  else if (data.browser && principal !== owner) await setInvitation(sql, owner, 'linked');
+}
 
 export const identityProjection: Projection<IdentityEvent> = {
   name: 'identity',
-  version: 1,
-  tables: `
-    CREATE TABLE principals (
-      id text PRIMARY KEY,
-      revision bigint NOT NULL,
-      kind text NOT NULL,
-      name text NOT NULL,
-      email text,
-      description text,
-      roles text[] NOT NULL,
-      owner_ids text[] NOT NULL,
-      grantee boolean NOT NULL,
-      disabled boolean NOT NULL,
-      stopped boolean NOT NULL
-    );
-    CREATE UNIQUE INDEX ON principals (lower(email));
-    CREATE TABLE tokens (
-      id text PRIMARY KEY,
-      revision bigint NOT NULL,
-      principal_id text NOT NULL,
-      hash text NOT NULL UNIQUE,
-      name text NOT NULL,
-      role text NOT NULL,
-      read_only boolean NOT NULL,
-      can_share boolean NOT NULL,
-      project_ids text[],
-      issuer text,
-      default_project_id text,
-      issued_by text NOT NULL,
-      issued_with text NOT NULL,
-      issued_at timestamptz NOT NULL,
-      expires_at timestamptz,
-      browser text,
-      lapses_at timestamptz,
-      revoked_at timestamptz,
-      revoked_because text
-    );
-    CREATE INDEX ON tokens (principal_id, revision)`,
+  version: 2,
+  tables: TABLES,
   on: {
     'principal.created': (sql, events) =>
       insertRows(
         sql,
         'principals',
-        events.map(({ subject, revision, data, text }) => ({
+        events.map(({ subject, revision, principal, data, text }) => ({
           id: subject,
           revision,
           ...data,
           ...text,
           disabled: false,
+          disabled_by_administrator: false,
           stopped: false,
+          invitation: data.kind === 'human' && principal !== subject ? 'open' : undefined,
         })),
       ),
-    'principal.changed': each(async (sql, { subject, data }) => {
+    'principal.changed': each(async (sql, { subject, principal, data }) => {
       await sql.query(
-        `UPDATE principals SET grantee = coalesce($2, grantee), roles = coalesce($3, roles), disabled = coalesce($4, disabled)
+        `UPDATE principals SET grantee = coalesce($2, grantee), roles = coalesce($3, roles), disabled = coalesce($4, disabled),
+           disabled_by_administrator = CASE WHEN $4::boolean IS NULL THEN disabled_by_administrator
+             ELSE $4 AND EXISTS (SELECT 1 FROM principals WHERE id = $5 AND 'admin' = ANY(roles)) END
          WHERE id = $1`,
-        [subject, data.grantee ?? null, data.roles ?? null, data.disabled ?? null],
+        [subject, data.grantee ?? null, data.roles ?? null, data.disabled ?? null, principal],
       );
       await sql.query(
         `UPDATE principals p SET stopped = disabled OR EXISTS (SELECT 1 FROM principals WHERE id = ANY(p.owner_ids) AND disabled)
@@ -67,28 +107,15 @@ export const identityProjection: Projection<IdentityEvent> = {
         [subject],
       );
     }),
-    'token.issued': (sql, events) =>
-      insertRows(
-        sql,
-        'tokens',
-        events.map((event) => ({
-          id: event.subject,
-          revision: event.revision,
-          principal_id: event.owner,
-          ...event.data,
-          ...event.text,
-          issued_by: event.principal,
-          issued_with: event.credential,
-          issued_at: event.recorded_at,
-        })),
-      ),
-    'token.claimed': each((sql, { subject, data }) =>
-      sql.query(`UPDATE tokens SET browser = 'session', hash = $2, lapses_at = $3 WHERE id = $1`, [
+    'token.issued': each(addToken),
+    'token.claimed': each(async (sql, { subject, owner, data }) => {
+      await sql.query(`UPDATE tokens SET browser = 'session', hash = $2, lapses_at = $3 WHERE id = $1`, [
         subject,
         data.hash,
         data.lapses_at,
-      ]),
-    ),
+      ]);
+      await setInvitation(sql, owner, data.accepts_invitation ? null : 'open');
+    }),
     'token.revoked': each((sql, { subject, recorded_at, data }) =>
       sql.query(
         'UPDATE tokens SET revoked_at = coalesce(revoked_at, $2), revoked_because = $3 WHERE id = $1',

@@ -14,8 +14,15 @@ export class PrincipalRow {
   @Column('text', { array: true }) owner_ids!: string[];
   @Column('boolean') grantee!: boolean;
   @Column('boolean') disabled!: boolean;
+  /** Then only an administrator enables it. */
+  @Column('boolean') disabled_by_administrator!: boolean;
   /** It, or an owner above it, is disabled. */
   @Column('boolean') stopped!: boolean;
+  /**
+   * Set for as long as somebody else has seen a person's credentials. `linked`: they were sent a sign-in link, and
+   * their first sign-in accepts the invitation. `open`: they have to accept it expressly.
+   */
+  @Column('text') invitation!: 'linked' | 'open' | null;
 }
 
 @Entity('tokens')
@@ -26,6 +33,7 @@ export class TokenRow {
   @Column('text') hash!: string;
   @Column('text') name!: string;
   @Column('text') role!: TokenRole;
+  @Column('text', { array: true }) roles!: AccountRole[] | null;
   @Column('boolean') read_only!: boolean;
   @Column('boolean') can_share!: boolean;
   @Column('text', { array: true }) project_ids!: string[] | null;

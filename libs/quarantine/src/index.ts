@@ -1,5 +1,7 @@
+import { GrantsAndKeys } from '#identity';
 import type { Feature } from '#verbs';
 import { Evidence } from './evidence.js';
+import { StoredGrantsAndKeys } from './grants-and-keys.js';
 import { quarantineProjection, QuarantineRow } from './projection.js';
 import { QuarantineToken, QuarantineTokenHandler } from './quarantine-token.js';
 import {
@@ -16,6 +18,7 @@ export const quarantineFeature = {
   verbs: [QuarantineToken, UndoQuarantine, ListQuarantines, GetQuarantine],
   providers: [
     Evidence,
+    { provide: GrantsAndKeys, useClass: StoredGrantsAndKeys },
     QuarantineTokenHandler,
     UndoQuarantineHandler,
     ListQuarantinesHandler,

@@ -11,6 +11,7 @@ import {
   Page,
   PageArgs,
   Pager,
+  readsQueriesOf,
   Text,
   Time,
   Whole,
@@ -77,6 +78,11 @@ const matching =
     (subject ?? event.subject) === event.subject &&
     (type === undefined || event.type === type || event.type.startsWith(`${type}.`));
 
+function showsText(event: Recorded, reader: Actor): boolean {
+  if (event.type === 'memories.read') return readsQueriesOf(reader, event.owner, event.credential);
+  return event.owner === reader.id && !isReceipt(event);
+}
+
 function viewOf(event: Recorded, reader: Actor): LogEvent {
   const { revision, id, type, subject, owner, recorded_at, principal, credential, causation } = event;
   return {
@@ -90,7 +96,7 @@ function viewOf(event: Recorded, reader: Actor): LogEvent {
     credential,
     causation,
     data: shownData(event),
-    text: owner === reader.id && !isReceipt(event) ? event.text : undefined,
+    text: showsText(event, reader) ? event.text : undefined,
   };
 }
 

@@ -11,6 +11,7 @@ export interface Actor {
   id: string;
   name: string;
   kind: 'human' | 'agent';
+  /** Those of the account's roles that reach this token. */
   roles: AccountRole[];
   /** The owners above an agent, the human first. */
   ownerIds: string[];
@@ -42,6 +43,14 @@ export interface Scene extends Position {
 /** Whether the token's pins, if it has any, let it reach something that is anchored to this project, or to none. */
 export const reaches = ({ token }: Actor, projectId: string | null | undefined): boolean =>
   !projectId || (token.projectIds?.includes(projectId) ?? true);
+
+/** Whose recorded queries a token may read: null for all of its principal's, or else its own id. */
+export const queriesReadableBy = ({ token }: Actor): string | null =>
+  token.role === 'owner' ? null : token.id;
+
+/** A query can hold a whole prompt, so one client's token does not read another's. */
+export const readsQueriesOf = (actor: Actor, principalId: string, credential: string): boolean =>
+  principalId === actor.id && credential === (queriesReadableBy(actor) ?? credential);
 
 /** The port through which a caller is checked again: under the lock, or after a wait. */
 export abstract class Actors {

@@ -13,10 +13,12 @@ const ownerToken: Requirement = ({ token }) =>
 const administrator: Requirement = ({ roles }) =>
   roles.includes('admin') ? undefined : 'Only an administrator can do this. Ask one.';
 
-const auditor: Requirement = ({ roles }) =>
-  roles.includes('admin') || roles.includes('auditor')
-    ? undefined
-    : 'This needs the auditor role. Ask an administrator for it.';
+const auditor: Requirement = ({ roles, token }) => {
+  if (roles.includes('admin') || roles.includes('auditor')) return undefined;
+  return token.role === 'owner'
+    ? 'This needs the auditor role. Ask an administrator for it.'
+    : 'This needs the auditor role, on the account and on this token. Issue one with: engram token create <name> --roles auditor';
+};
 
 const agentManager: Requirement = ({ roles }) =>
   roles.includes('admin') || roles.includes('agent_manager')

@@ -25,7 +25,10 @@ const ROLES = 'a comma list of admin, agent_manager, auditor';
 const COLUMNS: Column<Account>[] = [
   { head: 'Id', cell: ({ user_id }) => user_id },
   { head: 'Name', cell: ({ name, email, description }) => lines(name, email, description), wraps: WHOLE },
-  { head: 'Kind, roles', cell: ({ kind, roles }) => lines(kind, ...roles) },
+  {
+    head: 'Kind, roles',
+    cell: ({ kind, roles, invitation_open }) => lines(kind, ...roles, invitation_open && 'invited'),
+  },
   { head: 'Grantee', cell: ({ grantee }) => (grantee ? 'yes' : 'no') },
   { head: 'Disabled', cell: ({ disabled }) => (disabled ? 'yes' : 'no') },
 ];
@@ -36,8 +39,15 @@ async function invite(name: string, email: string, options: AccountOptions): Pro
   await presentSecret(options, invitation);
   if (!options.json)
     note(
-      `This link signs them in to the Explorer, once, within seven days:\n${await serverUrl(options)}${invitation.sign_in_path}`,
+      `This link signs them in to the Explorer, once, within seven days:\n${await serverUrl(options)}${invitation.sign_in_path}\n` +
+        'Send them the link. Using it ends the token above, which you have seen. With no browser, they take the token and run: engram user accept',
     );
+}
+
+async function accept(options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  await presentSecret(options, await client.call('accept_invitation'));
+  if (!options.json) note('Every earlier token has ended. Put this one in ENGRAM_TOKEN, and keep it safe.');
 }
 
 async function createAgent(name: string, options: AgentOptions): Promise<void> {
@@ -62,14 +72,17 @@ async function update(userId: string, options: AccountOptions, disabled?: boolea
 }
 
 export function accounts(program: Command): void {
-  clientCommand(
-    program.command('user').description('invite people; "account" lists and changes them'),
-    'invite',
-  )
+  const user = program.command('user').description('invite people; "account" lists and changes them');
+  clientCommand(user, 'invite')
     .description("create a person's account, and print its token and a sign-in link once")
     .arguments('<name> <email>')
     .option('--roles <roles>', ROLES, commaList)
     .action(invite);
+  clientCommand(user, 'accept')
+    .description(
+      "print a new token that only you have seen, and end your and your agents' other tokens, grants and key bindings",
+    )
+    .action(accept);
 
   clientCommand(
     program.command('agent').description('create agents; "account" lists and changes them'),

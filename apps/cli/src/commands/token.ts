@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import type { ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
-import { clientCommand, repeated, type ClientOptions } from '../options.js';
+import { clientCommand, commaList, repeated, type ClientOptions } from '../options.js';
 import { present, presentSecret, print } from '../output.js';
 
 interface CreateOptions extends ClientOptions {
   user?: string;
   role?: ArgsOf<'create_token'>['role'];
+  roles?: ArgsOf<'create_token'>['roles'];
   pin?: string[];
   issuer?: string;
   share: boolean;
@@ -22,6 +23,7 @@ async function create(name: string, options: CreateOptions): Promise<void> {
     name,
     user_id: options.user,
     role: options.role,
+    roles: options.roles,
     project_ids: options.pin,
     issuer: options.issuer,
     can_share: options.share ? undefined : false,
@@ -43,8 +45,8 @@ const list = (options: ClientOptions & { user?: string }): Promise<void> =>
     { head: 'Name', cell: ({ name }) => name, wraps: WHOLE },
     {
       head: 'Role',
-      cell: ({ role, read_only, can_share, issuer, project_ids = [] }) =>
-        lines(role, issuer, ...project_ids, read_only && 'read-only', !can_share && 'cannot share'),
+      cell: ({ role, roles = [], read_only, can_share, issuer, project_ids = [] }) =>
+        lines(role, ...roles, issuer, ...project_ids, read_only && 'read-only', !can_share && 'cannot share'),
     },
     { head: 'Status', cell: statusOf },
     { head: 'Expires', cell: ({ expires_at }) => expires_at?.slice(0, 10) ?? 'never' },
@@ -68,6 +70,11 @@ export function token(program: Command): void {
     .argument('<name>', 'what the token is for')
     .option('--user <id>', 'whose token it is; yours if left out')
     .option('--role <role>', 'restricted (the default), owner, project_collaborator or ingest')
+    .option(
+      '--roles <roles>',
+      "which of the account's roles a restricted token has, such as auditor",
+      commaList,
+    )
     .option('--pin <project-id>', 'a project of a project_collaborator token; repeatable', repeated)
     .option('--issuer <issuer>', 'of an ingest token: nostr (the default) or slack:<team>')
     .option('--no-share', 'it cannot share, hand off, or widen an audience')

@@ -15,7 +15,7 @@ import {
   type Viewer,
 } from '#memory';
 import { loadRecall, UsageRecorder, type RecordedRecall } from '#usage';
-import type { Actor, Call, Scene } from '#verbs';
+import { readsQueriesOf, type Actor, type Call, type Scene } from '#verbs';
 import { lapseOf } from '../access/obstacles.js';
 import { memoryAt, pastOf } from '../access/past.js';
 import { audits, auditsAll } from '../audited-token.js';
@@ -29,13 +29,15 @@ import {
   type Verdict,
 } from './verb.js';
 
-/** A pinned token finds only the recalls that it made itself. */
+/** Without its query, unless the caller may read that. A pinned token finds only the recalls that it made itself. */
 async function demandRecall({ sql, actor }: Scene, id: string): Promise<RecordedRecall> {
   const recall = await loadRecall(sql, id);
   const reader = recall && (await sql.findOneBy(PrincipalRow, { id: recall.reader_id }));
   const isPinnedOut = actor.token.projectIds && recall?.credential !== actor.token.id;
   if (!recall || !reader || !audits(actor, reader) || isPinnedOut) throw notFound('recall', id);
-  return recall;
+  return readsQueriesOf(actor, recall.reader_id, recall.credential)
+    ? recall
+    : { ...recall, asked: undefined };
 }
 
 /** The visibility rule asks only who an actor is, and what their token is pinned to. */
@@ -82,8 +84,8 @@ export class GetRecallHandler {
       user_id: recall.reader_id,
       token_id: recall.credential,
       read_at: recall.read_at,
-      revision: auditsAll(scene.actor) && !scene.actor.token.projectIds ? recall.ledger_revision : undefined,
-      ...(isReader && recall.asked),
+      revision: auditsAll(scene.actor) ? recall.ledger_revision : undefined,
+      ...recall.asked,
       situation: recall.situation,
       limit: recall.cut?.limit,
       max_tokens: recall.cut?.max_tokens,
@@ -138,9 +140,8 @@ export class GetRecallHandler {
     if (recall.cut?.more === false) return { reason: 'no_match', basis: 'recorded' };
 
     // Asking again would tell anybody else something of the query, and of the reader's other memories.
-    const { asked, reader_id, situation } = recall;
-    if (!asked || reader_id !== scene.actor.id || memory.status === 'erased')
-      return { reason: 'not_ranked', basis: 'recorded' };
+    const { asked, situation } = recall;
+    if (!asked || memory.status === 'erased') return { reason: 'not_ranked', basis: 'recorded' };
     const viewpoint = {
       ...encounter.viewer,
       grants: viewer.grants,

@@ -59,7 +59,11 @@ export class PastRecall {
     about: 'Of the ledger. Only for administrators and auditors, since it counts what everybody writes.',
   })
   revision?: number;
-  @Text({ optional: true, about: 'Only for the reader, and until erased.' }) query?: string;
+  @Text({
+    optional: true,
+    about: "Only for the token that asked and its principal's owner tokens, and until erased.",
+  })
+  query?: string;
   @TextList({ optional: true, about: 'Those that were passed. Shown with the query.' }) entity_ids?: string[];
   @TextList({ optional: true, about: 'The entities to which it resolved. Shown with the query.' })
   seed_ids?: string[];

@@ -2,7 +2,7 @@ import { QueryHandler } from '@nestjs/cqrs';
 import { EventLog, type Recorded } from '#event-log';
 import { NOBODY } from '#channels';
 import { UsageRecorder } from '#usage';
-import { defineQuery, Described, isId, ObjectList, Pager, Text, Time, type Call } from '#verbs';
+import { defineQuery, Described, isId, ObjectList, Pager, Text, Time, type Actor, type Call } from '#verbs';
 import { AuditArgs, AuditPage, auditedToken } from '../audited-token.js';
 import { memoriesShownIn, shownData } from '../shown.js';
 import { cursorOf, trailOf } from './trail.js';
@@ -43,6 +43,13 @@ const isBorrowed = ({ causation, owner, principal }: Recorded): boolean =>
 /** Who reads talk is for the channels to decide, and forwarding it gives no say. */
 const isTalk = ({ owner }: Recorded): boolean => owner === NOBODY;
 
+/** What an owner token wrote about others, such as the addresses of those it invited, is not a weaker token's to read. */
+const isBeyondToken = ({ owner, credential }: Recorded, { id, token }: Actor): boolean =>
+  owner !== id && credential !== token.id && token.role !== 'owner';
+
+const showsText = (event: Recorded, actor: Actor): boolean =>
+  !isBorrowed(event) && !isTalk(event) && !isBeyondToken(event, actor);
+
 function eventView(event: Recorded, withText: boolean): WriteEvent {
   const { id, type, causation, subject, owner, recorded_at, text } = event;
   return {
@@ -68,10 +75,13 @@ export class AuditWritesHandler {
   ) {}
 
   async execute(call: Call<AuditArgs>): Promise<Writes> {
-    const { token, withText } = await auditedToken(call.scene, call.args.token_id);
+    const { actor } = call.scene;
+    const token = await auditedToken(call.scene, call.args.token_id);
     const pager = new Pager(call.args, [isCount, isId, isCount]);
     const { rows, page } = pager.cut(await trailOf(this.log, call.args, pager), cursorOf);
-    const events = rows.map((event) => eventView(event, withText && !isBorrowed(event) && !isTalk(event)));
+    const events = rows.map((event) =>
+      eventView(event, token.user_id === actor.id && showsText(event, actor)),
+    );
     this.usage.recordOpened(call, memoriesShownIn(events));
     return { token, events, ...page };
   }

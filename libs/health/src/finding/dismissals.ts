@@ -1,5 +1,5 @@
 import { queryRecords } from '#event-log';
-import type { Scene } from '#verbs';
+import { queriesReadableBy, type Scene } from '#verbs';
 import { topicOf, type Kind } from '../findings.js';
 import { topicOfQuery } from './unanswered.js';
 
@@ -24,7 +24,7 @@ export async function dismissalsOf({ sql, actor }: Scene): Promise<Map<string, s
     `SELECT id, kind, memory_ids, entity_ids, (SELECT asked->>'query' FROM reads WHERE reads.id = recall_id) AS query
      FROM fixes WHERE owner_id = $1 AND decision = 'dismiss' AND NOT undone
        AND ($2::text IS NULL OR recall_id IS NULL OR credential = $2)`,
-    [actor.id, actor.token.projectIds ? actor.token.id : null],
+    [actor.id, queriesReadableBy(actor)],
   );
   return new Map(
     rows.flatMap((row) => {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
-import { holds } from '#verbs';
+import { queriesReadableBy } from '#verbs';
 import { findingId, topicOf, type Finding, type Inquiry } from '../findings.js';
 import { gistOf } from '../rules/wording.js';
 
@@ -11,7 +11,7 @@ const MAX_QUERY_CHARACTERS = 300;
 
 export const topicOfQuery = (query: string): string => topicOf('unanswered', [gistOf(query)]);
 
-/** A question stops being unanswered once a later asking finds something. A pinned token sees only its own. */
+/** A question stops being unanswered once a later asking finds something. Only an owner token sees those of other tokens. */
 export async function findUnanswered({ scene: { sql, actor } }: Inquiry, only?: string): Promise<Finding[]> {
   const recalls = await sql.query<{ id: string; query: string; answered: boolean }[]>(
     `SELECT id, asked->>'query' AS query, cardinality(memory_ids) > 0 OR cut->'over_budget_ids' IS NOT NULL AS answered
@@ -22,7 +22,7 @@ export async function findUnanswered({ scene: { sql, actor } }: Inquiry, only?: 
      WHERE length(asked->>'query') <= ${MAX_QUERY_CHARACTERS}
        AND situation->'valid_at' IS NULL AND situation->'known_at' IS NULL
      ORDER BY revision`,
-    [actor.id, holds(actor, 'read_account') ? null : actor.token.id, only ?? null],
+    [actor.id, queriesReadableBy(actor), only ?? null],
   );
   const open = new Map<string, NonNullable<Finding['asked']>>();
   for (const part of chunk(recalls, QUERIES_A_TURN)) {

@@ -25,7 +25,11 @@ export class CreateUserArgs extends WriteArgs {
   email!: string;
 
   @ChoiceList(ACCOUNT_ROLES, { optional: true }) roles?: AccountRole[];
-  @Flag({ optional: true, about: 'Also gives a link that signs them in to the Explorer.' }) sign_in?: boolean;
+  @Flag({
+    optional: true,
+    about: 'Also gives a link that signs them in to the Explorer, which accepts the invitation.',
+  })
+  sign_in?: boolean;
 }
 
 export class Invitation extends NewToken {
@@ -37,7 +41,8 @@ export const CreateUser = defineCommand({
   name: 'create_user',
   route: 'POST /v1/users',
   title: 'Invite a person',
-  description: 'Creates an account for a person, and answers with an owner token to pass on to them.',
+  description:
+    'Creates an account for a person, and answers with an owner token that works until they accept the invitation.',
   authority: 'administer',
   args: CreateUserArgs,
   answer: Invitation,

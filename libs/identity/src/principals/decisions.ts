@@ -46,7 +46,7 @@ export function createUser(
 }
 
 /** An administrator counts as holding every role. */
-const canPassOn = (held: AccountRole[], role: AccountRole): boolean =>
+export const canPassOn = (held: AccountRole[], role: AccountRole): boolean =>
   held.includes('admin') || held.includes(role);
 
 /** Authority only narrows on the way down: a role lapses while an owner above lacks it. */
@@ -109,10 +109,16 @@ export function changePrincipal(
   if (endsAdministration && administrators.every(({ id }) => id === principal.id)) {
     throw conflict('This is the last administrator. Make another one first.');
   }
+  const isAdministrator = actor.roles.includes('admin');
+  if (asked.disabled === false && principal.disabled_by_administrator && !isAdministrator)
+    throw forbidden('An administrator disabled this account, so only an administrator enables it. Ask one.');
 
   const wanted = { grantee: asked.grantee, roles, disabled: asked.disabled };
+  // To an administrator, what only its owner has disabled is still to be disabled: the owner could take that back.
+  const isStillToDo = isAdministrator && asked.disabled && !principal.disabled_by_administrator;
+  const present = isStillToDo ? { ...principal, disabled: false } : principal;
   const changed = (['grantee', 'roles', 'disabled'] as const).filter(
-    (setting) => wanted[setting] !== undefined && !isEqual(wanted[setting], principal[setting]),
+    (setting) => wanted[setting] !== undefined && !isEqual(wanted[setting], present[setting]),
   );
   if (changed.length === 0) return [];
   const data = { ...pick(wanted, changed), was: pick(principal, changed) };

@@ -24,6 +24,13 @@ export class Principal {
   @Text({ optional: true }) owner_user_id?: string;
   @Flag({ about: 'Whether it can receive grants and hand-offs.' }) grantee!: boolean;
   @Flag() disabled!: boolean;
+  @Flag({ optional: true, about: 'Then only an administrator enables it.' })
+  disabled_by_administrator?: boolean;
+  @Flag({
+    optional: true,
+    about: 'The person has not accepted, so whoever invited them may still hold a token.',
+  })
+  invitation_open?: boolean;
 }
 
 export const principalView = (row: PrincipalRow): Principal => ({
@@ -36,6 +43,8 @@ export const principalView = (row: PrincipalRow): Principal => ({
   owner_user_id: row.owner_ids.at(-1),
   grantee: row.grantee,
   disabled: row.disabled,
+  disabled_by_administrator: row.disabled_by_administrator || undefined,
+  invitation_open: row.invitation ? true : undefined,
 });
 
 export class PrincipalList extends Page {

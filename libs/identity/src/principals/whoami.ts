@@ -45,7 +45,8 @@ export class Identity {
   })
   agent_role?: (typeof AGENT_ROLES)[number];
 
-  @ChoiceList(ACCOUNT_ROLES) roles!: AccountRole[];
+  @ChoiceList(ACCOUNT_ROLES, { about: "Those of the account's roles that this token has." })
+  roles!: AccountRole[];
   @Nested(Delegation) delegation!: Delegation;
   @Nested(Credential) credential!: Credential;
 

@@ -35,8 +35,17 @@ export function signInIssued(
 }
 
 /** The link's secret stops working, and the browser's takes its place. */
-export function claim({ id, kind, token }: Actor, hash: string, now: Instant): TokenClaimed {
+export function claim(
+  { id, kind, token }: Actor,
+  hash: string,
+  acceptsInvitation: boolean,
+  now: Instant,
+): TokenClaimed {
   if (token.browser !== 'link') throw conflict('This link has been used. Make a new one with engram open.');
-  const data = { hash, lapses_at: after(now, SESSION_LIFETIME_MS[kind]) };
+  const data = {
+    hash,
+    lapses_at: after(now, SESSION_LIFETIME_MS[kind]),
+    accepts_invitation: acceptsInvitation || undefined,
+  };
   return { type: 'token.claimed', subject: token.id, owner: id, data };
 }

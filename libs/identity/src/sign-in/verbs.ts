@@ -1,5 +1,6 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { defineCommand, Text, Time, WriteArgs, Writer, type Call, type SessionStart } from '#verbs';
+import { Acceptance, invitationOf } from '../invitations/acceptance.js';
 import { overseenPrincipal, overseenToken } from '../queries.js';
 import { hashSecret, newNonce, sessionSecret } from '../secrets.js';
 import { demandControl, revokeToken } from '../tokens/decisions.js';
@@ -57,7 +58,8 @@ export const StartSession = defineCommand({
   route: 'POST /v1/sessions',
   title: 'Sign in',
   description:
-    "Takes the secret of a sign-in link as its bearer token, uses it up, and sets the browser's cookie.",
+    "Takes the secret of a sign-in link as its bearer token, uses it up, and sets the browser's cookie. " +
+    'The first sign-in of a person who was invited with a link accepts the invitation.',
   authority: 'sign_in',
   args: WriteArgs,
   answer: Session,
@@ -66,14 +68,19 @@ export const StartSession = defineCommand({
 
 @CommandHandler(StartSession)
 export class StartSessionHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly acceptance: Acceptance,
+  ) {}
 
   async execute(call: Call): Promise<Session & SessionStart> {
     const { id: user_id, token } = call.scene.actor;
     const [cookie, proof] = [newNonce(), newNonce()];
-    const { result: lapses_at } = await this.writer.write(unkeyed(call), ({ actor, now }) => {
-      const claimed = claim(actor, hashSecret(sessionSecret(cookie, proof)), now);
-      return { events: [claimed], result: claimed.data.lapses_at };
+    const { result: lapses_at } = await this.writer.write(unkeyed(call), async (scene) => {
+      const accepts = (await invitationOf(scene)) === 'linked';
+      const claimed = claim(scene.actor, hashSecret(sessionSecret(cookie, proof)), accepts, scene.now);
+      const endings = accepts ? await this.acceptance.endings(scene, token.id) : [];
+      return { events: [claimed, ...endings], result: claimed.data.lapses_at };
     });
     return { user_id, token_id: token.id, session: `${token.id}.${proof}`, lapses_at, cookie };
   }

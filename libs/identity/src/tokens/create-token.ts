@@ -2,7 +2,9 @@ import { CommandHandler } from '@nestjs/cqrs';
 import { Matches } from 'class-validator';
 import { demandProjectOf } from '#projects';
 import {
+  ACCOUNT_ROLES,
   Choice,
+  ChoiceList,
   defineCommand,
   Flag,
   Text,
@@ -10,17 +12,26 @@ import {
   Time,
   TOKEN_ROLES,
   WriteArgs,
+  type AccountRole,
   type Call,
   type TokenRole,
 } from '#verbs';
-import { overseenPrincipal } from '../queries.js';
-import { demandControl, limitsWithin, tokenIssued } from './decisions.js';
+import { effectiveRoles } from '../principals/decisions.js';
+import { overseenPrincipal, ownersOf } from '../queries.js';
+import { demandControl, demandRolesHeld, limitsWithin, tokenIssued } from './decisions.js';
 import { Minter, NewToken } from './minter.js';
 
 export class CreateTokenArgs extends WriteArgs {
   @Text({ about: 'Shown as written_by on what the token writes.' }) name!: string;
   @Text({ optional: true, about: 'An agent that you own. Default: yourself.' }) user_id?: string;
   @Choice(TOKEN_ROLES, { optional: true, about: 'Default: restricted.' }) role?: TokenRole;
+
+  @ChoiceList(ACCOUNT_ROLES, {
+    optional: true,
+    about: "For a restricted token: which of its account's roles it has. Default: none.",
+  })
+  roles?: AccountRole[];
+
   @Flag({ optional: true }) read_only?: boolean;
   @Flag({ optional: true, about: 'false: no grant, no hand-off, nothing that widens an audience.' })
   can_share?: boolean;
@@ -55,6 +66,7 @@ export class CreateTokenHandler {
     return this.minter.mint(call, async (scene, hash) => {
       const holder = await overseenPrincipal(scene, args.user_id ?? scene.actor.id);
       demandControl(scene.actor, holder);
+      demandRolesHeld(args.roles, effectiveRoles(holder, await ownersOf(scene.sql, holder)));
       for (const projectId of [args.project_ids ?? [], args.default_project_id ?? []].flat()) {
         await demandProjectOf(scene.sql, [holder.id, scene.actor.id], projectId);
       }

@@ -1,7 +1,7 @@
 import { conflict, forbidden, invalidArgument, newId, type Instant } from '#kernel';
-import type { Actor } from '#verbs';
+import type { AccountRole, Actor } from '#verbs';
 import type { IdentityEvent, TokenIssued, TokenLimits, TokenRevoked } from '../events.js';
-import { controls } from '../principals/decisions.js';
+import { canPassOn, controls } from '../principals/decisions.js';
 import type { PrincipalRow, TokenRow } from '../rows.js';
 
 export function tokenIssued(
@@ -19,7 +19,28 @@ export function tokenIssued(
   };
 }
 
-function demandCoherent({ role, project_ids, default_project_id, issuer }: Partial<TokenLimits>): void {
+/** `held` are the account's roles. Any token but an owner token has only those of them that it was issued with. */
+export const rolesReaching = (token: Pick<TokenRow, 'role' | 'roles'>, held: AccountRole[]): AccountRole[] =>
+  token.role === 'owner' ? held : (token.roles ?? []).filter((role) => canPassOn(held, role));
+
+export function demandRolesHeld(asked: AccountRole[] | undefined, held: AccountRole[]): void {
+  const lacking = asked?.find((role) => !canPassOn(held, role));
+  if (lacking)
+    throw forbidden(`A token cannot have the ${lacking} role while its account lacks it. Leave it out.`);
+}
+
+function demandCoherent({
+  role,
+  roles,
+  project_ids,
+  default_project_id,
+  issuer,
+}: Partial<TokenLimits>): void {
+  if (roles?.length && role !== 'restricted') {
+    throw invalidArgument(
+      "Only a restricted token is issued with roles: an owner token has all of its account's, and the others have none. Leave them out.",
+    );
+  }
   if ((role === 'project_collaborator') !== (project_ids !== undefined)) {
     throw invalidArgument(
       'The role project_collaborator, and no other, is pinned to projects. Give both the role and the projects, or neither.',
@@ -55,6 +76,7 @@ export function limitsWithin(
   demandCoherent({ ...asked, role, project_ids: projectIds });
   return {
     role,
+    roles: asked.roles?.length ? [...new Set(asked.roles)] : undefined,
     read_only: asked.read_only ?? false,
     can_share: asked.can_share ?? token.canShare,
     project_ids: projectIds,

@@ -1,4 +1,15 @@
-import { Choice, Flag, Text, TextList, Time, TOKEN_ROLES, type TokenRole } from '#verbs';
+import {
+  ACCOUNT_ROLES,
+  Choice,
+  ChoiceList,
+  Flag,
+  Text,
+  TextList,
+  Time,
+  TOKEN_ROLES,
+  type AccountRole,
+  type TokenRole,
+} from '#verbs';
 import type { TokenRow } from '../rows.js';
 
 export class Token {
@@ -6,6 +17,8 @@ export class Token {
   @Text() user_id!: string;
   @Text() name!: string;
   @Choice(TOKEN_ROLES) role!: TokenRole;
+  @ChoiceList(ACCOUNT_ROLES, { optional: true, about: "The account's roles that a restricted token has." })
+  roles?: AccountRole[];
   @Flag({ optional: true }) read_only?: boolean;
   @Flag() can_share!: boolean;
   @TextList({ optional: true }) project_ids?: string[];
@@ -28,6 +41,7 @@ export const tokenView = (row: TokenRow): Token => ({
   user_id: row.principal_id,
   name: row.name,
   role: row.role,
+  roles: row.roles ?? undefined,
   read_only: row.read_only || undefined,
   can_share: row.can_share,
   project_ids: row.project_ids ?? undefined,

@@ -29,16 +29,18 @@ function changeAccount(
   { actor, principals }: Docket,
 ): NewEvent | Reason {
   if (first.subject === actor.id) return 'own_account';
-  const mayChange =
-    actor.roles.includes('admin') || principals.get(first.subject)?.owner_ids.includes(actor.id);
+  const principal = principals.get(first.subject);
+  const overrules = data.disabled === false && principal?.disabled_by_administrator;
+  const mayChange = actor.roles.includes('admin') || (principal?.owner_ids.includes(actor.id) && !overrules);
   return mayChange ? { type: 'principal.changed', ...about(first), data } : 'needs_administrator';
 }
 
 /** An account cannot be removed, so its creation is reversed by disabling it. */
 const undoEnabling = undoSetting<AccountEvent, boolean>({
   change: (event) => {
-    const disabled = event.type === 'principal.created' ? false : event.data.disabled;
-    return disabled === undefined ? undefined : { before: disabled, after: !disabled };
+    if (event.type === 'principal.created') return { before: false, after: true };
+    const { disabled, was } = event.data;
+    return disabled === undefined ? undefined : { before: !was.disabled, after: !disabled };
   },
   narrowest: both,
   set: (isEnabled, _, first, docket) =>

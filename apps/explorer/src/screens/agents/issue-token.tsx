@@ -49,8 +49,18 @@ export function IssueToken({ holder, onClose }: { holder: Principal; onClose: ()
           .filter(([role]) => role !== 'ingest' || may.administer)
           .map(([value, { label }]) => ({ value, label }))}
         value={token.role}
-        onChange={({ target }) => change({ role: target.value as Token['role'], project_ids: undefined })}
+        onChange={({ target }) =>
+          change({ role: target.value as Token['role'], project_ids: undefined, roles: undefined })
+        }
       />
+      {token.role === 'restricted' && holder.roles.some((role) => role !== 'agent_manager') && (
+        <Checkbox
+          label="Can audit"
+          description="It may read the log and what everybody did, without the text."
+          checked={Boolean(token.roles)}
+          onChange={({ target }) => change({ roles: target.checked ? ['auditor'] : undefined })}
+        />
+      )}
       {isPinned && (
         <MultiSelect
           label="Projects"

@@ -27,7 +27,10 @@ export function SecretDialog({
       )}
       <CopyField
         label="Token"
-        about={sign_in_path && 'Send this too. They need it to sign in again, and should rotate it.'}
+        about={
+          sign_in_path &&
+          'Only for somebody with no browser. It ends when they sign in, or run engram user accept with it.'
+        }
         value={token}
       />
     </OutcomeDialog>

@@ -6,6 +6,7 @@ import { Row } from '../../parts/rows.js';
 import { formatTime } from '../../parts/time.js';
 import { useMe } from '../../session/me.js';
 import { paths } from '../../shell/paths.js';
+import { ROLES } from './role-fields.js';
 import { endedAs, endOf, TOKEN_ROLES, type Token } from './token-facts.js';
 
 const BROWSER_KINDS = { link: 'Sign-in link', session: 'Sign-in' };
@@ -60,6 +61,11 @@ export function TokenRow({ token, onRotate, onRevoke }: TokenRowProps): ReactNod
         <Badge color="gray">
           {token.browser ? BROWSER_KINDS[token.browser] : TOKEN_ROLES[token.role].label}
         </Badge>
+        {token.roles?.map((role) => (
+          <Badge key={role} color="gray">
+            {ROLES[role].label}
+          </Badge>
+        ))}
         {token.read_only && <Badge color="gray">read-only</Badge>}
         {!token.can_share && <Badge color="gray">cannot share</Badge>}
         {token.token_id === credential.token_id && <Badge>this browser</Badge>}

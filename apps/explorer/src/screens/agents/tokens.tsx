@@ -7,6 +7,7 @@ import { Loaded } from '../../parts/loaded.js';
 import { Rows } from '../../parts/rows.js';
 import { Empty, Section } from '../../parts/screen.js';
 import { useMay } from '../../session/may.js';
+import { OpenInvitation } from './accept-invitation.js';
 import type { Principal } from './accounts.js';
 import { RevokeToken, RotateToken } from './end-token.js';
 import { IssueToken } from './issue-token.js';
@@ -72,6 +73,7 @@ export function Tokens({ holder, canIssue }: { holder: Principal; canIssue: bool
       }
     >
       <Loaded query={tokens}>{list}</Loaded>
+      <OpenInvitation isOpen={canIssue && Boolean(holder.invitation_open)} />
       {isIssuing && <IssueToken holder={holder} onClose={issuing.close} />}
       {rotated && <RotateToken token={rotated} onClose={() => setRotated(undefined)} />}
       {revoked && <RevokeToken token={revoked} onClose={() => setRevoked(undefined)} />}

@@ -1,0 +1,33 @@
+import { Alert, Button, Group } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useAll, useWrite } from '../api/hooks.js';
+import { SecretDialog } from '../screens/agents/secret-dialog.js';
+import { endedAs, type Token } from '../screens/agents/token-facts.js';
+import { useMe } from '../session/me.js';
+
+const makesSignIns = (token: Token): boolean =>
+  token.role === 'owner' && !token.browser && !token.read_only && !endedAs(token);
+
+/** Nobody else can issue a person a token, so one who has only this sign-in is a click from being locked out. */
+export function WayBack(): ReactNode {
+  const { kind, name } = useMe();
+  const tokens = useAll('list_tokens', 'tokens', {});
+  const issue = useWrite('create_token');
+  if (issue.data) return <SecretDialog title="Your own token" issued={issue.data} onClose={issue.reset} />;
+  if (kind !== 'human' || !tokens.data || tokens.data.some(makesSignIns)) return null;
+  return (
+    <Alert color="yellow" p="xs" mb="md" role="status">
+      <Group justify="space-between" gap="xs">
+        This sign-in is your only way in. Get a token and keep it safe: with it, engram open signs you in
+        again.
+        <Button
+          variant="default"
+          loading={issue.isPending}
+          onClick={() => issue.mutate({ name, role: 'owner' })}
+        >
+          Get my token
+        </Button>
+      </Group>
+    </Alert>
+  );
+}

@@ -1,0 +1,42 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { conflict, forbidden } from '#kernel';
+import { defineCommand, WriteArgs, type Call } from '#verbs';
+import { limitsWithin, tokenIssued } from '../tokens/decisions.js';
+import { Minter, NewToken } from '../tokens/minter.js';
+import { Acceptance, invitationOf } from './acceptance.js';
+
+export const AcceptInvitation = defineCommand({
+  name: 'accept_invitation',
+  route: 'POST /v1/invitation/accept',
+  title: 'Accept an invitation',
+  description:
+    "Makes an invited person's account theirs alone. It answers with a new owner token, and ends every other token, " +
+    "grant and key binding of theirs and their agents'. A browser that calls it stays signed in.",
+  authority: 'manage',
+  args: WriteArgs,
+  answer: NewToken,
+});
+
+@CommandHandler(AcceptInvitation)
+export class AcceptInvitationHandler {
+  constructor(
+    private readonly minter: Minter,
+    private readonly acceptance: Acceptance,
+  ) {}
+
+  execute(call: Call<WriteArgs>): Promise<NewToken> {
+    return this.minter.mint(call, async (scene, hash) => {
+      const { actor, now } = scene;
+      if (!(await invitationOf(scene)))
+        throw conflict('This account has no invitation to accept. To replace a token, rotate it.');
+      if (actor.token.expiresAt)
+        throw forbidden('A token that expires would leave you with no lasting one. Use one with no expiry.');
+      const issued = tokenIssued(actor.id, actor.name, limitsWithin(actor, { role: 'owner' }, now), hash);
+      const keptId = actor.token.browser ? actor.token.id : undefined;
+      return [
+        { ...issued, data: { ...issued.data, accepts_invitation: true } },
+        ...(await this.acceptance.endings(scene, keptId)),
+      ];
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { Any } from 'typeorm';
+import type { NewEvent } from '#event-log';
+import type { Scene } from '#verbs';
+import { PrincipalRow, TokenRow } from '../rows.js';
+import { revokeToken } from '../tokens/decisions.js';
+
+/** The port through which an acceptance ends what else lets somebody read or speak for these principals. */
+export abstract class GrantsAndKeys {
+  abstract endAll(scene: Scene, principalIds: string[]): Promise<NewEvent[]>;
+}
+
+/**
+ * Whoever invites a person sees their first token, and can use it to issue more, to create agents, to share the
+ * person's future memories or to bind a key. None of that can be told from the person's own doing, so accepting the
+ * invitation ends it all.
+ */
+@Injectable()
+export class Acceptance {
+  constructor(private readonly grantsAndKeys: GrantsAndKeys) {}
+
+  /** `keptId`: the sign-in that accepts, whose secret only its browser has. */
+  async endings(scene: Scene, keptId?: string): Promise<NewEvent[]> {
+    const { sql, actor } = scene;
+    const principals = await sql
+      .createQueryBuilder(PrincipalRow, 'principal')
+      .where(':id = principal.id OR :id = ANY(principal.owner_ids)', { id: actor.id })
+      .getMany();
+    const ids = principals.map(({ id }) => id);
+    const tokens = await sql.find(TokenRow, {
+      where: { principal_id: Any(ids) },
+      order: { revision: 'ASC' },
+    });
+    return [
+      ...tokens.filter(({ id }) => id !== keptId).flatMap((token) => revokeToken(token, 'accepted')),
+      ...(await this.grantsAndKeys.endAll(scene, ids)),
+    ];
+  }
+}
+
+export const invitationOf = async ({ sql, actor }: Scene): Promise<PrincipalRow['invitation']> =>
+  (await sql.findOneByOrFail(PrincipalRow, { id: actor.id })).invitation;
