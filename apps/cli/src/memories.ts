@@ -23,7 +23,8 @@ export const printRecalled = (memories: Recalled[], { full = false } = {}): Prom
     [
       {
         head: 'Memory',
-        cell: ({ title, content, why }) => lines(title, content, why && describeWhy(why)),
+        cell: ({ title, content, sensitive, why }) =>
+          lines(sensitive && '[sensitive]', title, content, why && describeWhy(why)),
         wraps: { maxLines: full ? Infinity : MAX_LINES_A_MEMORY },
       },
       { head: 'Ring', cell: ({ scope, passage }) => (passage === undefined ? scope : `passage ${passage}`) },

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { compact, uniqBy } from 'es-toolkit';
 import { GetArticle, selectRevisions, type Article } from '#articles';
-import { withoutCredentials } from '#credentials';
+import { holdsCredential, withoutCredentials } from '#credentials';
 import { Recall, type Recalled } from '#memory';
 import type { Message } from '#models';
 import { Dispatcher, holds, type Call } from '#verbs';
@@ -17,6 +17,8 @@ const RECALL_TOKENS = 3000;
 /** At three bytes each at most, twice this stays under the limit of a query. */
 const QUERY_END_CHARACTERS = 1000;
 
+const CREDENTIAL_LEFT_OUT = 'A credential was left out of what the model was given.';
+
 const ANSWER: Plan = { kind: 'answer' };
 
 export interface Gathered {
@@ -27,8 +29,8 @@ export interface Gathered {
 }
 
 /** A question stands before or after what was pasted, so both ends are kept. */
-async function queryFor(message: string): Promise<string> {
-  const text = (await withoutCredentials(message)).trim();
+function queryFor(message: string): string {
+  const text = withoutCredentials(message).trim();
   if (text.length <= 2 * QUERY_END_CHARACTERS) return text;
   return `${start(text, QUERY_END_CHARACTERS)}\n${text.slice(-QUERY_END_CHARACTERS).toWellFormed()}`;
 }
@@ -45,7 +47,12 @@ export class Gatherer {
     const { plan, notice } = await this.planFor(call, attached);
 
     const { recall_id, memories, ...recalled } = await this.recall(call, plan);
-    const given = withinRoom(plan, attached);
+    // Before an article is cut to fit, since half a key is no longer recognised.
+    const redacted = attached.map((article) => ({
+      ...article,
+      content: withoutCredentials(article.content),
+    }));
+    const given = withinRoom(plan, redacted);
     const quoted = await selectRevisions(call.scene.sql, 'id = ANY($1) ORDER BY revision', [
       memories.map(citedAs),
     ]);
@@ -57,9 +64,13 @@ export class Gatherer {
       ({ article_id }) => article_id,
     );
     const { prompt, isHistoryCut } = promptFor(plan, call.args.messages, memories, given);
+    const heldCredential =
+      redacted.some(({ content }, at) => content !== attached[at].content) ||
+      prompt.some(({ content }) => holdsCredential(content));
     const notices = compact([
       notice,
       recalled.notice,
+      heldCredential && CREDENTIAL_LEFT_OUT,
       ...given.map(
         ({ truncated, title }) => truncated && `The model was given only the start of "${title}".`,
       ),
@@ -78,6 +89,11 @@ export class Gatherer {
     );
     if (!articleId) return { plan: ANSWER, notice };
     const article = await this.open(call, articleId);
+    if (holdsCredential(article.content))
+      return {
+        plan: ANSWER,
+        notice: `Nothing was revised: "${article.title}" holds a credential, which the model is not given and so could not keep. Edit it yourself.`,
+      };
     if (article.content.length <= ARTICLE_CHARACTERS)
       return { plan: { kind: 'revise', article, mayShrink: wish.mayShrink } };
     return {
@@ -98,8 +114,9 @@ export class Gatherer {
     const isForOthers = plan.kind === 'revise' && isReadByOthers(plan.article);
     return (await this.dispatcher.dispatch(Recall, callerOf(call), {
       ...{ task_id, context_id, active_project_id, repository },
-      query: await queryFor(lastMessage(call)),
+      query: queryFor(lastMessage(call)),
       include_articles: true,
+      unasked: true,
       max_tokens: isForOthers ? 1 : RECALL_TOKENS,
       reinforce: holds(call.scene.actor, 'write'),
     })) as Recalled;

@@ -1,4 +1,5 @@
 import type { Article } from '#articles';
+import { REDACTED } from '#credentials';
 
 /** For all the articles of one prompt together. */
 export const ARTICLE_CHARACTERS = 16_000;
@@ -56,6 +57,11 @@ export function articleIn(
   }
   const { article, mayShrink } = plan;
   const { length } = article.content;
+  if (content.split(REDACTED).length > article.content.split(REDACTED).length)
+    return {
+      notice:
+        'Nothing was revised, since the model was not given a credential that the new text needs. Edit it yourself.',
+    };
   // A small model often answers with only the part that changes.
   if (!mayShrink && length > SHORT_ARTICLE_CHARACTERS && content.length < length / 2)
     return {

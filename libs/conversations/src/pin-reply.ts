@@ -1,5 +1,5 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { withoutCredentials } from '#credentials';
+import { withoutCredentialsAcross } from '#credentials';
 import { conflict } from '#kernel';
 import {
   contentHash,
@@ -56,9 +56,13 @@ export class PinReplyHandler {
 
   async execute(call: Call<PinReplyArgs>): Promise<Pinned> {
     const { args } = call;
-    const reply = await withoutCredentials(withoutInjected(args.content).trim());
+    const [cleanTitle, , reply] = withoutCredentialsAcross([
+      args.title ?? '',
+      ': ',
+      withoutInjected(args.content).trim(),
+    ]);
     const content = withoutEchoes(reply, await this.recalls.echoesFor(call.scene));
-    const title = args.title && (await withoutCredentials(args.title));
+    const title = args.title && cleanTitle;
     const statement = {
       text: { content, title, source_agent: args.source_agent },
       content_hash: contentHash(content),

@@ -63,7 +63,7 @@ export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.j
 export { Twins } from './twins.js';
 export { Memory, WrittenBy, writtenBy } from './views.js';
 export { PassageSearch, Presenter, ReaderIndexes, Situations };
-export { Embeddings, type Download } from './meaning/embeddings.js';
+export { Embeddings, type Download, type Embeddable } from './meaning/embeddings.js';
 
 export { everHeldAt } from './clocks.js';
 export { ContradictionSource, type ContradictionFlags } from './contradictions.js';

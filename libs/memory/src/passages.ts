@@ -14,12 +14,15 @@ export interface StoredPassage {
   article_id: string;
   lineage_id: string;
   owner_id: string;
+  /** Of its article, from 1. */
+  version: number;
   /** The ledger's revision when its article was saved, and its place in that, from 1. */
   revision: number;
   position: number;
   title: string;
   content: string;
   features: string;
+  sensitive: boolean;
   recorded_at: Instant;
   credential: string;
   credential_name?: string;
@@ -31,12 +34,14 @@ export interface PassageVector {
   base64?: string;
 }
 
-/** The port through which recall learns of articles. Only `shelfOf` judges access. */
+/** The port through which recall learns of articles. Only `shelfOf` and `readableAmong` judge access. */
 export abstract class PassageSource {
   /** The same object for as long as it stays the same. */
   abstract shelfOf(scene: Scene): Promise<Shelf>;
   abstract ofArticles(sql: Sql, articleIds: string[]): Promise<StoredPassage[]>;
   abstract withIds(sql: Sql, ids: string[]): Promise<StoredPassage[]>;
+  /** Those of the ids that name a passage of a revision that the caller can open. */
+  abstract readableAmong(scene: Scene, ids: string[]): Promise<StoredPassage[]>;
   /** Of those that have been embedded. */
   abstract vectorsOf(sql: Sql, ids: string[], model: string): Promise<PassageVector[]>;
   /** In the caller's own articles. */
@@ -51,6 +56,7 @@ export function passageView(passage: StoredPassage, shelf: Shelf, merges: Merges
       memory_id: passage.id,
       content: passage.content,
       title: passage.title,
+      sensitive: passage.sensitive || undefined,
       article_id: passage.article_id,
       passage: passage.position,
       scope: place.project_id ? 'project' : 'user',

@@ -4,7 +4,7 @@ import { insertRows, type Projection, type Recorded, type Sql, type TextErased }
 import type { Instant } from '#kernel';
 import type { MemoryEvent, MemoryRemembered, MemoryRevised } from './events.js';
 import { ANALYSIS_VERSION, analysisOf } from './features.js';
-import { dropVectors } from './meaning/vector-cache.js';
+import { dropUnredactedVectors, dropVectors } from './meaning/vector-cache.js';
 import { contentHash, type StoredMemory } from './memory.js';
 
 /** The columns that events change. `memories` has their present values, and `past_states` all the earlier ones. */
@@ -93,7 +93,7 @@ export function firstStateOf(
   return Object.assign(state, data, text, text && analysisOf(text));
 }
 
-function rowOf(event: Recorded<Creation>): object {
+function rowOf(event: Recorded<Creation>): StoredMemory {
   const { revision, credential, recorded_at, data } = event;
   return Object.assign(firstStateOf(event, credential, recorded_at), {
     revision,
@@ -103,6 +103,14 @@ function rowOf(event: Recorded<Creation>): object {
   });
 }
 
+async function store(sql: Sql, rows: StoredMemory[]): Promise<void> {
+  await insertRows(sql, 'memories', rows);
+  await dropUnredactedVectors(
+    sql,
+    rows.flatMap(({ id, sensitive }) => (sensitive ? id : [])),
+  );
+}
+
 const ROWS_A_STATEMENT = 200;
 
 /** On a replay, analysing text takes as long as storing it. So each part is analysed while the last is stored. */
@@ -110,8 +118,8 @@ async function addRows(sql: Sql, events: Recorded<Creation>[]): Promise<void> {
   const [first, ...rest] = chunk(events, ROWS_A_STATEMENT);
   let rows = first.map(rowOf);
   for (const part of rest)
-    [, rows] = await Promise.all([insertRows(sql, 'memories', rows), nextTurn().then(() => part.map(rowOf))]);
-  await insertRows(sql, 'memories', rows);
+    [, rows] = await Promise.all([store(sql, rows), nextTurn().then(() => part.map(rowOf))]);
+  await store(sql, rows);
 }
 
 const CHANGES_A_STATEMENT = 1000;

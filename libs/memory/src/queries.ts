@@ -83,7 +83,7 @@ export async function demandOwnVersion(
 export async function writtenIn(
   { sql, actor, now }: Scene,
   anchors: Anchors,
-  limit: number,
+  { limit, withSensitive }: { limit: number; withSensitive: boolean },
 ): Promise<StoredMemory[]> {
   const column = anchors.task_id === undefined ? 'context_id' : 'task_id';
   const rows = await queryRecords<StoredMemory>(
@@ -91,9 +91,17 @@ export async function writtenIn(
     `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS} FROM memories m
      WHERE owner_id = $1 AND ${column} = $2 AND status = 'current' AND ${withinPins('$3')}
        AND valid_from <= $4 AND (valid_to IS NULL OR valid_to > $4)
-       AND ($5::text IS NULL OR project_id IS NULL OR project_id = $5)
+       AND ($5::text IS NULL OR project_id IS NULL OR project_id = $5) AND ($7 OR NOT sensitive)
      ORDER BY revision LIMIT $6`,
-    [actor.id, anchors[column], actor.token.projectIds ?? null, now, anchors.project_id ?? null, limit],
+    [
+      actor.id,
+      anchors[column],
+      actor.token.projectIds ?? null,
+      now,
+      anchors.project_id ?? null,
+      limit,
+      withSensitive,
+    ],
   );
   return rows.filter((memory) => isOwn(actor, memory));
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chunk } from 'es-toolkit';
 import type { OpenAI } from 'openai';
+import { withoutCredentials } from '#credentials';
 import { Fault } from '#kernel';
 import { connect } from './connect.js';
 import type { Embedder, EndpointSource, OpenOptions } from './embedder.js';
@@ -71,7 +72,9 @@ class Endpoint {
 
   async embed(texts: string[], timeoutMs: number): Promise<Float32Array[]> {
     if (this.isClosed) throw closedFault();
-    const input = texts.map((text) => text.slice(0, MAX_CHARACTERS).toWellFormed() || ' ');
+    const input = texts.map(
+      (text) => withoutCredentials(text).slice(0, MAX_CHARACTERS).toWellFormed() || ' ',
+    );
     const request = new AbortController();
     // The client's own time-out ends when the headers arrive; this one also covers the body.
     const timer = setTimeout(() => {

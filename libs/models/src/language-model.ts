@@ -1,4 +1,5 @@
 import type { OpenAI } from 'openai';
+import { credentialsIn, withoutCredentials } from '#credentials';
 import { Fault } from '#kernel';
 import { connect } from './connect.js';
 import { codeOf } from './failures.js';
@@ -38,7 +39,19 @@ function explain(error: unknown): Fault {
     : fault(`gave no usable answer (${codeOf(error) ?? 'no code'}). Check that it runs at ENGRAM_LLM_URL.`);
 }
 
-/** A chat model behind an OpenAI-compatible endpoint. Every failure is a `Fault`, which holds no key and no text. */
+function redacted(messages: Message[]): Message[] {
+  const known = messages.flatMap(({ content }) => credentialsIn(content));
+  if (known.length === 0) return messages;
+  return messages.map(({ role, content }) => ({
+    role,
+    content: role === 'system' ? content : withoutCredentials(content, known),
+  }));
+}
+
+/**
+ * A chat model behind an OpenAI-compatible endpoint, to which no credential in a message is sent. Every failure is a
+ * `Fault`, which holds no key and no text.
+ */
 export class LanguageModel {
   private client?: Promise<OpenAI>;
 
@@ -54,7 +67,10 @@ export class LanguageModel {
     // The client's own time-out ends when the headers arrive; this one also covers the body.
     const timeout = AbortSignal.timeout(Math.ceil(timeoutMs));
     const answer: unknown = await client.chat.completions
-      .create({ model, messages }, { signal: AbortSignal.any(signal ? [timeout, signal] : [timeout]) })
+      .create(
+        { model, messages: redacted(messages) },
+        { signal: AbortSignal.any(signal ? [timeout, signal] : [timeout]) },
+      )
       .catch((error: unknown) => {
         throw timeout.aborted
           ? fault(`did not answer within ${timeoutMs} ms. Check its load, or raise ENGRAM_LLM_TIMEOUT_MS.`)
@@ -100,7 +116,7 @@ export class LanguageModel {
   /** Once aborted it just ends. */
   private async *choices(client: OpenAI, messages: Message[], signal: AbortSignal): AsyncGenerator<Choice> {
     try {
-      const request = { model: this.source.model, messages, stream: true } as const;
+      const request = { model: this.source.model, messages: redacted(messages), stream: true } as const;
       for await (const chunk of await client.chat.completions.create(request, { signal }))
         yield (chunk as Partial<typeof chunk> | null)?.choices?.[0] ?? {};
     } catch (error) {

@@ -62,15 +62,13 @@ async function serverFor({ dataDir, connectionFile }: Options): Promise<Connecti
 async function recallForPrompt(event: HookEvent, options: Options): Promise<string | undefined> {
   const { maxTokens, timeoutMs } = options;
   const server = await serverFor(options);
-  const [repository, query] = await Promise.all([
-    repositoryAround(field(event, 'cwd')),
-    queryFor(field(event, 'prompt')),
-  ]);
+  const repository = await repositoryAround(field(event, 'cwd'));
+  const query = queryFor(field(event, 'prompt'));
   if (!query) return undefined;
   const { memories } = await post(
     { ...server, repository },
     'recall',
-    { query, reinforce: false },
+    { query, reinforce: false, unasked: true },
     timeoutMs,
   );
   const additionalContext = framed(memories, maxTokens);

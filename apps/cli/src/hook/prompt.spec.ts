@@ -4,16 +4,16 @@ import { framed, queryFor } from './prompt.js';
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
 const memory = (content: string, title?: string) => ({ memory_id: 'mem_1', content, title });
 
-it('keeps both ends of a long prompt, within the limit of a query', async () => {
-  const query = await queryFor(`Why? ${'🚀語'.repeat(400_000)} Explain.`);
+it('keeps both ends of a long prompt, within the limit of a query', () => {
+  const query = queryFor(`Why? ${'🚀語'.repeat(400_000)} Explain.`);
   expect(query).toMatch(/^Why\? .*Explain\.$/s);
   expect(query).not.toMatch(/\p{Surrogate}/u);
   expect(Buffer.byteLength(query)).toBeLessThan(8192);
 });
 
-it('strips a credential, also one that lies across the cut', async () => {
-  expect(await queryFor(`Push with ${TOKEN}`)).toBe('Push with');
-  expect(await queryFor(`${'a '.repeat(490)}${TOKEN}${' b'.repeat(50_000)}`)).not.toContain('ghp_');
+it('strips a credential, also one that lies across the cut', () => {
+  expect(queryFor(`Push with ${TOKEN}`)).toBe('Push with');
+  expect(queryFor(`${'a '.repeat(490)}${TOKEN}${' b'.repeat(50_000)}`)).not.toContain('ghp_');
 });
 
 it('lets no memory close the frame or start a line, and loses none of its text', () => {

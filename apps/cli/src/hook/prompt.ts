@@ -28,8 +28,8 @@ function ends(text: string, length: number): string {
   return `${text.slice(0, length / 2)}\n${text.slice(-length / 2)}`.replace(/\p{Surrogate}/gu, '');
 }
 
-export async function queryFor(prompt: string): Promise<string> {
-  const stripped = await withoutCredentials(ends(prompt, QUERY_CHARACTERS + 2 * SCAN_MARGIN));
+export function queryFor(prompt: string): string {
+  const stripped = withoutCredentials(ends(prompt, QUERY_CHARACTERS + 2 * SCAN_MARGIN));
   return ends(stripped.replaceAll(REDACTED, ' ').replaceAll('\0', ' '), QUERY_CHARACTERS).trim();
 }
 

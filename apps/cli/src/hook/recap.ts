@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import { REDACTED, withoutCredentials } from '#credentials';
+import { credentialsIn, REDACTED, withoutCredentials } from '#credentials';
 import { Failure, systemCode } from '../failure.js';
 import { turnsOfTranscript } from '../importing/claude-code.js';
 import { onLocalClock } from '../importing/local-time.js';
@@ -14,8 +14,10 @@ const MAX_TURNS = 500;
 const TURN_CHARACTERS = 5000;
 
 /** Whole lines go, so that neither "the key is" nor half a sentence is proposed. */
-async function safeText(content: string): Promise<string> {
-  const lines = (await withoutCredentials(content)).split('\n').filter((line) => !line.includes(REDACTED));
+function safeText(content: string, credentials: string[]): string {
+  const lines = withoutCredentials(content, credentials)
+    .split('\n')
+    .filter((line) => !line.includes(REDACTED));
   const text = lines.join('\n');
   if (text.length <= TURN_CHARACTERS) return text.trim();
   return text.slice(0, text.lastIndexOf('\n', TURN_CHARACTERS) + 1).trim();
@@ -30,6 +32,7 @@ export async function closingTurns(transcript: string): Promise<Turn[]> {
   for await (const { role, content, at } of turnsOfTranscript(file.readLines())) {
     if (turns.push({ role, content, at: onLocalClock(at) }) > MAX_TURNS) turns.shift();
   }
-  for (const turn of turns) turn.content = await safeText(turn.content);
+  const credentials = [...new Set(turns.flatMap(({ content }) => credentialsIn(content)))];
+  for (const turn of turns) turn.content = safeText(turn.content, credentials);
   return turns.filter(({ content }) => content !== '');
 }

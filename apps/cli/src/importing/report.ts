@@ -11,6 +11,9 @@ const HELD_BACK =
   'What was held back is recalled only in its own conversation, since a grantee would see it in the project. ' +
   'To promote it all the same: engram consolidation run --widen';
 
+const CREDENTIAL =
+  'Left out, since it holds a credential. To keep it as a sensitive memory, use engram remember.';
+
 const LABELS = {
   known: 'Already there',
   turns: 'Turns read',
@@ -39,6 +42,7 @@ export class Report {
     bad_records: 0,
   };
   private readonly problems: { file: string; where: string; reason: string }[] = [];
+  private readonly leftOut: { file: string; where: string }[] = [];
   private readonly bar = new SingleBar(
     {
       format: 'Importing {bar} {percentage}%, {added} added',
@@ -74,6 +78,10 @@ export class Report {
           print(`+ ${from ? `[${from.slice(0, 10)}] ` : ''}${content.replaceAll('\n', '\n  ')}`);
       },
       counted: (what, count) => (this.counts[what] += count),
+      heldCredential: (where) => {
+        this.counts.credentials++;
+        if (this.leftOut.length < LISTED_PROBLEMS) this.leftOut.push({ file, where });
+      },
       problem: (where, reason) => {
         if (++this.counts.bad_records <= LISTED_PROBLEMS) this.problems.push({ file, where, reason });
       },
@@ -81,12 +89,19 @@ export class Report {
   }
 
   toJSON(): object {
-    const { formats, counts, problems } = this;
-    return { dry_run: this.options.dryRun ?? false, formats: [...formats], ...counts, problems };
+    const { formats, counts, problems, leftOut } = this;
+    return {
+      dry_run: this.options.dryRun ?? false,
+      formats: [...formats],
+      ...counts,
+      problems,
+      left_out: leftOut,
+    };
   }
 
   print(): void {
     for (const { file, where, reason } of this.problems) note(`${file}, ${where}: ${reason}`);
+    for (const { file, where } of this.leftOut) note(`${file}, ${where}: ${CREDENTIAL}`);
     print(`Read as: ${[...this.formats].join(', ') || 'empty'}`);
     print(`${this.options.dryRun ? 'Would add' : 'Added'}: ${this.counts.added}`);
     for (const [key, label] of Object.entries(LABELS)) {

@@ -22,6 +22,7 @@ export interface Destination {
 export interface Listener {
   added(content: string, from?: string): void;
   counted(what: 'known' | 'credentials' | 'turns', count: number): void;
+  heldCredential(where: string): void;
   problem(where: string, reason: string): void;
 }
 
@@ -99,7 +100,8 @@ export class Upload {
   ): void {
     for (const [at, { outcome, reason = '' }] of results.entries()) {
       if (outcome === 'refused') this.listener.problem(items[at].where, reason);
-      else if (outcome !== 'added') this.listener.counted(outcome === 'known' ? 'known' : 'credentials', 1);
+      else if (outcome === 'credential') this.listener.heldCredential(items[at].where);
+      else if (outcome === 'known') this.listener.counted('known', 1);
       else {
         const { content, valid_from } = addedAt(at);
         this.listener.added(content, valid_from);

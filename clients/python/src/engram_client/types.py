@@ -45,6 +45,7 @@ class RecallOptions(Situation, total=False):
     known_at: str | None
     reinforce: bool | None
     explain: bool | None
+    unasked: bool | None
 
 
 class GetOptions(Situation, total=False):
@@ -113,6 +114,8 @@ class Memory(TypedDict):
     content: NotRequired[str]
     """Absent once erased."""
     title: NotRequired[str]
+    sensitive: NotRequired[bool]
+    """It holds a credential."""
     scope: Ring
     tier: NotRequired[Tier]
     task_id: NotRequired[str]

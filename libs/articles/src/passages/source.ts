@@ -14,7 +14,8 @@ const CACHED_ARTICLES = 200_000;
 const selectPassages = (sql: Sql, where: string, ids: string[]): Promise<StoredPassage[]> =>
   queryRecords(
     sql,
-    `SELECT p.id, p.article_id, p.position, p.title, p.content, p.features, r.lineage_id, r.revision, r.recorded_at,
+    `SELECT p.id, p.article_id, p.position, p.title, p.content, p.features, p.redacted IS NOT NULL AS sensitive,
+       r.lineage_id, r.version, r.revision, r.recorded_at,
        r.credential, (SELECT name FROM tokens WHERE tokens.id = r.credential) AS credential_name, a.owner_id
      FROM passages p JOIN article_revisions r ON r.id = p.article_id JOIN articles a ON a.id = r.lineage_id
      WHERE ${where} = ANY($1)`,
@@ -52,6 +53,16 @@ export class StoredPassages extends PassageSource {
 
   withIds(sql: Sql, ids: string[]): Promise<StoredPassage[]> {
     return selectPassages(sql, 'p.id', ids);
+  }
+
+  async readableAmong(scene: Scene, ids: string[]): Promise<StoredPassage[]> {
+    const passages = await this.withIds(scene.sql, ids);
+    if (passages.length === 0) return [];
+    const opened = new Map((await readable(scene)).map((each) => [each.lineage.id, each]));
+    return passages.filter(({ lineage_id, version }) => {
+      const { lineage, access } = opened.get(lineage_id) ?? {};
+      return access && version >= access.fromVersion && version <= (lineage?.head_version ?? 0);
+    });
   }
 
   vectorsOf(sql: Sql, ids: string[], model: string): Promise<PassageVector[]> {

@@ -47,3 +47,13 @@ export async function storePassageVectors(
     [lineageId, model, JSON.stringify(rows)],
   );
 }
+
+/** Those of other models, and those that were made of a whole passage before a credential was found in it. */
+export async function dropUnusedVectors(sql: Sql, model: string): Promise<void> {
+  await sql.query('DELETE FROM passage_vectors WHERE model <> $1', [model]);
+  await sql.query(
+    `DELETE FROM passage_vectors v WHERE NOT EXISTS (
+       SELECT 1 FROM article_revisions r JOIN passages p ON p.article_id = r.id
+       WHERE r.lineage_id = v.lineage_id AND p.text_hash = v.text_hash)`,
+  );
+}

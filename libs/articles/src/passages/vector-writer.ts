@@ -2,9 +2,9 @@ import { Inject, Injectable } from '@nestjs/common';
 import { merge } from 'rxjs';
 import { EventLog, stampOf, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
-import { Embeddings } from '#memory';
+import { Embeddings, type Embeddable } from '#memory';
 import { articlesProjection } from '../projection.js';
-import { storePassageVectors, UNEMBEDDED } from './vector-cache.js';
+import { dropUnusedVectors, storePassageVectors, UNEMBEDDED } from './vector-cache.js';
 
 /** Few, since passages are long and memories wait for the same model. */
 const BATCH_PASSAGES = 16;
@@ -43,19 +43,17 @@ export class PassageVectorWriter {
       [modelId],
     );
     for (const { id } of lineages) {
-      const passages = await ledger.sql.query<{ text_hash: string; text: string }[]>(
-        `SELECT text_hash, concat_ws(E'\\n', title, content) AS text ${UNEMBEDDED} AND a.id = $2 LIMIT ${BATCH_PASSAGES}`,
+      const passages = await ledger.sql.query<(Embeddable & { text_hash: string })[]>(
+        `SELECT text_hash, coalesce(redacted, concat_ws(E'\\n', title, content)) AS text, redacted IS NOT NULL AS sensitive
+         ${UNEMBEDDED} AND a.id = $2 LIMIT ${BATCH_PASSAGES}`,
         [modelId, id],
       );
-      const packed = await this.embeddings.packedVectorsOf(
-        model,
-        passages.map(({ text }) => text),
-      );
+      const packed = await this.embeddings.vectorsFor(model, passages);
       const vectors = passages.map(({ text_hash }, at) => ({ text_hash, packed: packed[at] }));
       await storePassageVectors(ledger.sql, id, modelId, vectors);
     }
     if (lineages.length > 0) return true;
-    if (!this.doneAt) await ledger.sql.query('DELETE FROM passage_vectors WHERE model <> $1', [modelId]);
+    if (!this.doneAt) await dropUnusedVectors(ledger.sql, modelId);
     this.doneAt = state;
     return false;
   }

@@ -1,3 +1,5 @@
+import { isEqual, memoize } from 'es-toolkit';
+import { credentialsIn, withoutCredentials, withoutCredentialsAcross } from '#credentials';
 import type { ArticleText } from '../events.js';
 import { blocksOf, titleUnder } from './blocks.js';
 
@@ -44,4 +46,29 @@ export function passagesOf({ title, content }: ArticleText): Passage[] {
   return passages
     .map((passage) => ({ ...passage, content: passage.content.trim() }))
     .filter((passage) => passage.content !== '');
+}
+
+/**
+ * Gives each passage that holds a credential a copy without it. The article is read whole, since a key can be cut
+ * between two passages.
+ */
+export function withRedactions(
+  passages: Passage[],
+  { title, content }: ArticleText,
+): { passage: Passage; redacted?: Passage }[] {
+  let position = 0;
+  const parts = passages.flatMap((passage) => {
+    const start = content.indexOf(passage.content, position);
+    const gap = content.slice(position, start);
+    position = start + passage.content.length;
+    return [gap, passage.content];
+  });
+  const [cleanTitle, , ...clean] = withoutCredentialsAcross([title, ': ', ...parts]);
+  const holdsAny = cleanTitle !== title || clean.some((part, at) => part !== parts[at]);
+  const known = holdsAny ? credentialsIn(`${title}: ${content}`) : [];
+  const titleWithout = memoize((text: string) => withoutCredentials(text, known));
+  return passages.map((passage, at) => {
+    const redacted = { title: titleWithout(passage.title), content: clean[2 * at + 1] };
+    return isEqual(redacted, passage) ? { passage } : { passage, redacted };
+  });
 }

@@ -12,6 +12,7 @@ export const OBSTACLES = [
   'grantee_disabled',
   'not_current',
   'task_note',
+  'sensitive',
   'not_valid',
   'bound_elsewhere',
 ] as const;
@@ -26,8 +27,10 @@ export function lapseOf(grant: PastGrant, past: Past, time: Instant): Obstacle |
 
 /** Why a live grant that names a memory did not show it, in any situation. */
 function hindranceOf(grant: PastGrant, memory: MemoryFacts, time: Instant): Obstacle | undefined {
-  if (new Grants([grant]).covering(memory).length === 0)
-    return memory.status === 'current' ? 'task_note' : 'not_current';
+  if (new Grants([grant]).covering(memory).length === 0) {
+    if (memory.status !== 'current') return 'not_current';
+    return memory.scope === 'task' ? 'task_note' : 'sensitive';
+  }
   if (!holdsAt(memory, time)) return 'not_valid';
   // A call declares one context, but a pool or a repository can declare several projects.
   const { bound_context_id: bound = memory.context_id } = grant;
@@ -40,7 +43,9 @@ export function judgeGrants(
   past: Past,
   time: Instant,
 ): { grant: PastGrant; obstacle?: Obstacle }[] {
-  const naming = new Set(new Grants(past.grants).covering({ ...memory, scope: 'user', status: 'current' }));
+  const naming = new Set(
+    new Grants(past.grants).covering({ ...memory, scope: 'user', status: 'current', sensitive: false }),
+  );
   return past.grants
     .filter((grant) => naming.has(grant))
     .map((grant) => ({ grant, obstacle: lapseOf(grant, past, time) ?? hindranceOf(grant, memory, time) }));

@@ -34,7 +34,8 @@ export async function memoryAt(sql: Sql, id: string, moment: Moment): Promise<Me
   const columns = `id, owner_id, ${STATE_COLUMNS}, changed_revision, changed_at`;
   const [memory] = await queryRecords<MemoryFacts>(
     sql,
-    `SELECT * FROM (SELECT ${columns} FROM memories UNION ALL SELECT ${columns} FROM past_states) states
+    `SELECT *, (SELECT sensitive FROM memories WHERE id = $3) AS sensitive
+     FROM (SELECT ${columns} FROM memories UNION ALL SELECT ${columns} FROM past_states) states
      WHERE changed_revision <= $1 AND changed_at <= $2 AND id = $3 ORDER BY changed_revision DESC LIMIT 1`,
     [...bounds(moment), id],
   );

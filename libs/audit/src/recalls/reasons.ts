@@ -29,8 +29,12 @@ export interface Encounter {
 const timeAsked = ({ situation, read_at }: RecordedRecall): Instant =>
   situation.valid_at ?? situation.known_at ?? read_at;
 
-const filteredOut = (rings: Ring[], { situation }: RecordedRecall): Exclusion =>
-  rings.some((ring) => situation.rings?.includes(ring) ?? true) ? undefined : { reason: 'ring_filtered' };
+function filteredOut(memory: MemoryFacts, rings: Ring[], { situation }: RecordedRecall): Exclusion {
+  if (situation.unasked && memory.sensitive) return { reason: 'sensitive' };
+  return rings.some((ring) => situation.rings?.includes(ring) ?? true)
+    ? undefined
+    : { reason: 'ring_filtered' };
+}
 
 function ownExclusion(memory: MemoryFacts, viewer: Viewer, recall: RecordedRecall): Exclusion {
   const time = timeAsked(recall);
@@ -41,7 +45,7 @@ function ownExclusion(memory: MemoryFacts, viewer: Viewer, recall: RecordedRecal
   }
   const rings = accessTo(memory, viewer)?.rings ?? [];
   if (rings.length === 0) return { reason: 'out_of_reach', declare: declarationFor(memory) };
-  return filteredOut(rings, recall);
+  return filteredOut(memory, rings, recall);
 }
 
 /** What became of a memory while no grant covered it is its owner's business, so all of that is `not_shared`. */
@@ -51,7 +55,7 @@ function borrowedExclusion(memory: MemoryFacts, viewer: Viewer, recall: Recorded
   if (!holdsAt(memory, recall.read_at) || !holdsAt(memory, timeAsked(recall))) return { reason: 'not_valid' };
   const access = accessTo(memory, viewer);
   if (!access) return { reason: 'out_of_reach', declare: recallWith(grant, memory) };
-  return filteredOut(access.rings, recall);
+  return filteredOut(memory, access.rings, recall);
 }
 
 /** The first thing that kept a memory from the search, if anything did. */

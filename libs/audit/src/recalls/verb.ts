@@ -13,6 +13,7 @@ export const REASONS = {
   not_shared: 'No live grant to the reader covered it.',
   out_of_reach: 'The recall did not declare what its ring, or its grant, needs.',
   ring_filtered: 'The recall was limited to other rings.',
+  sensitive: 'It holds a credential, and the recall was made unasked, as by a hook or chat.',
   no_match: 'It was in reach, and did not match the query well enough.',
   below_limit: 'It matched, and ranked below the limit.',
   not_ranked:

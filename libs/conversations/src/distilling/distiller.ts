@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { uniqBy } from 'es-toolkit';
-import { holdsCredential, REDACTED, withoutCredentials } from '#credentials';
+import { credentialsIn, holdsCredential, REDACTED, withoutCredentials } from '#credentials';
 import type { Instant } from '#kernel';
 import type { Scene } from '#verbs';
 import { OptionalModel } from '../model.js';
@@ -21,18 +21,29 @@ export interface Distilled {
 }
 
 /** A sentence from which a credential was taken says nothing any more, and goes whole. */
-async function hear(turn: Turn, echoes: Echoes, now: Instant): Promise<Heard & { heldCredential: boolean }> {
+function hear(
+  turn: Turn,
+  credentials: string[],
+  echoes: Echoes,
+  now: Instant,
+): Heard & { heldCredential: boolean } {
   const { role, at, content } = turn;
-  const clean = await withoutCredentials(content);
-  const heldCredential = clean !== content;
-  // Split as it was said, since a redaction can swallow the full stop after it.
-  const cleanProse = heldCredential ? sentencesOf(clean).join(' ') : undefined;
-  const sentences = sentencesOf(content)
-    .filter((sentence) => (cleanProse?.includes(sentence) ?? true) && !sentence.includes(REDACTED))
-    .filter((sentence) => !echoes.repeats(sentence, role))
+  const clean = credentials.length > 0 ? withoutCredentials(content, credentials) : content;
+  const sentences = sentencesOf(clean)
+    .filter((sentence) => !sentence.includes(REDACTED) && !echoes.repeats(sentence, role))
     .map((sentence) => withDates(sentence, daySaid(turn, now)));
-  const name = turn.name && !(await holdsCredential(turn.name)) ? turn.name : undefined;
-  return { role, at, name, sentences, heldCredential, isSubstantive: false };
+  const name = turn.name && !holdsCredential(turn.name) ? turn.name : undefined;
+  return { role, at, name, sentences, heldCredential: clean !== content, isSubstantive: false };
+}
+
+/** A password that one turn labels is still one where another turn names it alone. */
+async function credentialsAmong(turns: Turn[]): Promise<string[]> {
+  const found = new Set<string>();
+  for (const { content } of turns) {
+    for (const credential of credentialsIn(content)) found.add(credential);
+    await nextTurn();
+  }
+  return [...found];
 }
 
 /** Finds what is worth remembering in turns. It may ask a model, so never call it under the lock. */
@@ -45,9 +56,10 @@ export class Distiller {
 
   async distil(scene: Scene, turns: Turn[], { userOnly = false } = {}): Promise<Distilled> {
     const echoes = await this.recalls.echoesFor(scene);
-    const heard: Awaited<ReturnType<typeof hear>>[] = [];
+    const credentials = await credentialsAmong(turns);
+    const heard: ReturnType<typeof hear>[] = [];
     for (const turn of turns) {
-      heard.push(await hear(turn, echoes, scene.now));
+      heard.push(hear(turn, credentials, echoes, scene.now));
       await nextTurn();
     }
     for (const [index, turn] of heard.entries()) turn.isSubstantive = inSubstantiveExchange(heard, index);
@@ -55,11 +67,10 @@ export class Distiller {
     const found = await this.find(
       heard.filter(({ role, sentences }) => sentences.length > 0 && (role === 'user' || !userOnly)),
     );
-    const findings: Finding[] = [];
-    for (const finding of uniqBy(found, ({ content }) => content)) {
-      const { content, turn } = finding;
-      if (!echoes.repeats(content, turn.role) && !(await holdsCredential(content))) findings.push(finding);
-    }
+    const findings = uniqBy(found, ({ content }) => content).filter(
+      ({ content, turn }) =>
+        !echoes.repeats(content, turn.role) && !content.includes(REDACTED) && !holdsCredential(content),
+    );
     return { findings, credentials: heard.filter(({ heldCredential }) => heldCredential).length };
   }
 

@@ -21,6 +21,12 @@ export interface Availability {
   problem?: string;
 }
 
+/** A text to embed. A sensitive one has had its credentials taken out. */
+export interface Embeddable {
+  text: string;
+  sensitive: boolean;
+}
+
 export interface Download {
   file: string;
   loadedBytes: number;
@@ -90,8 +96,17 @@ export class Embeddings {
     }
   }
 
+  /** A sensitive text never leaves the process, so only a local model gives it a vector. */
+  async vectorsFor(model: Model, items: Embeddable[]): Promise<(Uint8Array | undefined)[]> {
+    const isGiven = ({ sensitive }: Embeddable): boolean =>
+      !sensitive || this.settings.embeddings === 'local';
+    const texts = items.filter(isGiven).map(({ text }) => text);
+    const vectors = texts.length > 0 ? await this.packedVectorsOf(model, texts) : [];
+    return items.map((item) => (isGiven(item) ? vectors.shift() : undefined));
+  }
+
   /** Halves a refused batch down to the text at fault, which gets no vector. Any other failure is retried later. */
-  async packedVectorsOf(model: Model, texts: string[]): Promise<(Uint8Array | undefined)[]> {
+  private async packedVectorsOf(model: Model, texts: string[]): Promise<(Uint8Array | undefined)[]> {
     try {
       return (await model.embedder.embedPassages(texts)).map(packVector);
     } catch (error) {

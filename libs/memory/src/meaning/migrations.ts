@@ -20,4 +20,17 @@ class CreateVectorCache implements MigrationInterface {
   }
 }
 
-export const vectorMigrations = [CreateVectorCache];
+/** For a sensitive memory: the version of the detector that took the credentials out of the embedded text. */
+class MarkRedactedVectors implements MigrationInterface {
+  readonly name = 'MarkRedactedVectors1798156800010';
+
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE vectors ADD COLUMN redacted_by integer');
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('ALTER TABLE vectors DROP COLUMN redacted_by');
+  }
+}
+
+export const vectorMigrations = [CreateVectorCache, MarkRedactedVectors];

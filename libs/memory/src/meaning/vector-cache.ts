@@ -1,11 +1,12 @@
-import type { Sql } from '#event-log';
+import { DETECTOR_VERSION } from '#credentials';
+import { queryRecords, type Sql } from '#event-log';
 import type { Actor } from '#verbs';
 import { withinPins } from '../visibility.js';
 
 /**
  * A vector is keyed by the revision at which its memory was written. Each owner's memories are embedded in that
  * order, so the highest revision in the cache says what is left to do. A NULL vector marks a text that the model
- * refused.
+ * refused, or was not given.
  */
 export const embeddedUpTo = (owner: string, modelCondition: string): string =>
   `(SELECT coalesce(max(revision), 0) FROM vectors WHERE owner_id = ${owner} AND ${modelCondition})`;
@@ -13,10 +14,15 @@ export const embeddedUpTo = (owner: string, modelCondition: string): string =>
 const waiting = (owner: string, modelCondition: string): string =>
   `FROM memories WHERE owner_id = ${owner} AND revision > ${embeddedUpTo(owner, modelCondition)} AND content IS NOT NULL`;
 
-export interface Passage {
+export interface Unembedded {
+  owner_id: string;
   revision: number;
-  text: string;
+  title?: string;
+  content: string;
+  sensitive: boolean;
 }
+
+const UNEMBEDDED = 'owner_id, revision, title, content, sensitive';
 
 export async function ownersWithWork(sql: Sql, model: string): Promise<string[]> {
   const rows = await sql.query<{ id: string }[]>(
@@ -26,10 +32,23 @@ export async function ownersWithWork(sql: Sql, model: string): Promise<string[]>
   return rows.map(({ id }) => id);
 }
 
-export function nextPassages(sql: Sql, ownerId: string, model: string, limit: number): Promise<Passage[]> {
-  return sql.query(
-    `SELECT revision, concat_ws(E'\\n', title, content) AS text ${waiting('$1', 'model = $2')} ORDER BY revision LIMIT $3`,
-    [ownerId, model, limit],
+export function nextToEmbed(sql: Sql, ownerId: string, model: string, limit: number): Promise<Unembedded[]> {
+  return queryRecords(sql, `SELECT ${UNEMBEDDED} ${waiting('$1', 'model = $2')} ORDER BY revision LIMIT $3`, [
+    ownerId,
+    model,
+    limit,
+  ]);
+}
+
+/** The gaps that `dropUnredactedVectors` has left behind the highest revision. */
+export function nextToEmbedAgain(sql: Sql, model: string, limit: number): Promise<Unembedded[]> {
+  return queryRecords(
+    sql,
+    `SELECT ${UNEMBEDDED} FROM memories m
+     WHERE sensitive AND revision < ${embeddedUpTo('m.owner_id', 'model = $1')}
+       AND NOT EXISTS (SELECT 1 FROM vectors WHERE (owner_id, model, revision) = (m.owner_id, $1, m.revision))
+     LIMIT $2`,
+    [model, limit],
   );
 }
 
@@ -59,7 +78,8 @@ export async function storeVectors(
   }));
   await sql.query(
     `INSERT INTO vectors
-     SELECT owner_id, $2, revision, decode(hex, 'hex') FROM memories JOIN jsonb_to_recordset($3::jsonb) AS v (at bigint, hex text) ON at = revision
+     SELECT owner_id, $2, revision, decode(hex, 'hex'), CASE WHEN sensitive THEN ${DETECTOR_VERSION} END
+     FROM memories JOIN jsonb_to_recordset($3::jsonb) AS v (at bigint, hex text) ON at = revision
      WHERE owner_id = $1 AND revision = ANY($4::bigint[]) AND content IS NOT NULL FOR SHARE OF memories
      ON CONFLICT DO NOTHING`,
     [ownerId, model, JSON.stringify(rows), rows.map(({ at }) => at)],
@@ -70,6 +90,16 @@ export async function dropVectors(sql: Sql, memoryIds: string[]): Promise<void> 
   await sql.query(
     'DELETE FROM vectors v USING memories m WHERE m.id = ANY($1) AND (v.owner_id, v.revision) = (m.owner_id, m.revision)',
     [memoryIds],
+  );
+}
+
+/** A vector outlives a rebuild, so it can have been made of a text in which no credential had yet been found. */
+export async function dropUnredactedVectors(sql: Sql, sensitiveIds: string[]): Promise<void> {
+  if (sensitiveIds.length === 0) return;
+  await sql.query(
+    `DELETE FROM vectors v USING memories m
+     WHERE m.id = ANY($1) AND (v.owner_id, v.revision) = (m.owner_id, m.revision) AND redacted_by IS DISTINCT FROM $2`,
+    [sensitiveIds, DETECTOR_VERSION],
   );
 }
 

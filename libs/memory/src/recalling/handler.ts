@@ -56,7 +56,9 @@ export class RecallHandler {
     }
     const { notice, ...viewer } = await this.situations.viewerOf(call);
     const shelf = args.include_articles ? await this.passages.shelfOf(scene) : undefined;
-    const viewpoint = { ...viewer, rings: args.rings?.length ? args.rings : undefined, shelf };
+    const rings = args.rings?.length ? args.rings : undefined;
+    const unasked = args.unasked || undefined;
+    const viewpoint = { ...viewer, rings, shelf, unasked };
     const past =
       args.valid_at || args.known_at
         ? await Hindsight.load(scene.sql, viewpoint, args, scene.now)
@@ -81,7 +83,8 @@ export class RecallHandler {
       reinforce: args.reinforce ?? true,
       situation: {
         ...viewer.situation,
-        rings: viewpoint.rings,
+        rings,
+        unasked,
         valid_at: args.valid_at,
         known_at: args.known_at,
         include_articles: args.include_articles || undefined,

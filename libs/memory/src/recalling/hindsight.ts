@@ -52,7 +52,8 @@ export class Hindsight {
     if (!isOwn(this.viewpoint.actor, memory)) {
       return holdsAt(memory, now) && holdsAt(memory, valid) ? markOf(memory, this.viewpoint) : HIDDEN;
     }
-    const then = this.states.get(memory.id) ?? memory;
+    const past = this.states.get(memory.id);
+    const then = past ? { ...past, sensitive: memory.sensitive } : memory;
     return everHeldAt(then, valid) ? markOf(then, this.viewpoint) : HIDDEN;
   }
 

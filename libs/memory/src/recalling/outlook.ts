@@ -11,10 +11,13 @@ export interface Viewpoint extends Viewer {
   rings?: Ring[];
   /** The articles whose passages are in sight too. */
   shelf?: Shelf;
+  /** The results go to a model although nobody asked for them, so what holds a credential is out of sight. */
+  unasked?: boolean;
 }
 
 /** Leaves validity to its caller. An own version that is retired as of a later time shows until then. */
 export function markOf(memory: Standing, viewpoint: Viewpoint): number {
+  if (viewpoint.unasked && memory.sensitive) return HIDDEN;
   if (memory.passage_of) return viewpoint.shelf?.has(memory.passage_of) ? VISIBLE : HIDDEN;
   const access = memory.status === 'erased' ? undefined : accessTo(memory, viewpoint);
   if (!access) return HIDDEN;

@@ -10,13 +10,13 @@ const VECTORS_A_PAGE = 2000;
 const POSITIONS = 2 ** 16;
 
 function entryOf(passage: StoredPassage): Entry {
-  const { id, article_id, owner_id, revision, position, features } = passage;
+  const { id, article_id, owner_id, revision, position, features, sensitive } = passage;
   const recordedMs = Date.parse(passage.recorded_at);
   return {
     id,
     // One event holds them all, so they share out the room between its revision and the next.
     revision: revision + position / POSITIONS,
-    standing: { owner_id, status: 'current', scope: 'user', passage_of: article_id },
+    standing: { owner_id, status: 'current', scope: 'user', passage_of: article_id, sensitive },
     validFromMs: recordedMs,
     validToMs: Infinity,
     recordedMs,

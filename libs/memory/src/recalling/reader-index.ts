@@ -73,8 +73,8 @@ export class ReaderIndex {
   }
 
   outlookFrom(viewpoint: Viewpoint, nowMs: number): Outlook {
-    const { actor, situation, rings, grants, shelf } = viewpoint;
-    const key = JSON.stringify([situation, rings, actor.token.projectIds, shelf !== undefined]);
+    const { actor, situation, rings, grants, shelf, unasked } = viewpoint;
+    const key = JSON.stringify([situation, rings, actor.token.projectIds, shelf !== undefined, unasked]);
     const cached = this.outlooks.get(key);
     if (cached?.grants === grants && cached.shelf === shelf) return cached.outlook.advanceTo(nowMs);
     const outlook = new Outlook(this.catalogue, (memory) => markOf(memory, viewpoint));

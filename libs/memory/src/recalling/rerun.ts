@@ -29,6 +29,7 @@ export class Rerun {
     const { query: text, entity_ids: entityIds } = asked;
     const viewpoint = {
       ...viewer,
+      unasked: situation.unasked,
       shelf: situation.include_articles && (await this.passages.shelfOf(scene)),
     };
     const { valid_at, known_at = read_at } = situation;

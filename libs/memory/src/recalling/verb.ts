@@ -28,6 +28,7 @@ export class RecallArgs extends SituationArgs {
   @Flag({ optional: true, about: 'Also passages of the articles that you may read.' })
   include_articles?: boolean;
   @Flag({ optional: true, about: 'false: do not count this as a use of the results.' }) reinforce?: boolean;
+  @Flag({ optional: true, about: 'For hooks: no sensitive results.' }) unasked?: boolean;
   @Flag({ optional: true, about: 'Adds the seeds, and the path to each result.' }) explain?: boolean;
 }
 

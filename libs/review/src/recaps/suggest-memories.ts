@@ -13,7 +13,8 @@ export class SuggestMemoriesArgs extends SituatedWriteArgs {
     minItems: 1,
     maxItems: MAX_RECAP_ITEMS,
     maxBytes: MEMORY_BYTES,
-    about: 'One fact each. Left out, your memories of task_id, or else of context_id, are gathered.',
+    about:
+      'One fact each. Left out, your memories of task_id, or else of context_id, are gathered; for a peer, no sensitive ones.',
   })
   items?: string[];
 
@@ -65,7 +66,8 @@ export class SuggestMemoriesHandler {
       const receiverId = await receiverOf(scene, hand_off_to);
       const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(call.args);
-      const sources = items ? [] : await writtenIn(scene, anchors, MAX_RECAP_ITEMS + 1);
+      const wanted = { limit: MAX_RECAP_ITEMS + 1, withSensitive: receiverId === scene.actor.id };
+      const sources = items ? [] : await writtenIn(scene, anchors, wanted);
       if (sources.length > MAX_RECAP_ITEMS) {
         throw new Refusal(
           'too_large',

@@ -15,7 +15,7 @@ function Rival({ memoryId }: { memoryId: string }): ReactNode {
   );
 }
 
-/** What keeps the text from being taken at its word. */
+/** What a reader should know before using the text. */
 export function Notices({ memory, current }: { memory: Memory; current?: Memory }): ReactNode {
   const { contradictions, superseded_by } = memory;
   return (
@@ -23,6 +23,11 @@ export function Notices({ memory, current }: { memory: Memory; current?: Memory 
       {current && current.memory_id !== memory.memory_id && (
         <Alert color="gray" p="sm" role="note">
           This version is retired. <TextLink to={paths.memory(current)}>Open the current one</TextLink>.
+        </Alert>
+      )}
+      {memory.sensitive && (
+        <Alert color="gray" p="sm" role="note" title="This holds a credential">
+          It is never added to a prompt or sent to a model, and sharing its project or context leaves it out.
         </Alert>
       )}
       {superseded_by && (

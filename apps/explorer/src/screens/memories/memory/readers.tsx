@@ -23,6 +23,7 @@ const WITHHELD: Record<ItemOf<'audit_access', 'withheld'>['reason'], string> = {
   grantee_disabled: 'they are disabled',
   not_current: 'this version is not current',
   task_note: 'task notes are never shared',
+  sensitive: 'it holds a credential, and is shared only by itself',
   not_valid: 'it does not hold at present',
   bound_elsewhere: 'the grant is bound to another context',
 };
