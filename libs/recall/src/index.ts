@@ -9,4 +9,4 @@ export { analyze, ANALYZER_VERSION, type MemoryText } from './text/analyze.js';
 export { entitiesOf, entityNamed, type Merges } from './text/entities.js';
 export { termsIn, type Entity } from './text/features.js';
 export { stemsOf, termOf as stemOf } from './text/terms.js';
-export { canonical, wordsOf, type Word } from './text/words.js';
+export { canonical, fold, normalize, wordsOf, type Word } from './text/words.js';
