@@ -72,6 +72,8 @@ describe('every verb against every kind of token', () => {
       'share_memory* declare_article* propose_article*',
     ],
     [UNPINNED_WRITERS, 'create_project* merge_entities* undo_merge*'],
+    [UNPINNED_READERS, 'list_project_changes'],
+    [UNPINNED_WRITERS, 'accept_project_change decline_project_change'],
     [[], 'start_session end_session'],
     [OWNERS, 'accept_invitation create_sign_in create_token revoke_token rotate_token update_principal'],
     [OWNERS, 'update_project add_member remove_member create_pool dissolve_pool'],

@@ -1,6 +1,7 @@
 import { refusal } from '../support/person.js';
 import {
   addMember,
+  inbox,
   inProject,
   lend,
   outcome,
@@ -43,13 +44,14 @@ describe('projects', () => {
     expect(await use(cy)).toEqual(['ok', ...Array(4).fill('not_found')]);
   });
 
-  it('writes to a joined project with the repository, and still reads the private one', async () => {
+  it('writes to a joined project once its repository is accepted, and still reads the private one', async () => {
     const [ann, bob] = await people(shared.server, 'Ann', 'Bob');
     const team = await ann.project('Team', { repositories: ['https://example.com/pots/kiln.git'] });
     const repository = 'git@example.com:pots/kiln';
 
     const before = await bob.remember('The kiln was cold.', { repository });
     await addMember(ann, team, bob);
+    await bob.call('accept_project_change', (await inbox(bob))[0].action.args);
     const after = await bob.remember('The kiln is hot.', { repository });
     expect([before.project_id === team, after.project_id === team]).toEqual([false, true]);
     expect(await recalled(bob, 'kiln', { repository })).toEqual(['The kiln is hot.', 'The kiln was cold.']);

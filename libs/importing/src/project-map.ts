@@ -26,9 +26,9 @@ export class ProjectMap {
     for (const projectId of [project_id, restoredId('project:', this.scene.actor.id, project_id)])
       if (await this.mayDeclare(projectId)) return projectId;
     for (const repository of repositories.map(canonicalRepository)) {
-      const joined = (await this.situations.resolve(this.scene, { repository })).find((each) => each.joined);
       const id =
-        joined?.id ?? this.created.find(({ text }) => text?.repositories.includes(repository))?.subject;
+        (await this.situations.destinationOf(this.scene, repository)) ??
+        this.created.find(({ text }) => text?.repositories.includes(repository))?.subject;
       if (id) return id;
     }
     return undefined;

@@ -55,6 +55,7 @@ const WHERE_TO_LOOK = {
   article: 'search_articles (GET /v1/articles)',
   proposal: 'list_inbox (GET /v1/inbox), or GET /v1/proposals',
   pool: 'GET /v1/pools',
+  change: 'GET /v1/project-changes',
   merge: 'GET /v1/entity-merges',
   contradiction: 'list_inbox (GET /v1/inbox)',
   finding: 'check_knowledge (GET /v1/knowledge-health)',

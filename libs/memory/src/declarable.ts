@@ -1,12 +1,6 @@
 import { reaches, type Scene } from '#verbs';
 import type { Grants } from './grants.js';
 
-export interface Declarable {
-  id: string;
-  /** The caller owns it or is a member. */
-  joined: boolean;
-}
-
 /** A live grant lets its grantee declare the projects that it names, and those of the memories that it covers. */
 async function projectsOpenedBy({ sql }: Scene, grants: Grants, candidates: string[]): Promise<Set<string>> {
   const opened = new Set(
@@ -22,7 +16,7 @@ async function projectsOpenedBy({ sql }: Scene, grants: Grants, candidates: stri
        jsonb_to_recordset($3::jsonb) AS g (grantor_id text, context_id text, within_project_ids text[])
      WHERE (g.within_project_ids IS NULL OR candidate = ANY(g.within_project_ids)) AND EXISTS (
        SELECT 1 FROM memories m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
-         AND m.project_id = candidate AND m.scope <> 'task' AND m.status = 'current')`,
+         AND m.project_id = candidate AND m.scope <> 'task' AND m.status = 'current' AND NOT m.sensitive)`,
     [
       unsettled,
       grants.all.flatMap((grant) => grant.memory_id ?? []),
@@ -33,17 +27,14 @@ async function projectsOpenedBy({ sql }: Scene, grants: Grants, candidates: stri
   return opened;
 }
 
-/**
- * Those of the projects, named by id or by repository, that the caller may declare. They come in the order in which
- * a write prefers them: the caller's own, then those it has joined, then the one that was made for it unasked.
- */
+/** Those of the projects, named by id or by repository, that the caller may declare. */
 export async function declarable(
   scene: Scene,
   wanted: { ids?: string[]; repository?: string },
   grantsToCaller: () => Promise<Grants>,
-): Promise<Declarable[]> {
+): Promise<string[]> {
   const { sql, actor } = scene;
-  const rows = await sql.query<(Declarable & { anchored: boolean })[]>(
+  const rows = await sql.query<{ id: string; joined: boolean; anchored: boolean }[]>(
     `SELECT id,
        owner_id = $1 OR EXISTS (SELECT 1 FROM project_members WHERE project_id = p.id AND user_id = $1) AS joined,
        EXISTS (SELECT 1 FROM memories WHERE owner_id = $1 AND project_id = p.id) AS anchored
@@ -53,7 +44,9 @@ export async function declarable(
   );
   const withinPins = rows.filter(({ id }) => reaches(actor, id));
   const strange = withinPins.filter(({ joined, anchored }) => !joined && !anchored).map(({ id }) => id);
-  if (strange.length === 0) return withinPins;
+  if (strange.length === 0) return withinPins.map(({ id }) => id);
   const opened = await projectsOpenedBy(scene, await grantsToCaller(), strange);
-  return withinPins.filter(({ id, joined, anchored }) => joined || anchored || opened.has(id));
+  return withinPins
+    .filter(({ id, joined, anchored }) => joined || anchored || opened.has(id))
+    .map(({ id }) => id);
 }

@@ -1,9 +1,18 @@
 import { Injectable } from '@nestjs/common';
+import { difference, uniq } from 'es-toolkit';
 import { notFound, Refusal } from '#kernel';
-import { createImplicitProject, pooledWith, type ProjectCreated } from '#projects';
+import {
+  acceptedByDeclaring,
+  createImplicitProject,
+  destinationOf,
+  poolsWith,
+  type ChangeAnswered,
+  type ProjectCreated,
+} from '#projects';
 import type { Call, Scene } from '#verbs';
-import { declarable, type Declarable } from './declarable.js';
+import { declarable } from './declarable.js';
 import { GrantSource } from './grants.js';
+import { projectGroups } from './project-groups.js';
 import type { Anchors, Ring } from './rings.js';
 import { declaredProject, impliedProject, type ProjectChoice, type SituationArgs } from './situation.js';
 import type { Viewer } from './visibility.js';
@@ -17,13 +26,21 @@ export class Situations {
   async viewerOf(call: Call<SituationArgs>): Promise<Viewer & { notice?: string }> {
     const { scene, args } = call;
     const choice = declaredProject(args) ?? impliedProject(call);
-    const declared = (await this.resolve(scene, choice)).map(({ id }) => id);
-    const pooled = await this.declarable(scene, { ids: await pooledWith(scene.sql, declared) });
-    const projectIds = [...declared, ...pooled.map(({ id }) => id)];
+    const declared = await this.resolve(scene, choice);
+    const pools = await poolsWith(scene.sql, declared);
+    const pooled = difference(uniq(pools.flatMap(({ project_ids }) => project_ids)), declared);
+    const project_ids = [...declared, ...(await this.declarable(scene, { ids: pooled }))];
+    const grants = await this.grants.to(scene);
+    const project_groups = await projectGroups(scene.sql, grants, {
+      ...choice,
+      declared,
+      pools,
+      project_ids,
+    });
     return {
       actor: scene.actor,
-      grants: await this.grants.to(scene),
-      situation: { task_id: args.task_id, context_id: args.context_id, project_ids: projectIds },
+      grants,
+      situation: { task_id: args.task_id, context_id: args.context_id, project_ids, project_groups },
       notice:
         choice.repository && declared.length === 0
           ? `No project of yours has the repository ${choice.repository}, so none was declared. Remembering with it makes one.`
@@ -36,16 +53,18 @@ export class Situations {
   }
 
   /** A project id that the caller may not declare is not found. A repository may resolve to nothing. */
-  async resolve(scene: Scene, { projectId, repository }: ProjectChoice): Promise<Declarable[]> {
+  async resolve(scene: Scene, { projectId, repository }: ProjectChoice): Promise<string[]> {
     const projects = await this.declarable(scene, { ids: projectId ? [projectId] : [], repository });
     if (projectId && projects.length === 0) throw notFound('project', projectId);
     return projects;
   }
 
-  private async declarable(
-    scene: Scene,
-    wanted: { ids: string[]; repository?: string },
-  ): Promise<Declarable[]> {
+  /** Where the caller's writes that name the repository go. Undefined if the next one would make a project. */
+  destinationOf(scene: Scene, repository: string): Promise<string | undefined> {
+    return destinationOf(scene, repository, (ids) => this.declarable(scene, { ids }));
+  }
+
+  private async declarable(scene: Scene, wanted: { ids: string[]; repository?: string }): Promise<string[]> {
     if (wanted.ids.length === 0 && !wanted.repository) return [];
     return declarable(scene, wanted, () => this.grants.to(scene));
   }
@@ -53,8 +72,9 @@ export class Situations {
 
 /** Turns the situations of one write into anchors, making a private project for each unknown repository. */
 export class AnchorResolver {
-  /** To be committed ahead of whatever is anchored to them. */
-  readonly newProjects: ProjectCreated[] = [];
+  /** The projects that the write makes and the changes that it accepts, to be committed ahead of it. */
+  readonly newProjects: (ProjectCreated | ChangeAnswered)[] = [];
+  private readonly declaredIds = new Set<string>();
   private readonly resolved = new Map<string, string | undefined>();
 
   constructor(
@@ -66,7 +86,10 @@ export class AnchorResolver {
   /** A fact that holds everywhere is not tied to the repository that its connection happens to be in. */
   async anchorsOf(args: SituationArgs & { owner_scope?: Ring }): Promise<Anchors> {
     const call = args.owner_scope === 'user' ? { ...this.call, repository: undefined } : this.call;
-    const projectId = await this.projectOf(declaredProject(args) ?? impliedProject(call));
+    const declared = declaredProject(args);
+    const projectId = await this.projectOf(declared ?? impliedProject(call));
+    // A token's default project accepts nothing: it was chosen before the change, and nobody repeats it on a call.
+    if (declared?.projectId) await this.acceptChangesTo(declared.projectId);
     return { task_id: args.task_id, context_id: args.context_id, project_id: projectId };
   }
 
@@ -80,21 +103,30 @@ export class AnchorResolver {
   private async projectOf(choice: ProjectChoice): Promise<string | undefined> {
     const key = JSON.stringify(choice);
     if (!this.resolved.has(key)) {
-      const projects = await this.situations.resolve(this.scene, choice);
-      // By its repository alone, a write goes to no project that the caller only borrows from or has left.
-      const known = projects.find(
-        ({ joined }) => joined || !choice.repository || this.scene.actor.token.projectIds,
-      );
-      this.resolved.set(key, known?.id ?? (choice.repository && this.createFor(choice.repository)));
+      const { situations, scene } = this;
+      const { repository } = choice;
+      const id = repository
+        ? ((await situations.destinationOf(scene, repository)) ?? this.createFor(repository))
+        : (await situations.resolve(scene, choice)).at(0);
+      this.resolved.set(key, id);
     }
     return this.resolved.get(key);
+  }
+
+  private async acceptChangesTo(projectId: string): Promise<void> {
+    if (this.declaredIds.has(projectId)) return;
+    this.declaredIds.add(projectId);
+    const acceptances = await acceptedByDeclaring(this.scene, projectId);
+    // Two projects of one batch may be in the same pool.
+    const known = new Set(this.newProjects.map(({ subject }) => subject));
+    this.newProjects.push(...acceptances.filter(({ subject }) => !known.has(subject)));
   }
 
   private createFor(repository: string): string {
     if (this.scene.actor.token.projectIds) {
       throw new Refusal(
         'not_found',
-        "None of this token's projects has that repository. Pass one of them as active_project_id.",
+        "None of this token's projects has that repository, or its account has yet to accept it there. Pass one of them as active_project_id.",
       );
     }
     const created = createImplicitProject(this.scene.actor, repository);

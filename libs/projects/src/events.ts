@@ -12,7 +12,12 @@ export interface ProjectText {
   repositories: string[];
 }
 
-export type ProjectChanged = NewEvent<'project.changed', object, ProjectText & { was: ProjectText }>;
+/** Set on reading an event of version 1, which took effect with nobody's acceptance, and ended no grant. */
+export interface Dated {
+  before_upgrade?: true;
+}
+
+export type ProjectChanged = NewEvent<'project.changed', Dated, ProjectText & { was: ProjectText }>;
 
 export interface Membership {
   can_revise: boolean;
@@ -20,16 +25,43 @@ export interface Membership {
 }
 
 /** Adds a member, or changes their rights. `was` is what it replaced. */
-export type MemberSet = NewEvent<'project.member_set', Membership & { user_id: string; was?: Membership }>;
+export type MemberSet = NewEvent<
+  'project.member_set',
+  Membership & Dated & { user_id: string; was?: Membership }
+>;
 
-export type MemberRemoved = NewEvent<'project.member_removed', { user_id: string; was: Membership }>;
+export type MemberRemoved = NewEvent<'project.member_removed', Dated & { user_id: string; was: Membership }>;
 
-export type PoolCreated = NewEvent<'pool.created', { project_ids: string[] }, { name?: string }>;
+export type PoolCreated = NewEvent<'pool.created', Dated & { project_ids: string[] }, { name?: string }>;
 
 export type PoolDissolved = NewEvent<'pool.dissolved'>;
 
 /** The quarantine that dissolved it was undone. */
 export type PoolRestored = NewEvent<'pool.restored'>;
 
+export type Answer = 'accepted' | 'declined';
+
+/**
+ * The subject is a change that somebody else made, and the owner is the principal whom it concerns. It has the id of
+ * the project whose repository it is about, or of the pool. Only a quarantine, or its undoing, reopens one.
+ */
+export type ChangeAnswered = Answering<'accepted'> | Answering<'declined'> | Answering<'reopened'>;
+
+type Answering<Word extends string> = NewEvent<
+  `project.change_${Word}`,
+  { project_id?: string; pool_id?: string; was?: Answer }
+>;
+
+/** All that events of version 1 left open has been settled, by the other events of this commit. */
+export type ProjectsUpgraded = NewEvent<'project.upgraded'>;
+
 export type ProjectEvent =
-  ProjectCreated | ProjectChanged | MemberSet | MemberRemoved | PoolCreated | PoolDissolved | PoolRestored;
+  | ProjectCreated
+  | ProjectChanged
+  | MemberSet
+  | MemberRemoved
+  | PoolCreated
+  | PoolDissolved
+  | PoolRestored
+  | ChangeAnswered
+  | ProjectsUpgraded;

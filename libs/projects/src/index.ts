@@ -1,5 +1,6 @@
 import type { Feature } from '#verbs';
 import { CreateProject, CreateProjectHandler } from './create-project.js';
+import { Departures } from './members/departures.js';
 import { AddMember, AddMemberHandler, RemoveMember, RemoveMemberHandler } from './members/verbs.js';
 import { CreatePool, CreatePoolHandler, DissolvePool, DissolvePoolHandler } from './pools/change-pools.js';
 import { ListPools, ListPoolsHandler } from './pools/list-pools.js';
@@ -8,16 +9,27 @@ import { ListProjects, ListProjectsHandler } from './list-projects.js';
 import { MemberRow, PoolRow, ProjectRow } from './rows.js';
 import { UpdateProject, UpdateProjectHandler } from './update-project.js';
 
+export { acceptedByDeclaring } from './changes/declaring.js';
+export { ANSWER_OF, answerChange, changeAnswered, type Change } from './changes/decisions.js';
+export { poolChangeId } from './changes/ids.js';
+export { destinationOf, poolAcceptances, routesAround, routesFor, routesIn } from './changes/queries.js';
+export { changesAmong, isAccepted, type Route } from './changes/routes.js';
+export { acceptancesBeforeUpgrade, departuresBeforeUpgrade, needsUpgrade } from './changes/upgrading.js';
 export { createImplicitProject } from './decisions.js';
 export type {
+  Answer,
+  ChangeAnswered,
   MemberRemoved,
   MemberSet,
   Membership,
   ProjectChanged,
   ProjectCreated,
+  ProjectsUpgraded,
   ProjectText,
 } from './events.js';
 export { memberSet } from './members/decisions.js';
+export type { Departure } from './members/sides.js';
+export { Departures };
 export {
   demandJoined,
   demandLed,
@@ -25,7 +37,7 @@ export {
   demandProjectOf,
   leadsOf,
   loadDetails,
-  pooledWith,
+  poolsWith,
   projectIdsOf,
   seatsOf,
   type Seat,
@@ -46,6 +58,7 @@ export const projectsFeature = {
     DissolvePool,
   ],
   providers: [
+    Departures,
     CreateProjectHandler,
     ListProjectsHandler,
     UpdateProjectHandler,

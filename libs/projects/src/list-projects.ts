@@ -1,10 +1,20 @@
 import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
+import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, TextList, type Call } from '#verbs';
+import { routesIn } from './changes/queries.js';
+import { isAccepted } from './changes/routes.js';
 import { joinedProjects } from './queries.js';
 import { Project, projectView } from './views.js';
 
+export class ListedProject extends Project {
+  @TextList({
+    optional: true,
+    about: 'Those of its repositories that you have not accepted. Your writes that name one go elsewhere.',
+  })
+  unaccepted_repositories?: string[];
+}
+
 export class ProjectList extends Page {
-  @ObjectList(Project) projects!: Project[];
+  @ObjectList(ListedProject) projects!: ListedProject[];
 }
 
 export const ListProjects = defineQuery({
@@ -22,6 +32,17 @@ export const ListProjects = defineQuery({
 export class ListProjectsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<ProjectList> {
     const { rows, page } = await pageInCreationOrder(joinedProjects(scene), args);
-    return { projects: rows.map(projectView), ...page };
+    const routes = await routesIn(
+      scene.sql,
+      scene.actor.id,
+      rows.map(({ id }) => id),
+    );
+    const projects = rows.map((row) => {
+      const unaccepted = routes
+        .filter((route) => route.project_id === row.id && !isAccepted(route))
+        .map(({ repository }) => repository);
+      return { ...projectView(row), unaccepted_repositories: unaccepted.length > 0 ? unaccepted : undefined };
+    });
+    return { projects, ...page };
   }
 }

@@ -1,4 +1,5 @@
 import { each, insertRows, type Projection, type Recorded } from '#event-log';
+import { CHANGE_TABLES, closeRoutes, openRoutes, recordAnswer } from './changes/projecting.js';
 import type { PoolCreated, ProjectCreated, ProjectEvent } from './events.js';
 
 const rowOf = ({ subject, revision, owner, data, text }: Recorded<ProjectCreated | PoolCreated>): object => ({
@@ -9,9 +10,11 @@ const rowOf = ({ subject, revision, owner, data, text }: Recorded<ProjectCreated
   ...text,
 });
 
+const dated = (event: Recorded): Recorded => ({ ...event, data: { ...event.data, before_upgrade: true } });
+
 export const projectsProjection: Projection<ProjectEvent> = {
   name: 'projects',
-  version: 1,
+  version: 2,
   tables: `
     CREATE TABLE projects (
       id text PRIMARY KEY,
@@ -38,37 +41,77 @@ export const projectsProjection: Projection<ProjectEvent> = {
       owner_id text NOT NULL,
       name text,
       project_ids text[] NOT NULL,
-      dissolved boolean NOT NULL
+      dissolved boolean NOT NULL,
+      recorded_at timestamptz NOT NULL,
+      before_upgrade boolean
     );
-    CREATE INDEX ON pools USING gin (project_ids)`,
+    CREATE INDEX ON pools USING gin (project_ids);
+    CREATE TABLE removals_before_upgrade (
+      project_id text NOT NULL,
+      user_id text NOT NULL,
+      revision bigint NOT NULL,
+      PRIMARY KEY (project_id, user_id)
+    );
+    ${CHANGE_TABLES}`,
+  upcasts: {
+    'project.changed': [dated],
+    'project.member_set': [dated],
+    'project.member_removed': [dated],
+    'pool.created': [dated],
+  },
   on: {
-    'project.created': (sql, events) => insertRows(sql, 'projects', events.map(rowOf)),
-    'project.changed': each((sql, { subject, text }) =>
-      sql.query('UPDATE projects SET name = $2, repositories = $3 WHERE id = $1', [
+    'project.created': async (sql, events) => {
+      await insertRows(sql, 'projects', events.map(rowOf));
+      for (const event of events)
+        if (event.text?.repositories.length) await openRoutes(sql, event, event.owner);
+    },
+    'project.changed': each(async (sql, event) => {
+      const { subject, text } = event;
+      await sql.query('UPDATE projects SET name = $2, repositories = $3 WHERE id = $1', [
         subject,
         text?.name,
         text?.repositories,
-      ]),
-    ),
-    'project.member_set': each((sql, { subject, data }) =>
-      insertRows(
+      ]);
+      await closeRoutes(sql, subject, 'repository <> ALL($2)', text?.repositories);
+      await openRoutes(sql, event);
+    }),
+    'project.member_set': each(async (sql, event) => {
+      const { subject, data } = event;
+      await insertRows(
         sql,
         'project_members',
         [{ project_id: subject, ...data }],
         'ON CONFLICT (project_id, user_id) DO UPDATE SET can_revise = excluded.can_revise, delegate = excluded.delegate',
-      ),
-    ),
-    'project.member_removed': each((sql, { subject, data }) =>
-      sql.query('DELETE FROM project_members WHERE project_id = $1 AND user_id = $2', [
+      );
+      await sql.query('DELETE FROM removals_before_upgrade WHERE project_id = $1 AND user_id = $2', [
         subject,
         data.user_id,
-      ]),
-    ),
+      ]);
+      await openRoutes(sql, event, data.user_id);
+    }),
+    'project.member_removed': each(async (sql, { subject, revision, data: { user_id, before_upgrade } }) => {
+      await sql.query('DELETE FROM project_members WHERE project_id = $1 AND user_id = $2', [
+        subject,
+        user_id,
+      ]);
+      await closeRoutes(sql, subject, 'user_id = $2', user_id);
+      if (!before_upgrade) return;
+      const removal = { project_id: subject, user_id, revision };
+      await insertRows(sql, 'removals_before_upgrade', [removal], 'ON CONFLICT DO NOTHING');
+    }),
+    'project.change_accepted': each(recordAnswer),
+    'project.change_declined': each(recordAnswer),
+    'project.change_reopened': each(recordAnswer),
+    'project.upgraded': async (sql) => {
+      await sql.query('DELETE FROM removals_before_upgrade');
+      for (const table of ['pools', 'repository_routes'])
+        await sql.query(`UPDATE ${table} SET before_upgrade = NULL WHERE before_upgrade`);
+    },
     'pool.created': (sql, events) =>
       insertRows(
         sql,
         'pools',
-        events.map((event) => ({ ...rowOf(event), dissolved: false })),
+        events.map((event) => ({ ...rowOf(event), dissolved: false, recorded_at: event.recorded_at })),
       ),
     'pool.restored': each((sql, { subject }) =>
       sql.query('UPDATE pools SET dissolved = false WHERE id = $1', [subject]),

@@ -3,7 +3,7 @@ import type { Sql } from '#event-log';
 import { notFound } from '#kernel';
 import { reaches, type Scene } from '#verbs';
 import { demandLead } from './members/decisions.js';
-import { MemberRow, ProjectRow } from './rows.js';
+import { MemberRow, ProjectRow, type PoolRow } from './rows.js';
 import { projectView, type Member, type ProjectDetails } from './views.js';
 
 const projectsOf = (sql: Sql, principalIds: string[]): SelectQueryBuilder<ProjectRow> =>
@@ -90,12 +90,14 @@ export async function loadDetails(sql: Sql, project: ProjectRow): Promise<Projec
   return { ...projectView(project), members };
 }
 
-/** Every other project that shares a pool with one of these. Pools do not chain. */
-export async function pooledWith(sql: Sql, projectIds: string[]): Promise<string[]> {
+/** The pools that hold one of these projects. */
+export async function poolsWith(
+  sql: Sql,
+  projectIds: string[],
+): Promise<Pick<PoolRow, 'id' | 'project_ids'>[]> {
   if (projectIds.length === 0) return [];
-  const rows = await sql.query<{ id: string }[]>(
-    'SELECT DISTINCT unnest(project_ids) AS id FROM pools WHERE project_ids && $1::text[] AND NOT dissolved',
+  return sql.query(
+    'SELECT id, project_ids FROM pools WHERE project_ids && $1::text[] AND NOT dissolved ORDER BY revision',
     [projectIds],
   );
-  return rows.map(({ id }) => id).filter((id) => !projectIds.includes(id));
 }

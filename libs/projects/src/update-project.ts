@@ -23,7 +23,8 @@ export const UpdateProject = defineCommand({
   name: 'update_project',
   route: 'PATCH /v1/projects/{project_id}',
   title: 'Change a project',
-  description: 'Renames a project or replaces its repositories. For its owner and delegates.',
+  description:
+    'Renames a project or replaces its repositories. For its owner and delegates. Others have to accept a new repository before their writes follow it.',
   authority: 'manage',
   args: UpdateProjectArgs,
   answer: Project,
@@ -39,7 +40,7 @@ export class UpdateProjectHandler {
     await this.writer.write(call, async (scene) => {
       const project = await demandJoined(scene, id);
       demandLead(scene.actor, project, await membersOf(scene.sql, id));
-      // Another repository draws members' writes into the project, and so under their grants of it.
+      // Another repository draws the caller's writes into the project, and so under the caller's grants of it.
       if (repositories?.some((each) => !project.repositories.includes(each))) demand(scene.actor, 'share');
       const text = { name: name ?? project.name, repositories: repositories ?? project.repositories };
       // Only the owner may learn what the owner's other projects hold.

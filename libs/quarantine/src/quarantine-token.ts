@@ -3,7 +3,9 @@ import { IsNull } from 'typeorm';
 import type { Recorded, Sql } from '#event-log';
 import { overseenToken } from '#identity';
 import { invalidArgument, newId } from '#kernel';
+import { Departures } from '#projects';
 import { defineCommand, Flag, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { followingRemovals, REMOVAL_WARNING } from './following-removals.js';
 import { coveredBy, type Cover, type QuarantineImposed } from './events.js';
 import { Evidence } from './evidence.js';
 import { looseEnds } from './loose-ends.js';
@@ -55,6 +57,7 @@ export class QuarantineTokenHandler {
   constructor(
     private readonly writer: Writer,
     private readonly evidence: Evidence,
+    private readonly departures: Departures,
   ) {}
 
   async execute(call: Call<QuarantineTokenArgs>): Promise<Quarantine> {
@@ -107,7 +110,12 @@ export class QuarantineTokenHandler {
         event: tokenQuarantined({ subject: id, owner: principal_id }),
         reverses: [],
       }));
-    const warnings = [...(await lockoutWarnings(scene, working)), ...(await looseEnds(sql, ruling))];
+    const endings = await followingRemovals(scene, this.departures, ruling.reversals);
+    const warnings = [
+      ...(await lockoutWarnings(scene, working)),
+      ...(await looseEnds(sql, ruling)),
+      ...(endings.length > 0 ? [REMOVAL_WARNING] : []),
+    ];
     const { first, unread } = await this.evidence.inChannels(sql, { credentials, since });
     const kept = [...ruling.kept, ...first.map(keptByDefault)];
     const report = reportOf({ ...ruling, kept }, warnings, unread);
@@ -118,7 +126,7 @@ export class QuarantineTokenHandler {
         owner: token.principal_id,
         data: { token_id, since, credentials, report },
       },
-      reversals: [...revocations, ...ruling.reversals],
+      reversals: [...revocations, ...ruling.reversals, ...endings],
     };
   }
 }

@@ -4,6 +4,7 @@ import { ListInbox, ListInboxHandler } from './inbox/list-inbox.js';
 import { announcementsProjection } from './live/projection.js';
 import { StreamEvents, StreamEventsHandler } from './live/stream-events.js';
 import { Vigil } from './live/vigil.js';
+import { DepartingHandOffs } from './recaps/departures.js';
 import { recapsProjection } from './recaps/projection.js';
 import { GetRecap, GetRecapHandler, ListRecaps, ListRecapsHandler } from './recaps/read-recaps.js';
 import {
@@ -39,6 +40,7 @@ export const reviewFeature = {
     Vigil,
     InboxSources,
     RecapReviewer,
+    DepartingHandOffs,
     SuggestMemoriesHandler,
     ListInboxHandler,
     GetRecapHandler,

@@ -87,7 +87,7 @@ export function share(
 }
 
 /** Revoking a quarantined grant is recorded, so that undoing the quarantine cannot bring it back. */
-export const revoke = (grant: GrantFacts): GrantRevoked[] =>
+export const revoke = (grant: GrantFacts, leftProjectId?: string): GrantRevoked[] =>
   grant.revoked_at && !grant.quarantined
     ? []
     : [
@@ -95,7 +95,7 @@ export const revoke = (grant: GrantFacts): GrantRevoked[] =>
           type: 'grant.revoked',
           subject: grant.id,
           owner: grant.grantor_id,
-          data: { grantee_id: grant.grantee_id },
+          data: { grantee_id: grant.grantee_id, left_project_id: leftProjectId },
         },
       ];
 

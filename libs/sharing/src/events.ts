@@ -10,7 +10,8 @@ export type GrantCreated = NewEvent<
   GrantTerms & { grantee_id: string; origin: Origin; memory_project_id?: string }
 >;
 
-export type GrantRevoked = NewEvent<'grant.revoked', { grantee_id: string }>;
+/** `left_project_id`: it ended because one of its two sides left that project. */
+export type GrantRevoked = NewEvent<'grant.revoked', { grantee_id: string; left_project_id?: string }>;
 
 /** The quarantine that ended it was undone. */
 export type GrantReinstated = NewEvent<'grant.reinstated', { grantee_id: string }>;

@@ -15,6 +15,7 @@ export interface GrantFacts extends Grant {
   recorded_at: Instant;
   revoked_at?: Instant;
   revoked_by?: string;
+  left_project_id?: string;
   /** It was a quarantine that revoked it. */
   quarantined?: boolean;
   /** The times between a quarantine and its undoing. */
@@ -65,9 +66,12 @@ export function heldAt(grant: GrantFacts, validAt: Instant, knownAt: Instant): b
 export const hasEnded = (grant: GrantFacts, now: Instant): boolean =>
   ['revoked', 'expired'].includes(statusOf(grant, now));
 
+export const isPartyTo = ({ id }: Actor, grant: Grant): boolean =>
+  id === grant.grantor_id || id === grant.grantee_id;
+
 /** The grantor's pins go by where its one memory is now. The grantee's may not: that memory may be hidden from them. */
 export function isVisibleTo(actor: Actor, grant: GrantFacts, memory?: MemoryFacts): boolean {
-  if (![grant.grantor_id, grant.grantee_id].includes(actor.id)) return false;
+  if (!isPartyTo(actor, grant)) return false;
   const memoryProjectId = actor.id === grant.grantor_id ? memory?.project_id : grant.memory_project_id;
   return [grant.project_id, grant.bound_project_id, memoryProjectId].every((id) => reaches(actor, id));
 }

@@ -1,9 +1,18 @@
 import { GrantSource } from '#memory';
 import type { Feature } from '#verbs';
 import { CreateAgent, CreateAgentHandler } from './create-agent.js';
+import { DepartingGrants } from './departures.js';
 import { StoredGrants } from './grant-source.js';
 import { ListGrantees, ListGranteesHandler } from './list-grantees.js';
 import { ListGrants, ListGrantsHandler } from './list-grants.js';
+import {
+  AcceptProjectChange,
+  AcceptProjectChangeHandler,
+  DeclineProjectChange,
+  DeclineProjectChangeHandler,
+  ListProjectChanges,
+  ListProjectChangesHandler,
+} from './project-changes/verbs.js';
 import { sharingProjection } from './projection.js';
 import { RevokeGrant, RevokeGrantHandler } from './revoke-grant.js';
 import { GetSettings, GetSettingsHandler, UpdateSettings, UpdateSettingsHandler } from './settings.js';
@@ -19,13 +28,26 @@ export type {
   SharingSwitched,
 } from './events.js';
 export { whyNotLive } from './grant.js';
+export { changesFor } from './project-changes/queries.js';
+export { upgradeProjects } from './project-changes/upgrade.js';
 export { demandPrincipal, demandSharingOn, grantsOfMemory, visibleGrants } from './queries.js';
 export { GrantView, grantView } from './views.js';
 export { sharingProjection };
 export { StoredGrants };
 
 export const sharingFeature = {
-  verbs: [ListGrantees, ShareMemory, RevokeGrant, ListGrants, CreateAgent, GetSettings, UpdateSettings],
+  verbs: [
+    ListGrantees,
+    ShareMemory,
+    RevokeGrant,
+    ListGrants,
+    CreateAgent,
+    GetSettings,
+    UpdateSettings,
+    ListProjectChanges,
+    AcceptProjectChange,
+    DeclineProjectChange,
+  ],
   providers: [
     { provide: GrantSource, useClass: StoredGrants },
     ListGranteesHandler,
@@ -35,6 +57,10 @@ export const sharingFeature = {
     CreateAgentHandler,
     GetSettingsHandler,
     UpdateSettingsHandler,
+    ListProjectChangesHandler,
+    AcceptProjectChangeHandler,
+    DeclineProjectChangeHandler,
+    DepartingGrants,
   ],
   projections: { ledger: [sharingProjection] },
 } satisfies Feature;

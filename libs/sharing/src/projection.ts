@@ -23,6 +23,7 @@ export const sharingProjection: Projection<SharingEvent> = {
       expires_at timestamptz,
       revoked_at timestamptz,
       revoked_by text,
+      left_project_id text,
       quarantined boolean,
       lapses jsonb
     );
@@ -43,15 +44,16 @@ export const sharingProjection: Projection<SharingEvent> = {
           ...data,
         })),
       ),
-    'grant.revoked': each((sql, { subject, recorded_at, principal, causation }) =>
+    'grant.revoked': each((sql, { subject, recorded_at, principal, causation, data }) =>
       sql.query(
-        'UPDATE grants SET revoked_at = coalesce(revoked_at, $2), revoked_by = $3, quarantined = $4 WHERE id = $1',
-        [subject, recorded_at, principal, causation.reverses !== undefined],
+        `UPDATE grants SET revoked_at = coalesce(revoked_at, $2), revoked_by = $3, quarantined = $4, left_project_id = $5
+         WHERE id = $1`,
+        [subject, recorded_at, principal, causation.reverses !== undefined, data.left_project_id ?? null],
       ),
     ),
     'grant.reinstated': each((sql, { subject, recorded_at }) =>
       sql.query(
-        `UPDATE grants SET revoked_at = NULL, revoked_by = NULL, quarantined = NULL,
+        `UPDATE grants SET revoked_at = NULL, revoked_by = NULL, quarantined = NULL, left_project_id = NULL,
            lapses = coalesce(lapses, '[]') || jsonb_build_object(
              'from', ${asInstant('revoked_at')}, 'to', $2::text)
          WHERE id = $1`,

@@ -1,11 +1,15 @@
+import { ArrayContains } from 'typeorm';
 import { queryRecords, type Sql } from '#event-log';
 import { PrincipalRow } from '#identity';
 import { notFound, Refusal } from '#kernel';
 import { loadFacts, type MemoryFacts } from '#memory';
-import type { Scene } from '#verbs';
+import { demand, holds, type Scene } from '#verbs';
 import { hasEnded, isVisibleTo, type GrantFacts } from './grant.js';
 
 const SHARING_ON = 'coalesce((SELECT is_on FROM sharing_switches ORDER BY revision DESC LIMIT 1), false)';
+
+/** SQL over `memories m`, which says what `Grants.covering` says of a grant of a project or a context. */
+export const LENT_BY_WIDE_GRANT = `m.status = 'current' AND m.scope <> 'task' AND NOT m.sensitive`;
 
 export async function isSharingOn(sql: Sql): Promise<boolean> {
   const [{ is_on }] = await sql.query<{ is_on: boolean }[]>(`SELECT ${SHARING_ON} AS is_on`);
@@ -31,6 +35,7 @@ export function selectGrants(
     sql,
     `SELECT g.id, grantor_id, grantee_id, origin, memory_id, context_id, project_id, bound_project_id, bound_context_id,
        memory_project_id, earlier_memory_ids, within_project_ids, recorded_at, expires_at, revoked_at, revoked_by, quarantined, lapses,
+       left_project_id,
        ${SHARING_ON} AS sharing_on,
        grantor.name AS grantor_name, grantor.stopped AS grantor_stopped,
        grantee.name AS grantee_name, grantee.grantee AS grantee_marked
@@ -39,6 +44,17 @@ export function selectGrants(
     parameters,
   );
 }
+
+/**
+ * SQL that is true of a grant `g` that names the project, is bound to it, or lends something anchored in it.
+ * `project` is an SQL expression.
+ */
+export const isOfProject = (project: string): string =>
+  `(${project} IN (g.project_id, g.bound_project_id) OR ${project} = ANY(g.within_project_ids)
+    OR EXISTS (SELECT 1 FROM memories m WHERE m.id = g.memory_id AND m.project_id = ${project})
+    OR g.within_project_ids IS NULL AND EXISTS (
+      SELECT 1 FROM memories m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
+        AND m.project_id = ${project} AND ${LENT_BY_WIDE_GRANT}))`;
 
 /** The grants of this one memory that have not ended. */
 export const grantsOfMemory = async ({ sql, now }: Scene, memoryId: string): Promise<GrantFacts[]> =>
@@ -50,15 +66,16 @@ export interface VisibleGrant {
   memory?: MemoryFacts;
 }
 
-export async function onlyVisible({ sql, actor }: Scene, grants: GrantFacts[]): Promise<VisibleGrant[]> {
+export async function withMemories(sql: Sql, grants: GrantFacts[]): Promise<VisibleGrant[]> {
   const memories = await loadFacts(
     sql,
     grants.flatMap((grant) => grant.memory_id ?? []),
   );
-  return grants
-    .map((grant) => ({ grant, memory: memories.get(grant.memory_id ?? '') }))
-    .filter(({ grant, memory }) => isVisibleTo(actor, grant, memory));
+  return grants.map((grant) => ({ grant, memory: memories.get(grant.memory_id ?? '') }));
 }
+
+export const onlyVisible = async ({ sql, actor }: Scene, grants: GrantFacts[]): Promise<VisibleGrant[]> =>
+  (await withMemories(sql, grants)).filter(({ grant, memory }) => isVisibleTo(actor, grant, memory));
 
 export const visibleGrants = async (scene: Scene, ids: string[]): Promise<VisibleGrant[]> =>
   onlyVisible(scene, await selectGrants(scene.sql, 'g.id = ANY($1)', [ids]));
@@ -67,6 +84,28 @@ export async function demandGrant(scene: Scene, id: string): Promise<VisibleGran
   const [found] = await visibleGrants(scene, [id]);
   if (!found) throw notFound('grant', id);
   return found;
+}
+
+/** All the agents below the caller, at any depth. */
+export async function agentsBelow({ sql, actor }: Scene): Promise<string[]> {
+  const agents = await sql.findBy(PrincipalRow, { owner_ids: ArrayContains([actor.id]) });
+  return agents.map(({ id }) => id);
+}
+
+export async function demandAgentBelow(scene: Scene, id: string): Promise<void> {
+  demand(scene.actor, 'read_account');
+  if (!(await agentsBelow(scene)).includes(id)) throw notFound('principal', id);
+}
+
+/** One of the caller's own, or one that an agent below the caller has made or received. */
+export async function demandOverseenGrant(scene: Scene, id: string): Promise<VisibleGrant> {
+  const [own] = await visibleGrants(scene, [id]);
+  if (own) return own;
+  const agents = holds(scene.actor, 'read_account') ? await agentsBelow(scene) : [];
+  const where = 'g.id = $1 AND (grantor_id = ANY($2) OR grantee_id = ANY($2))';
+  const [grant] = await selectGrants(scene.sql, where, [id, agents]);
+  if (!grant) throw notFound('grant', id);
+  return { grant };
 }
 
 export async function demandPrincipal(sql: Sql, idOrEmail: string): Promise<PrincipalRow> {

@@ -1,7 +1,7 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { revoke } from './decisions.js';
-import { demandGrant } from './queries.js';
+import { demandOverseenGrant } from './queries.js';
 import { GrantView, grantView } from './views.js';
 
 export class RevokeGrantArgs extends WriteArgs {
@@ -12,7 +12,7 @@ export const RevokeGrant = defineCommand({
   name: 'revoke_grant',
   route: 'POST /v1/grants/{grant_id}/revoke',
   title: 'End a grant',
-  description: 'Ends a grant at once. Either side may. Nothing is deleted, and you can share again.',
+  description: 'Ends a grant at once. Either side may, or its owner. Nothing is deleted.',
   authority: 'write',
   args: RevokeGrantArgs,
   answer: GrantView,
@@ -26,9 +26,9 @@ export class RevokeGrantHandler {
   async execute(call: Call<RevokeGrantArgs>): Promise<GrantView> {
     const { grant_id: id } = call.args;
     await this.writer.write(call, async (scene) => ({
-      events: revoke((await demandGrant(scene, id)).grant),
+      events: revoke((await demandOverseenGrant(scene, id)).grant),
       result: null,
     }));
-    return grantView(await demandGrant(call.scene, id), call.scene);
+    return grantView(await demandOverseenGrant(call.scene, id), call.scene);
   }
 }

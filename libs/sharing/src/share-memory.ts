@@ -1,8 +1,9 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { demandOwnFacts, Situations, type MemoryFacts } from '#memory';
-import { defineCommand, Text, Time, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Text, TextList, Time, Whole, WriteArgs, Writer, type Call } from '#verbs';
 import { share } from './decisions.js';
+import { extentOf } from './extent.js';
 import { demandGrant, demandPrincipal, demandSharingOn, selectGrants, type VisibleGrant } from './queries.js';
 import { GrantView, grantView } from './views.js';
 
@@ -19,6 +20,12 @@ export class ShareMemoryArgs extends WriteArgs {
 }
 
 export class Shared extends GrantView {
+  @Whole({ optional: true, about: 'For a project or a context: how many memories it covers now.' })
+  memory_count?: number;
+  @TextList({ optional: true, about: 'What you write in these repositories can fall under it.' })
+  repositories?: string[];
+  @TextList({ optional: true, about: 'The same goes for these, once you accept them.' })
+  unaccepted_repositories?: string[];
   @Text({ optional: true }) notice?: string;
 }
 
@@ -28,7 +35,7 @@ export const ShareMemory = defineCommand({
   title: 'Share memories',
   description:
     'Lets one named peer read one memory of yours, or those of a context or project, until you revoke it. ' +
-    'Rings still apply and task notes never cross. Tell the peer to declare what recall_with says.',
+    'Rings still apply, task notes never cross, and sensitive ones only singly. Tell the peer to declare what recall_with says.',
   authority: 'share',
   args: ShareMemoryArgs,
   answer: Shared,
@@ -82,6 +89,7 @@ export class ShareMemoryHandler {
         : { events: [grant], result: grant.subject };
     });
     const found = await demandGrant(call.scene, id);
-    return { ...grantView(found, call.scene), notice: noticeFor(found) };
+    const extent = found.grant.memory_id ? undefined : await extentOf(call.scene, found.grant);
+    return { ...grantView(found, call.scene), ...extent, notice: noticeFor(found) };
   }
 }

@@ -2,7 +2,7 @@ import { recallWith, RecallWith } from '#memory';
 import { Choice, Nested, reaches, Text, TextList, Time, type Scene } from '#verbs';
 import { termsOf } from './decisions.js';
 import type { Origin } from './events.js';
-import { GRANT_STATUSES, statusOf, type GrantStatus } from './grant.js';
+import { GRANT_STATUSES, isPartyTo, statusOf, type GrantStatus } from './grant.js';
 import type { VisibleGrant } from './queries.js';
 
 export class GrantView {
@@ -36,6 +36,8 @@ export class GrantView {
   @Time({ optional: true }) expires_at?: string;
   @Time({ optional: true }) revoked_at?: string;
   @Text({ optional: true }) revoked_by?: string;
+  @Text({ optional: true, about: 'It ended because one of the two left this project.' })
+  left_project_id?: string;
 }
 
 export function grantView({ grant, memory }: VisibleGrant, { actor, now }: Scene): GrantView {
@@ -43,6 +45,7 @@ export function grantView({ grant, memory }: VisibleGrant, { actor, now }: Scene
   // Where a memory sits is not the grantee's to know once they cannot see it.
   const showsSomething =
     status === 'live' &&
+    isPartyTo(actor, grant) &&
     (!memory ||
       (memory.status === 'current' && memory.scope !== 'task' && reaches(actor, memory.project_id)));
   return {
@@ -60,5 +63,6 @@ export function grantView({ grant, memory }: VisibleGrant, { actor, now }: Scene
     recorded_at: grant.recorded_at,
     revoked_at: grant.revoked_at,
     revoked_by: grant.revoked_by,
+    left_project_id: reaches(actor, grant.left_project_id) ? grant.left_project_id : undefined,
   };
 }

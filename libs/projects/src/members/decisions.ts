@@ -53,27 +53,28 @@ export function setMember(
   return [memberSet(project, asked.user_id, rights, member && rightsOf(member))];
 }
 
-/** Anybody may leave. */
+export const memberRemoved = (project: ProjectRow, member: MemberRow): MemberRemoved => ({
+  type: 'project.member_removed',
+  subject: project.id,
+  owner: project.owner_id,
+  data: { user_id: member.user_id, was: rightsOf(member) },
+});
+
+/** Anybody may leave. `leaving`: the member, and the agents that go with them. */
 export function removeMember(
   actor: Actor,
   userId: string,
+  leaving: string[],
   project: ProjectRow,
   members: MemberRow[],
 ): MemberRemoved[] {
-  const member = members.find(({ user_id }) => user_id === userId);
+  const isMember = members.some(({ user_id }) => user_id === userId);
+  const removed = isMember ? members.filter(({ user_id }) => leaving.includes(user_id)) : [];
   if (userId !== actor.id) {
     demandLead(actor, project, members);
-    if (member?.delegate) demandOwnerForDelegates(actor, project);
+    if (removed.some(({ delegate }) => delegate)) demandOwnerForDelegates(actor, project);
   }
   if (userId === project.owner_id)
     throw conflict('The owner cannot be removed from a project. Name a member.');
-  if (!member) return [];
-  return [
-    {
-      type: 'project.member_removed',
-      subject: project.id,
-      owner: project.owner_id,
-      data: { user_id: userId, was: rightsOf(member) },
-    },
-  ];
+  return removed.map((member) => memberRemoved(project, member));
 }

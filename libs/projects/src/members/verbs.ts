@@ -1,9 +1,10 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
-import { defineCommand, demand, Flag, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, demand, Flag, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { demandJoined, loadDetails, membersOf } from '../queries.js';
 import { ProjectDetails } from '../views.js';
 import { removeMember, setMember } from './decisions.js';
+import { departureFrom, Departures } from './departures.js';
 
 export class MemberArgs extends WriteArgs {
   @Text() project_id!: string;
@@ -48,13 +49,16 @@ export class AddMemberHandler {
 export class RemovedMember {
   @Text() project_id!: string;
   @Text() user_id!: string;
+  @TextList({ optional: true, about: 'Their agents that were members, and went with them.' })
+  agent_ids?: string[];
 }
 
 export const RemoveMember = defineCommand({
   name: 'remove_member',
   route: 'POST /v1/projects/{project_id}/members/{user_id}/remove',
   title: 'Remove a member',
-  description: 'Removes a member, or leaves a project. Their own memories and their grants stay as they are.',
+  description:
+    "Removes a member, or leaves a project. Their agents go too, and the project's grants between them and those who stay end. Their own memories stay theirs.",
   authority: 'manage',
   args: MemberArgs,
   answer: RemovedMember,
@@ -62,17 +66,22 @@ export const RemoveMember = defineCommand({
 
 @CommandHandler(RemoveMember)
 export class RemoveMemberHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly departures: Departures,
+  ) {}
 
   async execute(call: Call<MemberArgs>): Promise<RemovedMember> {
     const { project_id, user_id } = call.args;
-    await this.writer.write(call, async (scene) => {
+    const { result: agentIds } = await this.writer.write(call, async (scene) => {
       const project = await demandJoined(scene, project_id);
-      return {
-        events: removeMember(scene.actor, user_id, project, await membersOf(scene.sql, project_id)),
-        result: null,
-      };
+      const members = await membersOf(scene.sql, project_id);
+      const departure = await departureFrom(scene.sql, project, members, user_id);
+      const removals = removeMember(scene.actor, user_id, departure.leaving, project, members);
+      const endings = removals.length > 0 ? await this.departures.endingsOf(scene, departure) : [];
+      const agents = removals.map(({ data }) => data.user_id).filter((id) => id !== user_id);
+      return { events: [...removals, ...endings], result: agents.length > 0 ? agents.sort() : null };
     });
-    return { project_id, user_id };
+    return { project_id, user_id, agent_ids: agentIds ?? undefined };
   }
 }

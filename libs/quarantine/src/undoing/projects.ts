@@ -1,10 +1,19 @@
 import { intersection } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
-import type { MemberRemoved, MemberSet, Membership, ProjectChanged, ProjectText } from '#projects';
+import { ANSWER_OF, changeAnswered } from '#projects';
+import type {
+  Answer,
+  ChangeAnswered,
+  MemberRemoved,
+  MemberSet,
+  Membership,
+  ProjectChanged,
+  ProjectText,
+} from '#projects';
 import { about } from './docket.js';
 import { both, switchedOnBy, undoSetting } from './setting.js';
 
-/** A repository draws members' writes into the project, and so under their grants: adding one widens. */
+/** A repository can draw writes into the project, and so under grants of it: adding one widens. */
 export const undoProjectChanges = undoSetting<ProjectChanged, ProjectText>({
   change: ({ text }) =>
     text && { before: text.was, after: { name: text.name, repositories: text.repositories } },
@@ -34,6 +43,13 @@ export const undoMemberships = undoSetting<MemberSet | MemberRemoved, Membership
     ...about(first),
     data: { user_id: first.data.user_id, ...rights, was },
   }),
+});
+
+export const undoAnswers = undoSetting<ChangeAnswered, Answer | undefined>({
+  change: ({ type, data }) => ({ before: data.was, after: ANSWER_OF[type] }),
+  narrowest: (wanted, present) => (wanted === 'accepted' ? present : wanted),
+  set: (wanted, present, { subject, owner, data }) =>
+    changeAnswered({ ...data, id: subject, user_id: owner, answer: present }, wanted),
 });
 
 export const undoPools = undoSetting<NewEvent, boolean>({

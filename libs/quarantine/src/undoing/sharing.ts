@@ -1,9 +1,10 @@
 import type { NewEvent } from '#event-log';
 import type { GrantCarried, GrantRevoked, SharingSwitched } from '#sharing';
+import { amidDepartures } from './departures.js';
 import { about } from './docket.js';
 import { both, switchedOnBy, undoSetting } from './setting.js';
 
-export const undoGrants = undoSetting<NewEvent<string, GrantRevoked['data']>, boolean>({
+const undoGrantChanges = undoSetting<NewEvent<string, GrantRevoked['data']>, boolean>({
   change: switchedOnBy('grant.created', 'grant.reinstated'),
   narrowest: both,
   set: (stands, _, first) => ({
@@ -12,6 +13,8 @@ export const undoGrants = undoSetting<NewEvent<string, GrantRevoked['data']>, bo
     data: { grantee_id: first.data.grantee_id },
   }),
 });
+
+export const undoGrants = amidDepartures('grant.revoked', undoGrantChanges);
 
 /** A grant goes back only to a version that holds again. */
 export const undoCarries = undoSetting<GrantCarried, string>({
@@ -40,7 +43,7 @@ const ITEM_CHANGES: Record<string, { before: string; after: string }> = {
   'recap.item_rejected': { before: 'pending', after: 'rejected' },
 };
 
-export const undoItems = undoSetting<NewEvent, string>({
+const undoItemChanges = undoSetting<NewEvent, string>({
   change: ({ type }) => ITEM_CHANGES[type],
   narrowest: (wanted, present) => (present === 'withdrawn' ? present : wanted),
   set: (wanted, present, first, { items }) => {
@@ -51,3 +54,5 @@ export const undoItems = undoSetting<NewEvent, string>({
     return { type, ...about(first), data: { recap_id, receiver_id } };
   },
 });
+
+export const undoItems = amidDepartures('recap.item_withdrawn', undoItemChanges);

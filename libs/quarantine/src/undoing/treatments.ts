@@ -7,7 +7,7 @@ import type { Reason, Undoer } from './docket.js';
 import { undoDismissals } from './findings.js';
 import { undoLoans, undoMerges, undoMoves, undoPromotions } from './placing.js';
 import { undoPreferences } from './preferences.js';
-import { undoMemberships, undoPools, undoProjectChanges } from './projects.js';
+import { undoAnswers, undoMemberships, undoPools, undoProjectChanges } from './projects.js';
 import { undoCarries, undoGrants, undoItems, undoSwitch } from './sharing.js';
 
 /**
@@ -69,6 +69,10 @@ export const TREATMENTS: Record<string, Undoer | Reason> = {
   'project.changed': undoProjectChanges,
   'project.member_set': undoMemberships,
   'project.member_removed': undoMemberships,
+  'project.change_accepted': undoAnswers,
+  'project.change_declined': undoAnswers,
+  'project.change_reopened': undoAnswers,
+  'project.upgraded': 'record',
   'pool.created': undoPools,
   'pool.dissolved': undoPools,
   'pool.restored': undoPools,

@@ -16,6 +16,7 @@ import {
 import { Vigil } from '../live/vigil.js';
 import { waitingRecaps } from '../recaps/inbox-source.js';
 import { INBOX_CATEGORIES, InboxItem, InboxSources, type InboxSource } from './item.js';
+import { waitingChanges } from './project-changes.js';
 
 export class ListInboxArgs extends PageArgs {
   @Text({ optional: true, about: `A comma list of ${INBOX_CATEGORIES.join(', ')}.` }) category?: string;
@@ -61,7 +62,7 @@ export class ListInboxHandler {
   ) {}
 
   async execute(call: Call<ListInboxArgs>): Promise<Inbox> {
-    const sources = sourcesFor(call.args.category, [waitingRecaps, ...this.sources.added]);
+    const sources = sourcesFor(call.args.category, [waitingRecaps, waitingChanges, ...this.sources.added]);
     const pager = new Pager(call.args, [Number.isInteger, isId]);
     const deadline = Date.now() + Math.min(call.args.wait_seconds ?? 0, MAX_WAIT_SECONDS) * 1000;
     let items: InboxItem[] = [];

@@ -138,11 +138,16 @@ export function review(
   return [...acceptances, ...rejections];
 }
 
+export const itemWithdrawn = (recap: Recap, item: Item): ItemWithdrawn => ({
+  type: 'recap.item_withdrawn',
+  ...about(recap, item),
+});
+
 export function withdraw(actor: Actor, recap: Recap, items: Item[], ids?: string[]): ItemWithdrawn[] {
   if (recap.author_id !== actor.id)
     throw forbidden('Only its author withdraws a recap. You can reject its items.');
   const pending = ids
     ? undecided(items, ids, 'withdrawn')
     : items.filter(({ status }) => status === 'pending');
-  return pending.map((item) => ({ type: 'recap.item_withdrawn', ...about(recap, item) }));
+  return pending.map((item) => itemWithdrawn(recap, item));
 }

@@ -1,0 +1,41 @@
+import { forbidden } from '#kernel';
+import { demand, type Actor } from '#verbs';
+import type { Answer, ChangeAnswered } from '../events.js';
+
+/** What somebody else did that would widen who sees a principal's writes. It has no such effect until it is accepted. */
+export interface Change {
+  id: string;
+  /** Whom it concerns. */
+  user_id: string;
+  /** One of the two is set. */
+  project_id?: string;
+  pool_id?: string;
+  answer?: Answer;
+  answered_by?: string;
+}
+
+export const ANSWER_OF: Record<ChangeAnswered['type'], Answer | undefined> = {
+  'project.change_accepted': 'accepted',
+  'project.change_declined': 'declined',
+  'project.change_reopened': undefined,
+};
+
+export const changeAnswered = (change: Change, answer: Answer | undefined): ChangeAnswered => ({
+  type: `project.change_${answer ?? 'reopened'}`,
+  subject: change.id,
+  owner: change.user_id,
+  data: { project_id: change.project_id, pool_id: change.pool_id, was: change.answer },
+});
+
+/** Either answer can replace the other. An owner's word stands over their agent's. */
+export function answerChange(actor: Actor, change: Change, answer: Answer): ChangeAnswered[] {
+  const isFromAbove = actor.ownerIds.includes(change.answered_by ?? '');
+  if (answer === 'accepted') {
+    demand(actor, 'share');
+    if (change.answer === 'declined' && isFromAbove)
+      throw forbidden('An owner above you has declined this change. Ask them to accept it.');
+  }
+  // An owner who declines what their agent had declined is recorded, so that the agent cannot take it back.
+  const overrides = answer === 'declined' && change.answered_by !== actor.id && !isFromAbove;
+  return change.answer === answer && !overrides ? [] : [changeAnswered(change, answer)];
+}

@@ -1,0 +1,101 @@
+import { queryRecords, type Sql } from '#event-log';
+import { reaches, type Scene } from '#verbs';
+import { isAccepted, type Route } from './routes.js';
+
+const OWN_DOING = '(NOT r.by_reversal AND r.requested_by = ANY(u.owner_ids || u.id))';
+
+const OPEN_ROUTES = 'repository_routes r JOIN principals u ON u.id = r.user_id AND r.is_open';
+
+/**
+ * In the order in which a write prefers them: to the principal's own projects, then to those that it has joined, then to
+ * the one that was made for it unasked. `where` is SQL over `repository_routes r`.
+ */
+export const selectRoutes = (sql: Sql, where: string, parameters: unknown[]): Promise<Route[]> =>
+  queryRecords(
+    sql,
+    `SELECT r.id, r.project_id, r.user_id, r.repository, r.requested_by, r.recorded_at, r.answer, r.answered_by,
+       ${OWN_DOING} AS own_doing, p.name AS project_name, p.owner_id = r.user_id AS owns_project
+     FROM ${OPEN_ROUTES} JOIN projects p ON p.id = r.project_id WHERE ${where}
+     ORDER BY p.owner_id = r.user_id AND p.implicit, p.owner_id <> r.user_id, p.revision, r.repository`,
+    parameters,
+  );
+
+export const routesFor = (sql: Sql, userIds: string[], repository: string): Promise<Route[]> =>
+  selectRoutes(sql, 'r.user_id = ANY($1) AND r.repository = $2', [userIds, repository]);
+
+export const routesIn = (sql: Sql, userId: string, projectIds: string[]): Promise<Route[]> =>
+  selectRoutes(sql, 'r.user_id = $1 AND r.project_id = ANY($2)', [userId, projectIds]);
+
+/** The routes that others opened for these principals, with every rival for the same repository. */
+export const routesAround = (sql: Sql, userIds: string[]): Promise<Route[]> =>
+  selectRoutes(
+    sql,
+    `(r.user_id, r.repository) IN (
+       SELECT r.user_id, r.repository FROM ${OPEN_ROUTES} WHERE r.user_id = ANY($1) AND NOT ${OWN_DOING})`,
+    [userIds],
+  );
+
+/** Whether somebody else has opened a route into the project, or pooled it, and the principal has yet to answer. */
+export async function hasUnanswered({ sql, actor }: Scene, projectId: string): Promise<boolean> {
+  const found = await sql.query<unknown[]>(
+    `SELECT 1 FROM repository_routes WHERE project_id = $1 AND user_id = $2 AND is_open AND answer IS NULL
+       AND (by_reversal OR requested_by <> ALL($3))
+     UNION ALL
+     SELECT 1 FROM pools WHERE project_ids @> ARRAY[$1] AND NOT dissolved AND owner_id <> ALL($3)
+       AND NOT EXISTS (SELECT 1 FROM pool_answers WHERE pool_id = id AND user_id = $2 AND answer IS NOT NULL)
+     LIMIT 1`,
+    [projectId, actor.id, [actor.id, ...actor.ownerIds]],
+  );
+  return found.length > 0;
+}
+
+/** Those that the principal has declined in any project, even one that no longer lists them. */
+export async function declinedRepositories(sql: Sql, userId: string): Promise<string[]> {
+  const rows = await sql.query<Pick<Route, 'repository'>[]>(
+    `SELECT repository FROM repository_routes WHERE user_id = $1 AND answer = 'declined'`,
+    [userId],
+  );
+  return rows.map(({ repository }) => repository);
+}
+
+/**
+ * Whoever pins a token to a project has chosen it for the repositories that it had then, and the token can make no
+ * private one. That never takes over a repository that has a project of the principal's own, or that was declined.
+ */
+async function pinnedWith({ sql, actor }: Scene, repository: string, routes: Route[]): Promise<string[]> {
+  if (routes.some(({ owns_project }) => owns_project)) return [];
+  if ((await declinedRepositories(sql, actor.id)).includes(repository)) return [];
+  const listings = await selectRoutes(
+    sql,
+    `r.user_id = p.owner_id AND r.project_id = ANY($1) AND r.repository = $2
+       AND r.revision < (SELECT revision FROM tokens WHERE id = $3)`,
+    [actor.token.projectIds, repository, actor.token.id],
+  );
+  return listings.map(({ project_id }) => project_id);
+}
+
+/** The project to which the caller's writes that name the repository go, if there is one yet. */
+export async function destinationOf(
+  scene: Scene,
+  repository: string,
+  mayDeclare: (projectIds: string[]) => Promise<string[]>,
+): Promise<string | undefined> {
+  const { sql, actor } = scene;
+  const routes = await routesFor(sql, [actor.id], repository);
+  const accepted = routes.find((route) => isAccepted(route) && reaches(actor, route.project_id));
+  if (accepted || !actor.token.projectIds) return accepted?.project_id;
+  return (await mayDeclare(await pinnedWith(scene, repository, routes))).at(0);
+}
+
+/** Which of these principals let which of these pools widen their grants. */
+export const poolAcceptances = (
+  sql: Sql,
+  poolIds: string[],
+  userIds: string[],
+): Promise<{ pool_id: string; user_id: string }[]> =>
+  sql.query(
+    `SELECT pool.id AS pool_id, u.id AS user_id FROM pools pool JOIN principals u ON u.id = ANY($2)
+       LEFT JOIN pool_answers a ON a.pool_id = pool.id AND a.user_id = u.id
+     WHERE pool.id = ANY($1) AND (a.answer = 'accepted' OR pool.owner_id = ANY(u.owner_ids || u.id))`,
+    [poolIds, userIds],
+  );
