@@ -15,6 +15,7 @@ const WHERE_TO_LOOK: Record<string, string> = {
   memory: 'recall',
   project: 'project list',
   pool: 'project pools',
+  change: 'project changes',
   principal: 'account list',
   token: 'token list',
   grantee: 'grantees',

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AnswerOf } from '#client';
+import type { AnswerOf, ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import { clientCommand, repeated, type ClientOptions } from '../options.js';
@@ -23,8 +23,11 @@ const REPOSITORY = '--repository <url|folder>';
 const repositoriesFrom = async ({ repository }: ProjectOptions): Promise<string[] | undefined> =>
   repository === undefined ? undefined : Promise.all((repository || []).map(namedRepository));
 
-const describe = ({ name, parent_id, repositories = [] }: AnswerOf<'create_project'>): string =>
-  lines(name, parent_id && `within ${parent_id}`, ...repositories);
+function describe(project: AnswerOf<'list_projects'>['projects'][number]): string {
+  const { name, parent_id, repositories = [], unaccepted_repositories: unaccepted = [] } = project;
+  const marked = repositories.map((each) => (unaccepted.includes(each) ? `${each} (not accepted)` : each));
+  return lines(name, parent_id && `within ${parent_id}`, ...marked);
+}
 
 const presentDetails = (options: ClientOptions, details: AnswerOf<'get_project'>): Promise<void> =>
   present(options, details, () => {
@@ -86,8 +89,26 @@ async function addMember(project_id: string, user_id: string, options: MemberOpt
 async function removeMember(project_id: string, user_id: string, options: ClientOptions): Promise<void> {
   const client = await connect(options);
   const removed = await client.call('remove_member', { project_id, user_id });
-  await present(options, removed, () => print(`Removed ${user_id} from ${project_id}.`));
+  const gone = [user_id, ...(removed.agent_ids ?? [])].join(', ');
+  await present(options, removed, () =>
+    print(`Removed ${gone} from ${project_id}. Its grants between them and those who stay have ended.`),
+  );
 }
+
+const changes = (options: ClientOptions & Pick<ArgsOf<'list_project_changes'>, 'status'>): Promise<void> =>
+  presentList(options, { verb: 'list_project_changes', args: { status: options.status }, key: 'changes' }, [
+    { head: 'Id', cell: ({ change_id }) => change_id },
+    { head: 'Change', cell: ({ title }) => title, wraps: WHOLE },
+    { head: 'Status', cell: ({ status }) => status },
+  ]);
+
+const answer =
+  (verb: 'accept_project_change' | 'decline_project_change') =>
+  async (change_id: string, options: ClientOptions): Promise<void> => {
+    const client = await connect(options);
+    const answered = await client.call(verb, { change_id });
+    await present(options, answered, () => print(`${change_id} is ${answered.status}.`));
+  };
 
 async function pool(project_ids: string[], options: ProjectOptions): Promise<void> {
   const client = await connect(options);
@@ -137,9 +158,21 @@ export function project(program: Command): void {
     .option('--delegate', 'they may manage the project for its owner')
     .action(addMember);
   clientCommand(group, 'remove-member')
-    .description('remove a member, or leave')
+    .description("remove a member, or leave; this ends the project's grants between them and the rest")
     .arguments('<project-id> <user-id>')
     .action(removeMember);
+  clientCommand(group, 'changes')
+    .description('list the repositories and pools that others ask you, or your agents, to accept')
+    .option('--status <status>', 'only waiting, accepted or declined ones')
+    .action(changes);
+  clientCommand(group, 'accept')
+    .description('let a repository take your writes to a project, or a pool widen your grants')
+    .argument('<change-id>')
+    .action(answer('accept_project_change'));
+  clientCommand(group, 'decline')
+    .description('refuse a change, or take back an acceptance')
+    .argument('<change-id>')
+    .action(answer('decline_project_change'));
   clientCommand(group, 'pool')
     .description("make declaring one project count as declaring the others, and print the pool's id")
     .argument('<project-ids...>')

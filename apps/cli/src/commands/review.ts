@@ -35,11 +35,17 @@ async function suggest(items: string[], options: SuggestOptions): Promise<void> 
   );
 }
 
+const ANSWER_HINT = 'Answer with: engram project accept|decline <id>';
+
 function inbox(options: ClientOptions & { category?: string; wait?: number }): Promise<void> {
   const args = { category: options.category, wait_seconds: options.wait };
   return presentList(options, { verb: 'list_inbox', args, key: 'items' }, [
     { head: 'Id', cell: ({ item_id }) => item_id },
-    { head: 'Waiting', cell: ({ title }) => title, wraps: WHOLE },
+    {
+      head: 'Waiting',
+      cell: ({ title, action }) => lines(title, action.args.change_id && ANSWER_HINT),
+      wraps: WHOLE,
+    },
     { head: 'Kind, recorded', cell: ({ kind, recorded_at }) => lines(kind, recorded_at.slice(0, 10)) },
   ]);
 }

@@ -17,6 +17,7 @@ interface ShareOptions extends ClientOptions {
 
 interface GrantsOptions extends ClientOptions {
   received?: boolean;
+  user?: string;
   status?: ArgsOf<'list_grants'>['status'];
 }
 
@@ -39,6 +40,17 @@ const grantees = (words: string[], options: ClientOptions): Promise<void> =>
     ],
   );
 
+const extentOf = ({
+  memory_count,
+  repositories = [],
+  unaccepted_repositories = [],
+}: AnswerOf<'share_memory'>): string =>
+  lines(
+    `It covers ${memory_count === 1 ? '1 memory' : `${memory_count} memories`} now, and what you write there later.`,
+    repositories.length > 0 && `Repositories: ${repositories.join(', ')}`,
+    unaccepted_repositories.length > 0 && `Only if you accept them: ${unaccepted_repositories.join(', ')}`,
+  );
+
 async function share(grantee: string, options: ShareOptions): Promise<void> {
   const client = await connect(options);
   const grant = await client.call('share_memory', {
@@ -52,6 +64,7 @@ async function share(grantee: string, options: ShareOptions): Promise<void> {
   });
   await present(options, grant, () => {
     print(`Shared with ${grant.grantee_name} as ${grant.grant_id}.`);
+    if (grant.memory_count !== undefined) print(extentOf(grant));
     if (grant.recall_with) print(`They recall it ${recallHint(grant.recall_with)}`);
     if (grant.notice) note(grant.notice);
   });
@@ -65,10 +78,15 @@ const describe = (grant: AnswerOf<'revoke_grant'>): string =>
     grant.bound_context_id && `bound to context ${grant.bound_context_id}`,
     grant.recall_with && `recall ${recallHint(grant.recall_with)}`,
     grant.expires_at && `until ${grant.expires_at}`,
+    grant.left_project_id && `ended when one of them left ${grant.left_project_id}`,
   );
 
 function grants(options: GrantsOptions): Promise<void> {
-  const args = { direction: options.received ? 'with_me' : 'by_me', status: options.status } as const;
+  const args = {
+    direction: options.received ? 'with_me' : 'by_me',
+    status: options.status,
+    user_id: options.user,
+  } as const;
   return presentList(options, { verb: 'list_grants', args, key: 'grants' }, [
     { head: 'Id, origin', cell: ({ grant_id, origin }) => lines(grant_id, origin) },
     { head: 'Grant', cell: describe, wraps: WHOLE },
@@ -104,10 +122,11 @@ export function sharing(program: Command): void {
   clientCommand(program, 'grants')
     .description('list the grants that you made')
     .option('--received', 'list the grants that you received instead')
+    .option('--user <id>', 'list those of an agent that you own')
     .option('--status <status>', 'only live, suspended, expired or revoked ones')
     .action(grants);
   clientCommand(program, 'revoke')
-    .description('end a grant at once; either side may')
+    .description('end a grant at once; either side may, or an owner above it')
     .argument('<grant-id>')
     .action(revoke);
 }

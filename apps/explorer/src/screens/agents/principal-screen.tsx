@@ -10,6 +10,7 @@ import { useMe } from '../../session/me.js';
 import { AccountSettings } from './account-settings.js';
 import { ownersOf, usePrincipals, type Principal } from './accounts.js';
 import { ActAs } from './act-as.js';
+import { AgentGrants } from './agent-grants.js';
 import { Bindings } from './bindings.js';
 import { Tokens } from './tokens.js';
 
@@ -37,6 +38,7 @@ function Account({ principal, owners }: { principal: Principal; owners: Principa
       )}
       {(isMine || isAdmin) && <AccountSettings principal={principal} />}
       <Tokens holder={principal} canIssue={isMe || isMine} />
+      {isMine && <AgentGrants agent={principal} />}
       <Bindings holder={principal} canBind={canBind} canRetire={canBind || isAdmin} />
     </Screen>
   );

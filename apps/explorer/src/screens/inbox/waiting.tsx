@@ -7,6 +7,7 @@ import { Empty } from '../../parts/screen.js';
 import { Cards, type Card } from './cards.js';
 import { Contradiction } from './contradiction.js';
 import { Intent } from './intent.js';
+import { ChangeReview } from './project-changes.js';
 import { ProposalReview } from './proposal.js';
 import { RecapReview } from './recap.js';
 
@@ -23,6 +24,9 @@ function bodyOf(item: InboxItem): ReactNode {
       return <ProposalReview proposalId={item.item_id} />;
     case 'intent':
       return <Intent intentId={item.item_id} />;
+    case 'repository':
+    case 'pool':
+      return <ChangeReview changeId={item.item_id} kind={item.kind} />;
     default:
       return <Text>Act on this from a client, with {item.action.tools.join(' or ')}.</Text>;
   }
@@ -43,8 +47,8 @@ export function Waiting(): ReactNode {
         pages={pages}
         empty={
           <Empty icon={Inbox} title="Nothing waits for you">
-            Suggestions, hand-offs, contradictions, proposals and intents show here as they arrive. Ask an
-            agent to suggest memories when it ends a task.
+            Suggestions, hand-offs, contradictions, proposals, intents and changes to projects show here as
+            they arrive. Ask an agent to suggest memories when it ends a task.
           </Empty>
         }
       >

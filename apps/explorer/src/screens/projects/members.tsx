@@ -50,8 +50,9 @@ function MemberRow({ project, member }: { project: Project; member: Member }): R
             </Button>
           )}
           <ConfirmButton {...removal} action="Remove" subject={name} title="Remove this member?">
-            {name} loses the project’s articles at once. Their memories and grants stay, and so do articles of
-            theirs that are declared here.
+            {name} loses the project’s articles at once, and their agents go with them. The project’s grants
+            between them and those who stay end. Their memories stay, and so do articles of theirs that are
+            declared here.
           </ConfirmButton>
         </>
       )}
@@ -62,7 +63,8 @@ function MemberRow({ project, member }: { project: Project; member: Member }): R
           title="Leave the project?"
           onDone={() => navigate('/projects')}
         >
-          You lose its articles at once, and only a lead can add you again. Your memories and grants stay.
+          You lose its articles at once, and only a lead can add you again. Your agents leave with you, and
+          the project’s grants between you and those who stay end. Your memories stay.
         </ConfirmButton>
       )}
       {isChanging && <MemberDialog project={project} member={member} onClose={changing.close} />}

@@ -14,6 +14,7 @@ import type { Grant } from './wording.js';
 const covers = (grant: Grant, memory: Memory): boolean =>
   memory.owner_user_id === grant.grantor_user_id &&
   memory.scope !== 'task' &&
+  !memory.sensitive &&
   (grant.project_id ? memory.project_id === grant.project_id : memory.context_id === grant.context_id) &&
   (!memory.project_id || (grant.within_project_ids?.includes(memory.project_id) ?? true));
 

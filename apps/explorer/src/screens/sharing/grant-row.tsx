@@ -46,6 +46,8 @@ export function Covered({ grant }: { grant: Grant }): ReactNode {
 function ending({ status, expires_at, revoked_at, revoked_by, ...grant }: Grant): string | undefined {
   const names = { [grant.grantor_user_id]: grant.grantor_name, [grant.grantee_user_id]: grant.grantee_name };
   const revoker = revoked_by && names[revoked_by];
+  if (revoked_at && grant.left_project_id)
+    return `ended ${formatTime(revoked_at)}, as one of you left the project`;
   if (revoked_at) return `revoked ${formatTime(revoked_at)}${revoker ? ` by ${revoker}` : ''}`;
   return expires_at && `${status === 'expired' ? 'expired' : 'expires'} ${formatTime(expires_at)}`;
 }

@@ -10,6 +10,23 @@ import { placesIn } from './wording.js';
 
 type Shared = AnswerOf<'share_memory'>;
 
+function Extent({
+  shared: { memory_count, repositories = [], unaccepted_repositories = [] },
+}: {
+  shared: Shared;
+}): ReactNode {
+  if (memory_count === undefined) return null;
+  return (
+    <Text className="written">
+      It covers {memory_count === 1 ? '1 memory' : `${memory_count} memories`} now, and what you write there
+      later.
+      {repositories.length > 0 && ` Repositories: ${repositories.join(', ')}.`}
+      {unaccepted_repositories.length > 0 &&
+        ` Only if you accept them: ${unaccepted_repositories.join(', ')}.`}
+    </Text>
+  );
+}
+
 function HowToRecall({ shared: { grantee_name, recall_with = {}, notice } }: { shared: Shared }): ReactNode {
   const places = placesIn([recall_with], useProjectName());
   return (
@@ -36,6 +53,7 @@ export function ShareDialog({ memory, onClose }: { memory?: Memory; onClose: () 
   if (shared)
     return (
       <OutcomeDialog title="Shared" onClose={onClose}>
+        <Extent shared={shared} />
         <HowToRecall shared={shared} />
       </OutcomeDialog>
     );
