@@ -76,3 +76,11 @@ it("stops the folder's server, but not when another server is named", async () =
   expect((await server.ended).code).toBe(0);
   expect(await box.run(['stop'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No server/) });
 });
+
+it("starts the folder's server once, but not when another server is named", async () => {
+  await expectRefusal(box.run(['start'], { env: { ENGRAM_URL: 'http://127.0.0.1:9' } }), 'ENGRAM_URL is set');
+  const started = await box.run(['start']);
+  expect(started.stdout).toBe(`Engram is running at ${(await folderHolder(box.dataDir)).url}\n`);
+  expect(await box.run(['start'])).toEqual({ code: 0, stdout: started.stdout, stderr: '' });
+  expect(await box.run(['whoami'])).toMatchObject({ code: 0 });
+});

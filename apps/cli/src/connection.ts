@@ -66,7 +66,7 @@ export async function localUrl(dataDir: string): Promise<string> {
   throw new Failure(
     holder
       ? `The server on ${dataDir} (pid ${holder.pid}) is still starting. Try again in a moment.`
-      : `No server is running on the data folder ${dataDir}. Start one with "engram serve", ` +
+      : `No server is running on the data folder ${dataDir}. Start one with "engram start" or "engram serve", ` +
           `choose another folder with --data-dir, or set ENGRAM_URL and ENGRAM_TOKEN.`,
   );
 }

@@ -29,6 +29,7 @@ import { rescope } from './commands/rescope.js';
 import { review } from './commands/review.js';
 import { serve } from './commands/serve.js';
 import { sharing } from './commands/sharing.js';
+import { start } from './commands/start.js';
 import { stop } from './commands/stop.js';
 import { token } from './commands/token.js';
 import { whoami } from './commands/whoami.js';
@@ -39,7 +40,7 @@ import { note } from './output.js';
 import { refusalHint } from './refusal-hint.js';
 
 const COMMANDS = {
-  'Getting started:': [serve, stop, connectClient, open, demo, doctor],
+  'Getting started:': [serve, start, stop, connectClient, open, demo, doctor],
   'Memories:': [remember, recall, rescope, history, contradictions, conversations, importing, health, chat],
   'Accounts and projects:': [whoami, accounts, token, project],
   'Sharing and review:': [sharing, review, articles, proposals],
