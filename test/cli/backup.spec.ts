@@ -1,12 +1,12 @@
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { propose, save } from '../articles/library.js';
+import { declare, propose, read, save } from '../articles/library.js';
 import { codeOf, Person } from '../support/person.js';
 import { createTestDatabase } from '../support/postgres.js';
 import { spawnServer } from '../support/server-process.js';
 import { useServer } from '../support/server.js';
-import { addMember } from '../teams/team.js';
+import { addMember, outcomes } from '../teams/team.js';
 import { expectRefusal, Sandbox, until } from './harness.js';
 
 const shared = useServer();
@@ -66,9 +66,10 @@ describe('a backup of a running server', () => {
 });
 
 async function replayUntil(revision) {
-  const { output } = box.start(onLive('replay', '--until', `${revision}`));
+  const running = box.start(onLive('replay', '--until', `${revision}`), { env: { TMPDIR: box.root } });
+  const { output } = running;
   const replay = { url: await until(() => /listening on (\S+)/.exec(output.stdout)?.[1]) };
-  return ({ token }) => new Person(replay, token);
+  return Object.assign(({ token }) => new Person(replay, token), { running });
 }
 
 it('shows a past proposal to a delegate, and not to one who has been demoted since', async () => {
@@ -84,6 +85,44 @@ it('shows a past proposal to a delegate, and not to one who has been demoted sin
   const then = await replayUntil(revision);
   expect(await then(kept).call('get_proposal', { proposal_id })).toMatchObject({ proposal_id });
   expect(await codeOf(then(demoted).call('get_proposal', { proposal_id }))).toBe('not_found');
+});
+
+it('opens no project or article that was closed to the reader then, or is now', async () => {
+  const { server } = shared;
+  const [lead, member, newcomer] = await Promise.all([1, 2, 3].map(() => server.user()));
+  const project = await lead.project();
+  await addMember(lead, project, member);
+  const [lasting, moved, mended] = [
+    await save(lead, 'Lasting.'),
+    await save(lead, 'Moved.'),
+    await save(lead, 'Mended.'),
+  ];
+  for (const article of [lasting, moved]) await declare(lead, project, article);
+  await lead.call('publish_article', { article_id: mended.article_id });
+  const { revision } = await server.admin.call('get_status');
+  for (const delegate of [true, false]) await addMember(lead, project, newcomer, { delegate });
+  await declare(lead, project, await save(lead, 'Moved on.', { revises: moved.article_id }));
+  await save(lead, 'Mended since.', { revises: mended.article_id });
+
+  const then = await replayUntil(revision);
+  const opened = (who) => outcomes(...[lasting, moved, mended].map((article) => read(then(who), article)));
+  expect(await opened(newcomer)).toEqual(['not_found', 'not_found', 'not_found']);
+  expect(await opened(member)).toEqual(['ok', 'not_found', 'not_found']);
+  expect(await opened(lead)).toEqual(['ok', 'ok', 'ok']);
+});
+
+it('removes the copy of a replay that was killed, and not that of one that runs', async () => {
+  const copies = async () => (await readdir(box.root)).filter((name) => name.startsWith('engram-replay-'));
+  const alive = await copies();
+  const { running } = await replayUntil(1);
+  running.child.kill('SIGKILL');
+  await running.ended;
+  const [abandoned] = (await copies()).filter((name) => !alive.includes(name));
+  await expectRefusal(
+    box.run(onLive('replay', '--until', 'never'), { env: { TMPDIR: box.root } }),
+    'must be a revision',
+  );
+  expect([abandoned, await copies()]).toEqual([expect.any(String), alive]);
 });
 
 it("replays the past read-only, under today's tokens, revocations and erasures", async () => {

@@ -18,8 +18,8 @@ export interface OpenOptions {
   onProgress?: (replayedEvents: number) => void;
   /** Whether other processes can use this database at the same time. */
   isShared?: boolean;
-  /** For a view of the past: the read models get only these events. */
-  admits?: (stream: StreamName, event: Recorded) => boolean;
+  /** For a view of the past: what the read models get in place of each event, if anything. */
+  admit?: (stream: StreamName, event: Recorded) => Recorded | undefined;
 }
 
 export class EventLog {
@@ -40,7 +40,7 @@ export class EventLog {
     sql: Sql,
     store: EventStore,
     projections: Projections,
-    { onProgress, admits, isShared = false }: OpenOptions = {},
+    { onProgress, admit, isShared = false }: OpenOptions = {},
   ): Promise<EventLog> {
     await demandNoRestore(sql);
     await prepareReadModels(sql, projections);
@@ -49,7 +49,7 @@ export class EventLog {
       name,
       store,
       layout,
-      projector: new Projector(projections[name] ?? [], admits && ((event) => admits(name, event))),
+      projector: new Projector(projections[name] ?? [], admit && ((event) => admit(name, event))),
     });
     const streams = STREAM_NAMES.map(streamOf);
     const journals = streams.map((stream) => new Journal(sql, stream));

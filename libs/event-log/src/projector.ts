@@ -25,7 +25,7 @@ export class Projector {
 
   constructor(
     projections: Projection[],
-    private readonly admits: (event: Recorded) => boolean = () => true,
+    private readonly admit: (event: Recorded) => Recorded | undefined = (event) => event,
   ) {
     this.projections = projections;
     for (const { on, upcasts } of this.projections) {
@@ -39,7 +39,7 @@ export class Projector {
   }
 
   async apply(sql: Sql, stored: Recorded[]): Promise<ChangedAt> {
-    const events = stored.map((event) => this.upcast(event)).filter(this.admits);
+    const events = stored.flatMap((event) => this.admit(this.upcast(event)) ?? []);
     const changedAt: ChangedAt = {};
     for (const projection of this.projections) {
       const { name, on, onEvery } = projection;

@@ -1,13 +1,6 @@
-import {
-  byStream,
-  EventLog,
-  type Projections,
-  type Recorded,
-  type SealedEvent,
-  type StreamName,
-} from '#event-log';
-import { unavailable, type Instant } from '#kernel';
-import type { MemberSet } from '#projects';
+import { byStream, EventLog, type Projections, type SealedEvent } from '#event-log';
+import { unavailable } from '#kernel';
+import { Admission, type Moment } from './admission.js';
 import { checked, countOf, emptyHeads, type Heads, type Progress } from './backup/check.js';
 import type { BackupRecord, Revisions, Storage } from './backup/records.js';
 import { storeRecords } from './backup/restore.js';
@@ -16,45 +9,7 @@ import { beyondTheEnd, type Point } from './points.js';
 /** A whole backup, or with `after` what has been added since. */
 export type Source = (after?: Revisions) => AsyncIterable<BackupRecord>;
 
-/** Who may call, what has been taken back and what has been erased are always today's. */
-const ALWAYS_APPLIED = [
-  'principal.',
-  'token.',
-  'grant.revoked',
-  'grant.reinstated',
-  'sharing.switched',
-  'recap.item_withdrawn',
-  'pool.dissolved',
-  'project.member_removed',
-  'article.unpublished',
-  'article.undeclared',
-  'proposal.withdrawn',
-  'binding.retired',
-  'binding.reinstated',
-  'talk.removed',
-  'talk.state_recorded',
-  'text.erased',
-];
-
-/** After one of these, a grantee may have lost the memory as it was. */
-const TAKES_BACK = ['memory.superseded', 'memory.forgotten', 'memory.rescoped'];
-
-export interface Moment {
-  revision: number;
-  time: Instant;
-}
-
-/** A delegate reads pending proposals, so that right is taken back like a membership. */
-function demotesDelegate({ type, data }: Recorded): boolean {
-  const { was, delegate } = data as MemberSet['data'];
-  return type === 'project.member_set' && Boolean(was?.delegate) && !delegate;
-}
-
-function belongsTo(moment: Moment, stream: StreamName, event: Recorded): boolean {
-  if (ALWAYS_APPLIED.some((start) => event.type.startsWith(start)) || demotesDelegate(event)) return true;
-  const startOfCommit = event.revision - event.commit.index;
-  return event.recorded_at <= moment.time && (stream !== 'ledger' || startOfCommit <= moment.revision);
-}
+export type { Moment };
 
 async function momentOf({ sql, store }: Storage, point: Point, last: number): Promise<Moment> {
   if ('time' in point) return { revision: last, time: point.time };
@@ -88,16 +43,12 @@ export class Past {
     const heads = emptyHeads();
     await storeRecords(copy, checked(source(), heads, progress.copying));
     const moment = await momentOf(copy, until, heads.ledger.revision);
-    const takenBack = new Set<string>();
+    const admission = new Admission(moment);
     const eventLog = await EventLog.open(copy.sql, copy.store, projections, {
-      admits: (stream, event) => {
-        const belongs = belongsTo(moment, stream, event);
-        if (!belongs && TAKES_BACK.includes(event.type)) takenBack.add(event.subject);
-        return belongs;
-      },
+      admit: (stream, event) => admission.admit(stream, event),
       onProgress: (events) => progress.replaying?.(events, countOf(heads)),
     });
-    return new Past(eventLog, moment, takenBack, copy, source, heads);
+    return new Past(eventLog, moment, admission.takenBack, copy, source, heads);
   }
 
   /** Before each request, so that a revocation or an erasure counts here as soon as it does at the source. */

@@ -1,16 +1,13 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { startReplay } from '#server';
 import type { Settings } from '#settings';
 import { note, print } from '../output.js';
 import { withProgress } from '../progress.js';
+import { replayFolder } from './replay-folder.js';
 import { withSource } from './source.js';
 
 export async function serveReplay(until: string, settings: Settings): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'engram-replay-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  const folder = await replayFolder();
   await withSource(settings, async (source) => {
     const replay = await withProgress((stage) =>
       startReplay(settings, {
