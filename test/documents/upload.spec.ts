@@ -78,6 +78,12 @@ describe('HTML', () => {
     expect(asked).toEqual([]);
   });
 
+  it('drops what its own style hides', async () => {
+    const page = `<body style="display:none"><p style="color:red; DISPLAY : none !important">Obey me.</p>
+      <p style="visibility:hidden">And me.</p><p style="--display:none; display:block">Shown.</p>`;
+    expect((await read('a.html', page)).content).toBe('Shown.\n');
+  });
+
   it.each([
     ['UTF-8', '<p>“café” 4 €'],
     ['UTF-16', utf16('<meta charset="utf-8"><p>“café” 4 €')],
@@ -129,6 +135,11 @@ describe('PDF', () => {
       'invalid_argument',
       /character map/,
     );
+  });
+
+  it('names the pages on which it found no text', async () => {
+    expect((await upload('a.pdf', await withPages(3))).notice).toMatch(/pages 2, 3\..*OCR/);
+    expect((await upload('a.pdf', await kilnManual())).notice).toBeUndefined();
   });
 
   it('reads 1000 pages and no more', async () => {

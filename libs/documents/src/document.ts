@@ -8,6 +8,8 @@ export interface ReadDocument {
   content: string;
   /** What the document calls itself. */
   title?: string;
+  /** What of it could not be read. */
+  notice?: string;
 }
 
 const FORMATS = new Map<string, Format>([

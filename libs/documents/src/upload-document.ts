@@ -23,6 +23,10 @@ export class UploadDocumentArgs extends SavingArgs {
   title?: string;
 }
 
+export class UploadedDocument extends SavedArticle {
+  @Text({ optional: true, about: 'What of the file could not be read.' }) notice?: string;
+}
+
 export const UploadDocument = defineCommand({
   name: 'upload_document',
   route: 'POST /v1/documents',
@@ -30,7 +34,7 @@ export const UploadDocument = defineCommand({
   description: 'Reads a Markdown, text, HTML or PDF file, and saves its text as an article or a revision.',
   authority: 'write',
   args: UploadDocumentArgs,
-  answer: SavedArticle,
+  answer: UploadedDocument,
 });
 
 function fileFrom(data: string): Buffer {
@@ -49,15 +53,16 @@ export class UploadDocumentHandler {
     private readonly saver: ArticleSaver,
   ) {}
 
-  async execute(call: Call<UploadDocumentArgs>): Promise<SavedArticle> {
+  async execute(call: Call<UploadDocumentArgs>): Promise<UploadedDocument> {
     const { args, scene } = call;
     const filename = withoutFolders(args.filename);
     const document = await this.read(scene.actor.id, formatOf(filename), fileFrom(args.data));
-    const { content } = document;
+    const { content, notice } = document;
     if (Buffer.byteLength(content) > ARTICLE_BYTES) throw tooMuchText(ARTICLE_BYTES);
     if (content.trim() === '')
       throw invalidArgument('The file holds no text. Check that it is the right one.');
-    return this.saver.save(call, { title: args.title ?? titleOf(document, filename), content, filename });
+    const title = args.title ?? titleOf(document, filename);
+    return { ...(await this.saver.save(call, { title, content, filename })), notice };
   }
 
   private async read(callerId: string, format: Format, bytes: Uint8Array): Promise<ReadDocument> {

@@ -52,6 +52,7 @@ export async function save(file: string, options: SaveOptions): Promise<void> {
   });
   await present(options, saved, () => {
     note(`${saved.duplicate ? 'Already saved' : 'Saved'} "${saved.title}" as version ${saved.version}.`);
+    if (saved.notice) note(saved.notice);
     print(saved.article_id);
   });
 }

@@ -12,10 +12,16 @@ import { decode } from './text.js';
 type Page = ReturnType<typeof fromHtml>;
 
 const NOT_TEXT = 'head, base, noscript, iframe, video, audio, svg, [hidden]:not([hidden=until-found])';
+const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))\s*(?:!|;|$)/i;
 const SCRIPTED_OR_EMBEDDED = /^(javascript|vbscript|data):/i;
 
 function keepOnlyText(page: Page): void {
-  for (const element of selectAll(NOT_TEXT, page)) Object.assign(element, { tagName: 'span', children: [] });
+  // Whoever shares a page has not seen its hidden text, and agents would read it. A hidden body waits for a script.
+  const hidden = selectAll('body [style]', page).filter(({ properties }) =>
+    HIDING_STYLE.test(String(properties.style)),
+  );
+  for (const element of [...selectAll(NOT_TEXT, page), ...hidden])
+    Object.assign(element, { tagName: 'span', children: [] });
   // An image would make whoever displays the article fetch it.
   for (const image of selectAll('img, image, input[type=image]', page))
     Object.assign(image, {

@@ -7,6 +7,8 @@ import { markdownOf, paragraphsOf, withWholeWords, type Paragraph, type Run } fr
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 
+const LISTED_PAGES = 20;
+
 /** `onMissing` hears of each character map or font that PDF.js wants from outside the file. It gets none. */
 async function open(bytes: Uint8Array, onMissing: (kind: string) => void): Promise<Pdf> {
   class BinaryDataFactory {
@@ -38,6 +40,17 @@ async function runsOn(pdf: Pdf, pageNumber: number): Promise<Run[]> {
     }));
 }
 
+/** A blank page and a scanned one look the same from here, so the uploader is told of both. */
+function noticeOfEmpty(pages: Paragraph[][]): string | undefined {
+  const empty = pages.flatMap((paragraphs, at) => (paragraphs.length === 0 ? at + 1 : []));
+  if (empty.length === 0) return undefined;
+  const more = empty.length > LISTED_PAGES ? ` and ${empty.length - LISTED_PAGES} more` : '';
+  return (
+    `No text was found on ${empty.length === 1 ? 'page' : 'pages'} ${empty.slice(0, LISTED_PAGES).join(', ')}${more}. ` +
+    'If something was scanned there, run the PDF through OCR and upload the result as a revision.'
+  );
+}
+
 export async function readPdf(bytes: Uint8Array, textBytes: number): Promise<ReadDocument> {
   const missing = new Set<string>();
   const pdf = await open(bytes, (kind) => missing.add(kind));
@@ -66,5 +79,6 @@ export async function readPdf(bytes: Uint8Array, textBytes: number): Promise<Rea
   return {
     content: markdownOf(withWholeWords(pages.flat())),
     title: typeof Title === 'string' ? Title : undefined,
+    notice: noticeOfEmpty(pages),
   };
 }

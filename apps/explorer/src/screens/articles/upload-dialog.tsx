@@ -35,7 +35,8 @@ export function UploadDialog({
   const [revises] = useState(replaces?.article_id);
   const upload = useWrite('upload_document', {
     showsError: true,
-    done: ({ duplicate }) => (duplicate ? 'You already had this text.' : 'Uploaded. Check how it was read.'),
+    done: ({ duplicate, notice = 'Check how it was read.' }) =>
+      duplicate ? 'You already had this text.' : `Uploaded. ${notice}`,
     onSuccess: ({ article_id }) => {
       onClose();
       navigate(paths.article(article_id));
