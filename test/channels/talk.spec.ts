@@ -21,6 +21,13 @@ it('attributes by the time of signing, flags late arrivals, and lets an unproven
     [null, undefined],
   ]);
   expect(await read(old, channel)).toEqual([]);
+  await ingest(say(ann, channel, 'x'), list(relayKey, 39002, channel, [ann]));
+  expect((await read(ann, channel)).map(({ unproven }) => unproven)).toEqual([
+    undefined,
+    true,
+    undefined,
+    undefined,
+  ]);
 });
 
 it("shows talk to its signer, those mentioned and the relay's members, who alone may cite it", async () => {

@@ -23,7 +23,7 @@ let keys = 0;
 function newKey() {
   const secret = Uint8Array.from(createHash('sha256').update(`key ${keys++}`).digest());
   const hex = getPublicKey(secret);
-  const sign = (event) => finalizeEvent({ ...event, created_at: 1_700_000_000 }, secret);
+  const sign = (event) => finalizeEvent({ created_at: 1_700_000_000, ...event }, secret);
   return { hex, npub: npubEncode(hex), nsec: nsecEncode(secret), sign };
 }
 
@@ -55,6 +55,30 @@ it('resolves to nobody before a binding, and to the old holder before a change',
   const { next_cursor: cursor } = await admin.call('list_bindings', { ...named(key), limit: 1 });
   expect(await listed(admin, { cursor })).toEqual([bob.id]);
   expect(await listed(admin, { valid_at: '2021-06-01', known_at: first.recorded_at })).toEqual([ann.id]);
+});
+
+it('gives a key that was only claimed to whoever signs for it, and never a proven or retired one', async () => {
+  const claimOf = (key, { id }, created_at = Math.floor(Date.now() / 1000)) =>
+    key.sign({ kind: 27_077, tags: [['claim', id]], content: '', created_at });
+  const [squatted, proven, retired] = [newKey(), newKey(), newKey()];
+  const since = { valid_from: '2020-01-01' };
+  await bind(bob, squatted, since);
+  const held = await bind(bob, proven, since);
+  await prove(bob, held, proven.sign(await challenge(bob, held)));
+  await retire(bob, await bind(bob, retired, since));
+
+  const take = (key, claim) => outcome(bind(ann, key, { ...since, claim }));
+  expect([await take(proven, claimOf(proven, ann)), await take(retired, claimOf(retired, ann))]).toEqual([
+    'conflict',
+    'conflict',
+  ]);
+  const unfit = [claimOf(proven, ann), claimOf(squatted, bob), claimOf(squatted, ann, 1_700_000_000), {}];
+  for (const claim of unfit) expect(await take(squatted, claim)).toBe('invalid_argument');
+  expect(await holder(squatted)).toBe(bob.id);
+
+  const env = { ENGRAM_URL: shared.server.url, ENGRAM_TOKEN: ann.token, ENGRAM_NOSTR_KEY: squatted.nsec };
+  await box.json(['binding', 'create', '--valid-from', '2020-01-01'], { env });
+  expect([await holder(squatted), await holder(squatted, '2020-06-01')]).toEqual([ann.id, ann.id]);
 });
 
 it('gives a key to one of those who race for it, however they spell it', async () => {

@@ -1,8 +1,9 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { later } from '#kernel';
-import { defineCommand, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
-import { bind, retire } from './decisions.js';
+import { defineCommand, Described, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { bind, bindOverClaims, retire } from './decisions.js';
 import { parseKey, refuseSecretKeys } from './keys.js';
+import { demandClaim, demandSigned } from './proof.js';
 import { bindingsOfKeys, overseenBinding, overseenPrincipal } from './queries.js';
 import { BindingView, bindingView, ExternalId, Issuer } from './views.js';
 
@@ -17,6 +18,16 @@ export class CreateBindingArgs extends WriteArgs {
   @ExternalId() external_id!: string;
   @Text({ optional: true, about: 'An agent below you. Default: yourself.' }) user_id?: string;
   @Time({ optional: true, about: 'Default: now.' }) valid_from?: string;
+
+  @Described(
+    { type: 'object' },
+    {
+      optional: true,
+      about:
+        'An event signed by the key: kind 27077, tags [["claim", user_id]]. It ends unproven bindings of others.',
+    },
+  )
+  claim?: object;
 }
 
 export const CreateBinding = defineCommand({
@@ -35,14 +46,22 @@ export class CreateBindingHandler {
   constructor(private readonly writer: Writer) {}
 
   async execute(call: Call<CreateBindingArgs>): Promise<BindingView> {
-    refuseSecretKeys(call.args);
-    const key = parseKey(call.args);
-    const { result: id } = await this.writer.write(call, async (scene) => {
+    const { claim: raw, ...named } = call.args;
+    refuseSecretKeys(named);
+    const key = parseKey(named);
+    const claim = raw === undefined ? undefined : demandSigned('claim', raw);
+    // The request is fingerprinted for its idempotency key, and unsigned fields may be nested to any depth.
+    const checked = { ...call, args: { ...call.args, claim } };
+    const { result: id } = await this.writer.write(checked, async (scene) => {
       const { user_id = scene.actor.id, valid_from = scene.now } = call.args;
       const holder = await overseenPrincipal(scene, user_id);
       const rivals = await bindingsOfKeys(scene.sql, key.issuer, [key.external_id]);
-      const created = bind(scene.actor, holder, { ...key, valid_from }, rivals);
-      return { events: [created], result: created.subject };
+      const asked = { ...key, valid_from };
+      if (claim) demandClaim(claim, key, holder.id, scene.now);
+      const events = claim
+        ? bindOverClaims(scene.actor, holder, asked, rivals, scene.now)
+        : [bind(scene.actor, holder, asked, rivals)];
+      return { events, result: events[events.length - 1].subject };
     });
     return viewAfterWrite(call.scene, id);
   }

@@ -1,7 +1,8 @@
+import { partition } from 'es-toolkit';
 import { controls, type PrincipalRow } from '#identity';
 import { conflict, forbidden, invalidArgument, later, newId, type Instant } from '#kernel';
 import type { Actor } from '#verbs';
-import { overlap, type Binding } from './binding.js';
+import { overlap, statusOf, type Binding } from './binding.js';
 import type { BindingCreated, BindingEndMoved } from './events.js';
 import type { Key } from './keys.js';
 
@@ -17,7 +18,8 @@ function overlapping(holder: PrincipalRow, rival: Binding): string {
   if (rival.principal_id !== holder.id) {
     return (
       'This key is bound to somebody else for some of that time. Give a valid_from after that binding ends, or have it ' +
-      'retired. If the key was never theirs, an administrator can void it: engram binding retire --void'
+      'retired. If the key was never theirs, an administrator can void it: engram binding retire --void. ' +
+      'If they have not proven it, whoever has its secret key can take it: engram binding create --key-file'
     );
   }
   return rival.valid_to
@@ -38,6 +40,30 @@ export function bind(
   const rival = rivals.find((other) => overlap(asked, other));
   if (rival) throw conflict(overlapping(holder, rival));
   return { type: 'binding.created', subject: newId('binding'), owner: holder.id, data: asked };
+}
+
+/**
+ * Binding needs no proof, so anybody can claim a key first. Whoever shows the secret key ends such claims from where
+ * their own binding starts. One that has already ended stays, since a key is retired when its secret may be known.
+ */
+export function bindOverClaims(
+  actor: Actor,
+  holder: PrincipalRow,
+  asked: Key & { valid_from: Instant },
+  rivals: Binding[],
+  now: Instant,
+): [...BindingEndMoved[], BindingCreated] {
+  const [claims, others] = partition(
+    rivals.filter((rival) => overlap(asked, rival)),
+    (rival) => !rival.proven && rival.principal_id !== holder.id && statusOf(rival, now) !== 'retired',
+  );
+  const ended = claims.map(({ id, principal_id, valid_from, valid_to }): BindingEndMoved => ({
+    type: 'binding.retired',
+    subject: id,
+    owner: principal_id,
+    data: { valid_to: later(valid_from, asked.valid_from), was: { valid_to } },
+  }));
+  return [...ended, bind(actor, holder, asked, others)];
 }
 
 /** An end only ever moves earlier, so that retiring cannot make two intervals overlap. */

@@ -4,9 +4,9 @@ import { conflict, forbidden, invalidArgument, type Instant } from '#kernel';
 import type { Actor } from '#verbs';
 import type { Binding, Challenge } from './binding.js';
 import type { BindingChallenged, BindingProven } from './events.js';
-import { NOSTR } from './keys.js';
+import { NOSTR, refuseSecretKeys, type Key } from './keys.js';
 import type { Held } from './queries.js';
-import type { SignedEvent } from './signed-event.js';
+import { verifiedEvent, type SignedEvent } from './signed-event.js';
 
 /** An ephemeral kind that is not one for logging in, so that a proof opens no relay and no HTTP service. */
 const PROOF_KIND = 27_077;
@@ -24,6 +24,34 @@ export const statementOf = ({ id, principal_id }: Binding, { nonce, expires_at }
   ],
   content: `This key speaks for ${principal_id} in Engram.`,
 });
+
+/** What a key signs to be taken from somebody who only claimed it. It names the new holder, and so is no use to another. */
+const claimOf = (principalId: string): Statement => ({
+  kind: PROOF_KIND,
+  tags: [['claim', principalId]],
+  content: '',
+});
+
+/** `signed` has been verified. No challenge can come first, since there is no binding yet, so it has to be recent. */
+export function demandClaim(signed: SignedEvent, key: Key, principalId: string, now: Instant): void {
+  const isFitting =
+    key.issuer === NOSTR &&
+    signed.pubkey === key.external_id &&
+    isEqual(pick(signed, ['kind', 'tags', 'content']), claimOf(principalId)) &&
+    Math.abs(signed.created_at * 1000 - Date.parse(now)) <= CHALLENGE_LIFE_MS;
+  if (!isFitting)
+    throw invalidArgument(
+      `claim must be ${JSON.stringify(claimOf(principalId))}, signed by this Nostr key within the last ten minutes.`,
+    );
+}
+
+export function demandSigned(argument: string, raw: unknown): SignedEvent {
+  const verdict = verifiedEvent(raw);
+  if ('reason' in verdict)
+    throw invalidArgument(`${argument} is not a signed Nostr event. ${verdict.reason}`);
+  refuseSecretKeys(verdict.event);
+  return verdict.event;
+}
 
 function demandProvable(actor: Actor, { binding, holder }: Held): void {
   if (!controls(actor, holder))

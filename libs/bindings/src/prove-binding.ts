@@ -1,12 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { CommandHandler } from '@nestjs/cqrs';
-import { invalidArgument } from '#kernel';
 import { defineCommand, Described, Text, Time, WriteArgs, Writer, type Call } from '#verbs';
 import { viewAfterWrite } from './change-bindings.js';
 import { refuseSecretKeys } from './keys.js';
-import { challenge, prove, statementOf, type Statement } from './proof.js';
+import { challenge, demandSigned, prove, statementOf, type Statement } from './proof.js';
 import { overseenBinding } from './queries.js';
-import { verifiedEvent } from './signed-event.js';
 import { BindingView } from './views.js';
 
 export class ChallengeBindingArgs extends WriteArgs {
@@ -75,13 +73,11 @@ export class ProveBindingHandler {
   async execute(call: Call<ProveBindingArgs>): Promise<BindingView> {
     const { event: raw, ...named } = call.args;
     refuseSecretKeys(named);
-    const verdict = verifiedEvent(raw);
-    if ('reason' in verdict) throw invalidArgument(`event is not a signed Nostr event. ${verdict.reason}`);
-    refuseSecretKeys(verdict.event);
+    const event = demandSigned('event', raw);
     // The request is fingerprinted for its idempotency key, and unsigned fields may be nested to any depth.
-    const checked = { ...call, args: { ...named, event: verdict.event } };
+    const checked = { ...call, args: { ...named, event } };
     await this.writer.write(checked, async (scene) => ({
-      events: [prove(scene.actor, await overseenBinding(scene, named.binding_id), verdict.event, scene.now)],
+      events: [prove(scene.actor, await overseenBinding(scene, named.binding_id), event, scene.now)],
       result: null,
     }));
     return viewAfterWrite(call.scene, named.binding_id);

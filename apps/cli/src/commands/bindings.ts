@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { AnswerOf, EngramClient } from '#client';
+import { EngramError, type AnswerOf, type EngramClient } from '#client';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { lines, presentList, WHOLE } from '../lists.js';
@@ -60,6 +60,14 @@ async function proveWith(client: EngramClient, binding_id: string, secretKey: Ui
   return client.call('prove_binding', { binding_id, event: signed });
 }
 
+/** Takes the key from anybody who has bound it without proof. */
+async function claimFor(client: EngramClient, userId: string | undefined, keyFile?: string): Promise<object> {
+  const tags = [['claim', userId ?? (await client.call('whoami')).user_id]];
+  const { finalizeEvent } = await import('nostr-tools/pure');
+  const created_at = Math.floor(Date.now() / 1000);
+  return finalizeEvent({ kind: PROOF_KIND, tags, content: '', created_at }, await readSecretKey(keyFile));
+}
+
 async function create(
   id: string | undefined,
   options: KeyOptions & { user?: string; validFrom?: string },
@@ -67,7 +75,15 @@ async function create(
   const external_id = await givenOrLoaded(id, options);
   const { issuer, user: user_id, validFrom: valid_from } = options;
   const client = await connect(options);
-  await show(options, await client.call('create_binding', { issuer, external_id, user_id, valid_from }));
+  const args = { issuer, external_id, user_id, valid_from };
+  const binding = await client.call('create_binding', args).catch(async (error: unknown) => {
+    if (id !== undefined || !(error instanceof EngramError && error.code === 'conflict')) throw error;
+    return client.call('create_binding', {
+      ...args,
+      claim: await claimFor(client, user_id, options.keyFile),
+    });
+  });
+  await show(options, binding);
 }
 
 async function prove(binding_id: string, options: ClientOptions & { keyFile?: string }): Promise<void> {

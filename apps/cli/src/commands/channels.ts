@@ -65,9 +65,15 @@ async function inherit(project_id: string, state: 'on' | 'off', options: Options
 type Message = AnswerOf<'get_channel_event'>;
 
 /** The text is indented, so that it cannot pass for another message's heading. */
-function describe({ id, user_id, pubkey, created_at, content, withheld, late, edited_at }: Message): string {
+function describe(message: Message): string {
+  const { id, user_id, pubkey, created_at, content, withheld, late, unproven, edited_at } = message;
   const heading = [new Date(created_at * 1000).toISOString(), user_id ?? `unbound key ${pubkey}`, id];
-  const marks = [late && '(late)', edited_at && '(edited)', withheld && `(no text: ${withheld})`];
+  const marks = [
+    unproven && '(unproven key)',
+    late && '(late)',
+    edited_at && '(edited)',
+    withheld && `(no text: ${withheld})`,
+  ];
   return lines([...heading, ...marks].filter(Boolean).join(' '), content?.replace(/^/gm, '  '));
 }
 

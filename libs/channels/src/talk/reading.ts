@@ -20,6 +20,7 @@ export class ChannelEvent {
   @Text() pubkey!: string;
   @Described({ type: 'string', nullable: true }, { about: 'Who held the key when it was signed.' })
   user_id!: string | null;
+  @Flag({ optional: true, about: 'That user has only claimed the key.' }) unproven?: boolean;
   @Flag({ optional: true, about: 'It arrived over an hour after that binding ended.' }) late?: boolean;
   @Text({ optional: true, about: 'As last edited.' }) content?: string;
   @Choice(WITHHELD, { optional: true, about: 'Why it has no content.' }) withheld?: Withheld;
@@ -83,6 +84,7 @@ export class Reading {
       return {
         ...{ id, relay, channel_id, kind, pubkey, created_at, recorded_at, reply_to, withheld },
         user_id: holder?.principal_id ?? null,
+        unproven: (holder && !holder.proven) || undefined,
         late: isLate(holder, (edit ?? event).recorded_at) || isLate(holder, recorded_at) || undefined,
         content: withheld ? undefined : contents.get(edit?.id ?? id),
         edited_at: edit?.created_at,
