@@ -72,10 +72,9 @@ describe.each([
   it('is refused if its token was revoked meanwhile', async () => {
     const owner = await server.user();
     const client = await owner.withNewToken();
-    await owner.remember('The vault is in the cellar.');
     const { status, body } = await sendAfter(client, async () => {
       await revoke(owner, client);
-      await owner.remember(LATER);
+      await owner.remember(LATER, { valid_from: '2020-01-01' });
     });
     expect(body).not.toContain(LATER);
     expect(status).toBe(401);
