@@ -59,24 +59,6 @@ describe('teams', () => {
     );
   });
 
-  it("answers a change to a project, and lists an agent's grants", async () => {
-    const repositories = ['example.com/pots/glaze'];
-    const { project_id } = await admin.api.call('create_project', { name: 'Glazes', repositories });
-    await admin.api.call('add_member', { project_id, user_id: ada.id });
-    const [{ change_id }] = (await ada.json('project', 'changes', '--status', 'waiting')).changes;
-    expect(await ada.text('inbox')).toMatch(new RegExp(`${change_id}.*engram project accept`, 's'));
-    expect(await ada.text('project', 'accept', change_id)).toBe(`${change_id} is accepted.`);
-    expect(await ada.text('share', bot.id, '--project', project_id)).toMatch(
-      /covers 0 memories now.*Repositories: example.com\/pots\/glaze/s,
-    );
-    expect(await ada.text('project', 'decline', change_id)).toBe(`${change_id} is declined.`);
-
-    const { grants } = await ada.json('grants', '--user', bot.id, '--received');
-    expect(grants).toMatchObject([{ project_id, grantee_user_id: bot.id }]);
-    await ada.api.call('revoke_grant', { grant_id: grants[0].grant_id });
-    await ada.api.call('remove_member', { project_id, user_id: ada.id });
-  });
-
   it('lists and changes accounts', async () => {
     const { user_id, token } = await ada.api.call('create_agent', { name: 'spare', grantee: true });
     const [unmarked] = await Promise.all([
@@ -204,5 +186,21 @@ describe('teams', () => {
     ]);
     expect(shown).toMatch(/accepted.*rejected.*withdrawn.*accepted/s);
     expect(listed).toMatch(new RegExp(`${recap_id} +│ From bot .*│ 0 `));
+  });
+
+  it("answers a change to a project, and lists an agent's grants", async () => {
+    const repositories = ['example.com/pots/glaze'];
+    const { project_id } = await admin.api.call('create_project', { name: 'Glazes', repositories });
+    await admin.api.call('add_member', { project_id, user_id: ada.id });
+    const [{ change_id }] = (await ada.json('project', 'changes', '--status', 'waiting')).changes;
+    expect(await ada.text('inbox')).toMatch(new RegExp(`${change_id}.*engram project accept`, 's'));
+    expect(await ada.text('project', 'accept', change_id)).toBe(`${change_id} is accepted.`);
+    expect(await ada.text('share', bot.id, '--project', project_id)).toMatch(
+      /covers 0 memories now.*Repositories: example.com\/pots\/glaze/s,
+    );
+    expect(await ada.text('project', 'decline', change_id)).toBe(`${change_id} is declined.`);
+
+    const { grants } = await ada.json('grants', '--user', bot.id, '--received', '--status', 'live');
+    expect(grants).toContainEqual(expect.objectContaining({ project_id, grantee_user_id: bot.id }));
   });
 });

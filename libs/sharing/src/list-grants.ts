@@ -34,7 +34,7 @@ export const ListGrants = defineQuery({
   name: 'list_grants',
   route: 'GET /v1/grants',
   title: 'List grants',
-  description: 'Lists what you have shared, or what is shared with you and what to declare to recall it.',
+  description: 'Lists what you have shared, or what is shared with you and how to recall it.',
   authority: 'read',
   args: ListGrantsArgs,
   answer: GrantList,

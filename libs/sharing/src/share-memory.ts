@@ -8,11 +8,11 @@ import { demandGrant, demandPrincipal, demandSharingOn, selectGrants, type Visib
 import { GrantView, grantView } from './views.js';
 
 export class ShareMemoryArgs extends WriteArgs {
-  @Text({ about: 'A user_id from list_grantees, or an email address.' }) grantee!: string;
+  @Text({ about: 'From list_grantees, or an email address.' }) grantee!: string;
   @Text({ optional: true, about: 'Share this one memory.' }) memory_id?: string;
-  @Text({ optional: true, about: 'Or all that you write in this context, now and later.' })
+  @Text({ optional: true, about: 'Or all yours in this context, now and later.' })
   context_id?: string;
-  @Text({ optional: true, about: 'Or all that you write in this project, now and later.' })
+  @Text({ optional: true, about: 'Or all yours in this project, now and later.' })
   project_id?: string;
   @Text({ optional: true, about: 'Only while they declare this project.' }) bound_project_id?: string;
   @Text({ optional: true, about: 'Only while they declare this context.' }) bound_context_id?: string;
@@ -34,8 +34,8 @@ export const ShareMemory = defineCommand({
   route: 'POST /v1/grants',
   title: 'Share memories',
   description:
-    'Lets one named peer read one memory of yours, or those of a context or project, until you revoke it. ' +
-    'Rings still apply, task notes never cross, and sensitive ones only singly. Tell the peer to declare what recall_with says.',
+    'Lets one peer read one memory of yours, or those of a context or project. ' +
+    'Task notes never cross, and sensitive ones only singly. Tell the peer to declare recall_with.',
   authority: 'share',
   args: ShareMemoryArgs,
   answer: Shared,

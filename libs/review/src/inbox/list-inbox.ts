@@ -23,7 +23,7 @@ export class ListInboxArgs extends PageArgs {
 
   @Whole({
     optional: true,
-    about: `If it is empty, wait this long for an item, up to ${MAX_WAIT_SECONDS}, in place of polling.`,
+    about: `If it is empty, wait this long for an item, up to ${MAX_WAIT_SECONDS}.`,
   })
   wait_seconds?: number;
 }
@@ -36,8 +36,7 @@ export const ListInbox = defineQuery({
   name: 'list_inbox',
   route: 'GET /v1/inbox',
   title: 'List what waits for me',
-  description:
-    'Lists all that waits for your decision, oldest first, each with the tools that act on it. Looking changes nothing.',
+  description: 'Lists what waits for your decision, oldest first, with the verbs that act on it.',
   authority: 'read',
   args: ListInboxArgs,
   answer: Inbox,
