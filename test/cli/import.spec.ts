@@ -200,6 +200,38 @@ it('restores an export with its versions, statuses, rings, projects and validity
   expect(await imported(bob, path)).toMatchObject({ added: 0, known: 4 });
 });
 
+it('brings restored memories level with a later export, unless they have been changed here', async () => {
+  const [ann, copy] = [await shared.server.user(), await shared.server.user()];
+  const restore = async (memories) =>
+    (await copy.call('import_memories', { memories })).results.map(({ outcome }) => outcome);
+  const ids = [];
+  for (const content of ['Kiln: cone 6.', 'Clay: red.', 'Glaze: matt.', 'Wheel: kick.', 'Shelf: oak.'])
+    ids.push((await ann.remember(content)).memory_id);
+  const earlier = await exportOf(ann);
+  await restore(earlier);
+  const [, , glaze, wheel] = await memoriesOf(copy);
+  await copy.call('revise_memory', { memory_id: glaze.memory_id, content: 'Glaze: mine.' });
+  await copy.call('rescope_memory', {
+    memory_id: wheel.memory_id,
+    owner_scope: 'context',
+    context_id: 'own',
+  });
+  await ann.call('revise_memory', { memory_id: ids[0], content: 'Kiln: cone 10.' });
+  await ann.call('forget_memory', { memory_id: ids[1] });
+  await ann.call('revise_memory', { memory_id: ids[2], content: 'Glaze: gloss.' });
+  await ann.call('revise_memory', { memory_id: ids[3], content: 'Wheel: electric.' });
+
+  const later = await exportOf(ann);
+  expect(await restore([...later, later[0]])).toEqual(['added', 'added', 'known', 'known', 'known', 'known']);
+  expect(await restore([...earlier, ...later])).toEqual(Array(10).fill('known'));
+  expect((await copy.list()).sort()).toEqual([
+    'Glaze: mine.',
+    'Kiln: cone 10.',
+    'Shelf: oak.',
+    'Wheel: kick.',
+  ]);
+});
+
 it('exports in pages, within the pins, as a recorded read', async () => {
   const [ann, bob] = [await shared.server.user(), await shared.server.user()];
   const [inside, outside] = [await ann.project('Inside'), await ann.project('Outside')];

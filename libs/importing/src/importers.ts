@@ -1,6 +1,16 @@
+import { groupBy } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
-import { isOwn, isSensitive, loadFacts, type Ring, type SituatedWriteArgs, type Situations } from '#memory';
+import {
+  isOwn,
+  isSensitive,
+  lineagesOf,
+  loadFacts,
+  type Ring,
+  type SituatedWriteArgs,
+  type Situations,
+} from '#memory';
 import type { Call } from '#verbs';
+import { catchUp, goesOnFrom } from './catch-up.js';
 import { addFact } from './facts.js';
 import { Holdings } from './holdings.js';
 import type { Importer } from './intake.js';
@@ -47,10 +57,17 @@ export const exportImporter = (situations: Situations): Importer<ExportedMemory>
       scene,
       all.map(({ content }) => content),
     );
+    const lineages = groupBy(await lineagesOf(scene.sql, [...ownIds]), ({ lineage_id = '' }) => lineage_id);
     const projectMap = new ProjectMap(situations, scene);
 
     async function eventsFor({ versions, projects = [] }: ExportedMemory): Promise<NewEvent[]> {
-      if (versions.flatMap(idsOf).some((id) => ownIds.has(id))) return [];
+      const firstId = restoredId('mem_', ownerId, versions[0].memory_id);
+      const restored = lineages[firstId] ?? [];
+      const isLater =
+        restored.length > 0 &&
+        restored.every((memory) => isOwn(scene.actor, memory)) &&
+        goesOnFrom(restored, versions);
+      if (!isLater && versions.flatMap(idsOf).some((id) => ownIds.has(id))) return [];
       demandPossible(versions);
       const anchored: ExportedVersion[] = [];
       for (const { project_id, ...version } of versions) {
@@ -60,10 +77,16 @@ export const exportImporter = (situations: Situations): Importer<ExportedMemory>
           project_id: project_id && (await projectMap.idOf(project ?? { project_id })),
         });
       }
-      const events = restore(ownerId, anchored, holdings, scene.now);
+      const events = isLater
+        ? catchUp(restored, anchored, holdings, scene.now)
+        : restore(ownerId, anchored, holdings, scene.now);
+      const newIds = events
+        .map(({ subject }) => subject)
+        .filter((id) => !restored.some((memory) => memory.id === id));
       // It was restored before, and has since left this token's pins.
-      if (events.some(({ subject }) => takenIds.has(subject))) return [];
-      for (const { subject } of events) ownIds.add(subject);
+      if (newIds.some((id) => takenIds.has(id) || ownIds.has(id))) return [];
+      for (const id of newIds) ownIds.add(id);
+      lineages[firstId] = [];
       return events;
     }
     return { eventsFor, newProjects: projectMap.created };
