@@ -3,7 +3,7 @@ import { SaveArticle, type SavedArticle } from '#articles';
 import { AddTurns, type TurnsAdded } from '#conversations';
 import { Refusal } from '#kernel';
 import type { Memory } from '#memory';
-import { Actors, Dispatcher, holds, type Call, type Verb } from '#verbs';
+import { Dispatcher, holds, type Call, type Verb } from '#verbs';
 import { callerOf, lastMessage } from './caller.js';
 import { articleIn, type Plan } from './plan.js';
 import type { ChatArgs, ChatEvent } from './verbs.js';
@@ -18,10 +18,7 @@ function noticeOf(error: unknown, outcome: string): { notice: string } {
 /** All that is written after a whole reply. It writes through the ordinary verbs, as the caller. */
 @Injectable()
 export class Keeper {
-  constructor(
-    private readonly dispatcher: Dispatcher,
-    private readonly actors: Actors,
-  ) {}
+  constructor(private readonly dispatcher: Dispatcher) {}
 
   async save(
     call: Call<ChatArgs>,
@@ -62,7 +59,7 @@ export class Keeper {
 
   private async write<Answer>(call: Call<ChatArgs>, verb: Verb, args: object): Promise<Answer> {
     const { context_id, active_project_id, repository } = call.args;
-    const caller = callerOf(call, await this.actors.authenticate(call.secret));
+    const caller = callerOf(call, await call.renew());
     const situated = { ...args, context_id, active_project_id, repository };
     return (await this.dispatcher.dispatch(verb, caller, situated)) as Answer;
   }

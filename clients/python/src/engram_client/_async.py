@@ -72,9 +72,9 @@ class AsyncEngram:
     async def forget_memory(self, memory_id: str, **options: Unpack[types.ForgetOptions]) -> types.Memory:
         return cast(types.Memory, await self.call("forget_memory", memory_id=memory_id, **options))
 
-    async def share_memory(self, grantee: str, **options: Unpack[types.ShareOptions]) -> types.Grant:
+    async def share_memory(self, grantee: str, **options: Unpack[types.ShareOptions]) -> types.Shared:
         """Lets `grantee`, an id or an email address, read one memory, context or project."""
-        return cast(types.Grant, await self.call("share_memory", grantee=grantee, **options))
+        return cast(types.Shared, await self.call("share_memory", grantee=grantee, **options))
 
     async def revoke_grant(self, grant_id: str, **options: Unpack[types.WriteOptions]) -> types.Grant:
         return cast(types.Grant, await self.call("revoke_grant", grant_id=grant_id, **options))

@@ -71,9 +71,9 @@ class Engram:
     def forget_memory(self, memory_id: str, **options: Unpack[types.ForgetOptions]) -> types.Memory:
         return cast(types.Memory, self.call("forget_memory", memory_id=memory_id, **options))
 
-    def share_memory(self, grantee: str, **options: Unpack[types.ShareOptions]) -> types.Grant:
+    def share_memory(self, grantee: str, **options: Unpack[types.ShareOptions]) -> types.Shared:
         """Lets `grantee`, an id or an email address, read one memory, context or project."""
-        return cast(types.Grant, self.call("share_memory", grantee=grantee, **options))
+        return cast(types.Shared, self.call("share_memory", grantee=grantee, **options))
 
     def revoke_grant(self, grant_id: str, **options: Unpack[types.WriteOptions]) -> types.Grant:
         return cast(types.Grant, self.call("revoke_grant", grant_id=grant_id, **options))

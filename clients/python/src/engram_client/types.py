@@ -185,3 +185,9 @@ class Grant(TypedDict):
     project_id: NotRequired[str]
     recall_with: NotRequired[RecallWith]
     expires_at: NotRequired[str]
+
+
+class Shared(Grant):
+    memory_count: NotRequired[int]
+    repositories: NotRequired[list[str]]
+    unaccepted_repositories: NotRequired[list[str]]
