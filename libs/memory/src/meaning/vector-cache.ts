@@ -14,6 +14,11 @@ export const embeddedUpTo = (owner: string, modelCondition: string): string =>
 const waiting = (owner: string, modelCondition: string): string =>
   `FROM memories WHERE owner_id = ${owner} AND revision > ${embeddedUpTo(owner, modelCondition)} AND content IS NOT NULL`;
 
+/** What `dropUnredactedVectors` has left without a vector behind the highest revision. */
+const gaps = (modelCondition: string): string =>
+  `FROM memories m WHERE sensitive AND revision < ${embeddedUpTo('m.owner_id', modelCondition)} AND NOT EXISTS (
+     SELECT 1 FROM vectors WHERE (owner_id, revision) = (m.owner_id, m.revision) AND ${modelCondition})`;
+
 export interface Unembedded {
   owner_id: string;
   revision: number;
@@ -40,17 +45,8 @@ export function nextToEmbed(sql: Sql, ownerId: string, model: string, limit: num
   ]);
 }
 
-/** The gaps that `dropUnredactedVectors` has left behind the highest revision. */
-export function nextToEmbedAgain(sql: Sql, model: string, limit: number): Promise<Unembedded[]> {
-  return queryRecords(
-    sql,
-    `SELECT ${UNEMBEDDED} FROM memories m
-     WHERE sensitive AND revision < ${embeddedUpTo('m.owner_id', 'model = $1')}
-       AND NOT EXISTS (SELECT 1 FROM vectors WHERE (owner_id, model, revision) = (m.owner_id, $1, m.revision))
-     LIMIT $2`,
-    [model, limit],
-  );
-}
+export const nextToEmbedAgain = (sql: Sql, model: string, limit: number): Promise<Unembedded[]> =>
+  queryRecords(sql, `SELECT ${UNEMBEDDED} ${gaps('model = $1')} LIMIT $2`, [model, limit]);
 
 /** While no model has loaded, its name is unknown, and a vector of any model counts. */
 export async function countWaiting(
@@ -58,8 +54,10 @@ export async function countWaiting(
   { id, token }: Actor,
   model: string | undefined,
 ): Promise<number> {
+  const ofModel = '(model = $2 OR $2::text IS NULL)';
   const [{ count }] = await sql.query<{ count: number }[]>(
-    `SELECT count(*) ${waiting('$1', '(model = $2 OR $2::text IS NULL)')} AND ${withinPins('$3')}`,
+    `SELECT (SELECT count(*) ${waiting('$1', ofModel)} AND ${withinPins('$3')})
+       + (SELECT count(*) ${gaps(ofModel)} AND owner_id = $1 AND ${withinPins('$3')}) AS count`,
     [id, model ?? null, token.projectIds ?? null],
   );
   return count;
