@@ -16,7 +16,7 @@ describe('a quarantine', () => {
       (await read(cy, brief)).content,
       await ann.recall('refresh', best(project_id)),
       (await inbox(ann)).length,
-      (await bob.recall('Zorblat', { include_articles: true, ...best() })).length,
+      (await bob.call('search_articles')).articles.filter(({ draft }) => draft).length,
     ];
     const poisoned = [contract('for ever'), ['Refresh tokens last for ever.'], 1, 1];
     expect(await state()).toEqual(poisoned);

@@ -1,5 +1,6 @@
 import type { Instant } from '#kernel';
 import type { ArticleText, DeclarationTerms } from './events.js';
+import type { DraftOffer } from './proposals/drafts.js';
 
 export const ARTICLE_BYTES = 2 * 1024 * 1024;
 
@@ -21,6 +22,9 @@ export interface Lineage {
   published_from?: number;
   erased: boolean;
   declarations: Declaration[];
+  /** It was proposed to a project, and no project declares it. Recall would pass it off as the project's word. */
+  draft: boolean;
+  offer?: DraftOffer;
 }
 
 export interface Revision extends Pick<ArticleText, 'title' | 'filename'> {

@@ -22,6 +22,8 @@ export type ArticleSaved = NewEvent<
     /** On the first revision: the project in which it was written. */
     project_id?: string;
     proposal_id?: string;
+    /** From an import, which restores no proposal: whether the article is a draft from this revision on. */
+    draft?: boolean;
   },
   ArticleText
 >;

@@ -2,6 +2,7 @@ export { isOwn as isOwnArticle } from './access.js';
 export type { Lineage, Revision } from './article.js';
 export { IMPRINTER } from './imprinting/imprinter.js';
 export { analysedPassagesOf } from './passages/analysis.js';
+export { leavesDraft } from './proposals/drafts.js';
 export { selectProposals } from './proposals/queries.js';
 export { Proposal, proposalView } from './proposals/views.js';
 export { contentOf, lineOf, selectLineages } from './queries.js';

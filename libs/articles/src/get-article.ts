@@ -53,6 +53,8 @@ export class GetArticleHandler {
     return {
       ...revisionView(revision),
       owner_user_id: proposal.proposer_id,
+      draft: true,
+      proposal: { proposal_id: proposal.id, project_id: proposal.project_id, status: proposal.status },
       can_revise: false,
       via: 'shared',
       content: await this.presenter.content(call, revision.id),

@@ -49,7 +49,7 @@ export { readable as readableArticles, selectRevisions } from './queries.js';
 export { SavedArticle } from './saver.js';
 export { SavingArgs } from './saving-args.js';
 export type { Article } from './views.js';
-export { ArticleSaver, GetArticle, SaveArticle };
+export { ArticleSaver, GetArticle, Imprinter, SaveArticle };
 
 export const articlesFeature = {
   verbs: [

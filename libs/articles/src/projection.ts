@@ -10,12 +10,14 @@ const TABLES = `
     project_id text,
     head_id text,
     imprinted_id text,
+    imported_draft boolean NOT NULL,
     published_from integer,
     erased boolean NOT NULL
   );
   CREATE INDEX ON articles (owner_id);
   CREATE INDEX ON articles (id) WHERE published_from IS NOT NULL;
   CREATE INDEX ON articles (id) WHERE head_id IS DISTINCT FROM imprinted_id;
+  CREATE INDEX ON articles (id) WHERE imported_draft;
   CREATE TABLE article_revisions (
     id text PRIMARY KEY,
     lineage_id text NOT NULL,
@@ -55,16 +57,21 @@ const TABLES = `
   );
   CREATE INDEX ON declarations (lineage_id)`;
 
+const setColumn = (sql: Sql, id: string, column: string, value: unknown): Promise<unknown> =>
+  sql.query(`UPDATE articles SET ${column} = $2 WHERE id = $1 AND NOT erased`, [id, value ?? null]);
+
 /** Every revision keeps its passages, so a recall that races a revision still finds the ones that it was told of. */
 async function addRevision(sql: Sql, event: Recorded<ArticleSaved>): Promise<void> {
   const { subject, owner, revision, credential, recorded_at, data, text } = event;
   const id = data.article_id;
+  const lineage = { id: subject, owner_id: owner, project_id: data.project_id, erased: !text };
   await insertRows(
     sql,
     'articles',
-    [{ id: subject, owner_id: owner, project_id: data.project_id, head_id: text && id, erased: !text }],
+    [{ ...lineage, head_id: text && id, imported_draft: false }],
     'ON CONFLICT (id) DO UPDATE SET head_id = excluded.head_id',
   );
+  if (data.draft !== undefined) await setColumn(sql, subject, 'imported_draft', data.draft);
   const content_hash = text && contentHash(text.content);
   await insertRows(sql, 'article_revisions', [
     { id, lineage_id: subject, revision, credential, recorded_at, ...data, ...text, content_hash },
@@ -81,7 +88,8 @@ async function dropText(sql: Sql, events: Recorded<TextErased>[]): Promise<void>
   const ids = events.map(({ subject }) => subject).filter((id) => id.startsWith('art_'));
   if (ids.length === 0) return;
   for (const statement of [
-    'UPDATE articles SET erased = true, head_id = NULL, imprinted_id = NULL, published_from = NULL WHERE id = ANY($1)',
+    `UPDATE articles SET erased = true, head_id = NULL, imprinted_id = NULL, imported_draft = false,
+       published_from = NULL WHERE id = ANY($1)`,
     'UPDATE article_revisions SET title = NULL, content = NULL, filename = NULL, content_hash = NULL WHERE lineage_id = ANY($1)',
     'DELETE FROM passages WHERE article_id IN (SELECT id FROM article_revisions WHERE lineage_id = ANY($1))',
     'DELETE FROM passage_vectors WHERE lineage_id = ANY($1)',
@@ -89,9 +97,6 @@ async function dropText(sql: Sql, events: Recorded<TextErased>[]): Promise<void>
   ])
     await sql.query(statement, [ids]);
 }
-
-const setColumn = (sql: Sql, id: string, column: string, value: unknown): Promise<unknown> =>
-  sql.query(`UPDATE articles SET ${column} = $2 WHERE id = $1 AND NOT erased`, [id, value ?? null]);
 
 export const articlesProjection: Projection<ArticleEvent | TextErased> = {
   name: 'articles',

@@ -4,6 +4,7 @@ import { seatsOf } from '#projects';
 import type { Scene } from '#verbs';
 import { accessTo, type Access, type Reader } from './access.js';
 import { lineTo, type Lineage, type Revision } from './article.js';
+import { IS_DRAFT, LATEST_OFFER } from './proposals/drafts.js';
 
 /** An article that a reader has been found to see. */
 export interface Opened {
@@ -11,6 +12,10 @@ export interface Opened {
   access: Access;
   reader: Reader;
 }
+
+/** To those who read it because it is published, its proposal does not exist, and so it is no draft. */
+export const isOwnDraft = ({ lineage, reader }: Opened): boolean =>
+  lineage.draft && lineage.owner_id === reader.actor.id;
 
 const OUTRANKED = `EXISTS (
   SELECT 1 FROM declarations later JOIN articles other ON other.id = later.lineage_id
@@ -21,6 +26,7 @@ export const selectLineages = (sql: Sql, where: string, parameters: unknown[]): 
   queryRecords(
     sql,
     `SELECT a.id, a.owner_id, a.project_id, a.head_id, head.version AS head_version, a.published_from, a.erased,
+       ${IS_DRAFT} AS draft, ${LATEST_OFFER} AS offer,
        coalesce((SELECT json_agg(json_build_object(
            'project_id', project_id, 'article_id', article_id, 'version', version, 'declared_as', role,
            'role', CASE WHEN ${OUTRANKED} THEN 'reference' ELSE role END) ORDER BY revision)

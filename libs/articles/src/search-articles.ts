@@ -1,10 +1,10 @@
 import { QueryHandler } from '@nestjs/cqrs';
-import { uniqBy } from 'es-toolkit';
+import { sortBy, uniqBy } from 'es-toolkit';
 import { PassageSearch, QUERY_BYTES } from '#memory';
 import { demandJoined } from '#projects';
 import { defineQuery, Described, isId, ObjectList, Page, PageArgs, Pager, Text, type Call } from '#verbs';
 import { ArticlePresenter } from './presenter.js';
-import { readable, type Opened } from './queries.js';
+import { isOwnDraft, readable, type Opened } from './queries.js';
 import { ArticleSummary } from './views.js';
 
 export class SearchArticlesArgs extends PageArgs {
@@ -69,10 +69,12 @@ export class SearchArticlesHandler {
   private async matching({ scene }: Call, query: string, articles: Opened[]): Promise<Found[]> {
     const byHead = new Map(articles.map((opened) => [opened.lineage.head_id as string, opened]));
     const hits = await this.search.among(scene, query, new Set(byHead.keys()));
-    return uniqBy(hits, ({ passage }) => passage.article_id).map(({ passage, score }) => ({
+    const found = uniqBy(hits, ({ passage }) => passage.article_id).map(({ passage, score }) => ({
       opened: byHead.get(passage.article_id) as Opened,
       excerpt: passage.content,
       score,
     }));
+    // A draft often matches as well as the article that it would replace, and a caller takes the first.
+    return sortBy(found, [({ opened }) => Number(isOwnDraft(opened))]);
   }
 }

@@ -1,9 +1,11 @@
 import { WrittenBy, writtenBy } from '#memory';
-import { Choice, Flag, Nested, ObjectList, Text, Time, Whole } from '#verbs';
+import { Choice, Flag, Nested, ObjectList, Text, Time, Whole, reaches } from '#verbs';
 import { isOwn, obstacleToRevising } from './access.js';
 import type { Revision } from './article.js';
 import { ROLES, type Role } from './events.js';
-import type { Opened } from './queries.js';
+import type { DraftOffer } from './proposals/drafts.js';
+import { PROPOSAL_STATUSES, type ProposalStatus } from './proposals/proposal.js';
+import { isOwnDraft, type Opened } from './queries.js';
 
 export class ArticleRevision {
   @Text({ about: 'This revision. Any id of an article opens its newest.' }) article_id!: string;
@@ -24,11 +26,23 @@ export class DeclaredIn {
   article_id!: string;
 }
 
+export class ProposedIn implements DraftOffer {
+  @Text() proposal_id!: string;
+  @Text() project_id!: string;
+  @Choice(PROPOSAL_STATUSES) status!: ProposalStatus;
+}
+
 export class ArticleSummary extends ArticleRevision {
   @Text() owner_user_id!: string;
   @Text({ optional: true, about: 'Where it was written. For its owner only.' }) project_id?: string;
   @ObjectList(DeclaredIn, { optional: true }) declared_in?: DeclaredIn[];
   @Flag({ optional: true }) published?: boolean;
+  @Flag({
+    optional: true,
+    about: "It was only proposed, and is not the project's word. Recall leaves it out.",
+  })
+  draft?: boolean;
+  @Nested(ProposedIn, { optional: true, about: "A draft's latest proposal." }) proposal?: ProposedIn;
   @Flag({ about: 'Whether this token may revise it.' }) can_revise!: boolean;
   @Choice(['own', 'shared', 'public']) via!: 'own' | 'shared' | 'public';
 }
@@ -53,7 +67,9 @@ export const revisionView = (revision: Revision): ArticleRevision => ({
   written_by: writtenBy(revision),
 });
 
-export function summaryView({ lineage, access, reader }: Opened, revision: Revision): ArticleSummary {
+export function summaryView(opened: Opened, revision: Revision): ArticleSummary {
+  const { lineage, access, reader } = opened;
+  const draft = isOwnDraft(opened) || undefined;
   const declared = access.declarations.map(({ project_id, role, article_id }) => ({
     project_id,
     role,
@@ -65,6 +81,8 @@ export function summaryView({ lineage, access, reader }: Opened, revision: Revis
     project_id: isOwn(reader.actor, lineage) ? lineage.project_id : undefined,
     declared_in: declared.length > 0 ? declared : undefined,
     published: lineage.published_from !== undefined || undefined,
+    draft,
+    proposal: draft && reaches(reader.actor, lineage.offer?.project_id) ? lineage.offer : undefined,
     can_revise: obstacleToRevising(lineage, access, reader) === undefined,
     via: access.via,
   };

@@ -1,5 +1,6 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { IsNull } from 'typeorm';
+import { Imprinter } from '#articles';
 import type { Recorded, Sql } from '#event-log';
 import { overseenToken } from '#identity';
 import { invalidArgument, newId } from '#kernel';
@@ -57,6 +58,7 @@ export class QuarantineTokenHandler {
   constructor(
     private readonly writer: Writer,
     private readonly evidence: Evidence,
+    private readonly imprinter: Imprinter,
     private readonly departures: Departures,
   ) {}
 
@@ -67,6 +69,7 @@ export class QuarantineTokenHandler {
       const { imposed, reversals } = await this.decide(scene, call.args);
       return { events: [imposed, ...eventsOf(reversals, call)], result: imposed.subject };
     });
+    await this.imprinter.catchUp();
     return quarantineView(await demandQuarantine(call.scene, id));
   }
 

@@ -1,6 +1,7 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { range } from 'es-toolkit';
 import { ArrayOverlap, IsNull, MoreThan } from 'typeorm';
+import { Imprinter } from '#articles';
 import { oversees, PrincipalRow } from '#identity';
 import { conflict, forbidden } from '#kernel';
 import { defineCommand, demand, Flag, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
@@ -49,6 +50,7 @@ export class UndoQuarantineHandler {
   constructor(
     private readonly writer: Writer,
     private readonly evidence: Evidence,
+    private readonly imprinter: Imprinter,
   ) {}
 
   async execute(call: Call<UndoQuarantineArgs>): Promise<Quarantine> {
@@ -87,6 +89,7 @@ export class UndoQuarantineHandler {
         result: null,
       };
     });
+    await this.imprinter.catchUp();
     return quarantineView(await demandQuarantine(call.scene, id));
   }
 }

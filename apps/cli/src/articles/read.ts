@@ -24,11 +24,15 @@ const REVISIONS: Column<Revision>[] = [
   { head: 'Id, recorded', cell: ({ article_id, recorded_at }) => lines(article_id, recorded_at) },
 ];
 
-const describe = ({ title, declared_in = [], published, excerpt }: Found): string =>
+const asDraft = ({ proposal }: Pick<Found, 'proposal'>): string =>
+  proposal ? `draft for ${proposal.project_id}: ${proposal.status}` : 'draft';
+
+const describe = ({ title, declared_in = [], published, draft, proposal, excerpt }: Found): string =>
   lines(
     title,
     ...declared_in.map(({ role, project_id }) => `${role} of ${project_id}`),
     published && 'published',
+    draft && asDraft({ proposal }),
     excerpt,
   );
 
@@ -44,6 +48,7 @@ export async function show(article_id: string, options: ShowOptions): Promise<vo
   await present(options, article, async () => {
     if (article.history) return printTable(article.history, REVISIONS, 'No revisions.');
     note(`${article.title}, version ${article.version}: ${article.article_id}`);
+    if (article.draft) note(`It is no project's word (${asDraft(article)}).`);
     if (article.newest_id) note(`The newest revision is ${article.newest_id}.`);
     printDocument(article.content);
   });

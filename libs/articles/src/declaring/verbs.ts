@@ -4,6 +4,7 @@ import { demandJoined, demandLed } from '#projects';
 import { Choice, defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { isOwn } from '../access.js';
 import { ROLES, type Role } from '../events.js';
+import { Imprinter } from '../imprinting/imprinter.js';
 import { ArticlePresenter } from '../presenter.js';
 import { demandArticle, demandRevision } from '../queries.js';
 import { ArticleSummary } from '../views.js';
@@ -35,6 +36,7 @@ export class DeclareArticleHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: ArticlePresenter,
+    private readonly imprinter: Imprinter,
   ) {}
 
   async execute(call: Call<DeclareArticleArgs>): Promise<ArticleSummary> {
@@ -57,6 +59,7 @@ export class DeclareArticleHandler {
         result: null,
       };
     });
+    await this.imprinter.followSoon(article_id);
     return this.presenter.summary(call, article_id);
   }
 }
@@ -78,7 +81,10 @@ export const UndeclareArticle = defineCommand({
 
 @CommandHandler(UndeclareArticle)
 export class UndeclareArticleHandler {
-  constructor(private readonly writer: Writer) {}
+  constructor(
+    private readonly writer: Writer,
+    private readonly imprinter: Imprinter,
+  ) {}
 
   async execute(call: Call<ProjectArticleArgs>): Promise<UndeclaredArticle> {
     const { project_id, article_id } = call.args;
@@ -89,6 +95,7 @@ export class UndeclareArticleHandler {
       else if (!isThere) await demandJoined(scene, project_id);
       return { events: undeclare(lineage, project_id), result: null };
     });
+    await this.imprinter.followSoon(article_id);
     return { project_id, article_id };
   }
 }

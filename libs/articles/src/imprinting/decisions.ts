@@ -1,6 +1,14 @@
 import { newId, type Instant } from '#kernel';
 import { revise } from '#lineage';
-import { forgotten, Twins, type MemoryEvent, type StoredMemory } from '#memory';
+import {
+  beliefChanged,
+  endedBy,
+  forgotten,
+  Twins,
+  type MemoryEvent,
+  type MemoryFacts,
+  type StoredMemory,
+} from '#memory';
 import type { Lineage } from '../article.js';
 import type { Imprint } from '../text/imprints.js';
 
@@ -16,6 +24,8 @@ export interface Imprinting {
   earlier: Imprint[];
   /** The imprints that are current. One that its owner has revised is theirs, and is not among them. */
   following: StoredMemory[];
+  /** Those that were withheld while the article was a draft. They are made anew, since its home may have changed. */
+  withheld: StoredMemory[];
   /** The wanted texts that the owner already holds by other means. */
   heldElsewhere: Set<string>;
 }
@@ -31,16 +41,25 @@ export function homeOf({ project_id, declarations }: Lineage): string | undefine
   return declaredIn.find((id) => id === project_id) ?? declaredIn.at(0) ?? project_id;
 }
 
+/**
+ * A draft's imprints hold at no time, so no recall finds them, whatever its clock. They stay current, which tells
+ * them from those that their owner forgot.
+ */
+export const withhold = (following: StoredMemory[]): MemoryEvent[] =>
+  following.map((memory) => beliefChanged('memory.shortened', memory, endedBy(memory, memory.valid_from)));
+
+export const isWithheld = ({ valid_from, valid_to }: MemoryFacts): boolean => valid_to === valid_from;
+
 /** An imprint that its owner has forgotten, revised or erased comes back only once its text changes. */
 export function followRevision(imprinting: Imprinting, now: Instant): MemoryEvent[] {
-  const { lineage, home, earlier, following, heldElsewhere } = imprinting;
+  const { lineage, home, earlier, following, withheld, heldElsewhere } = imprinting;
   const wanted = imprinting.wanted.filter(({ content }) => !heldElsewhere.has(content));
   const outdated = new Set(following.filter((memory) => !wanted.some((each) => says(each)(memory))));
   const missing = wanted.filter((each) => !following.some(says(each)));
 
   const additions = missing.flatMap((imprint): MemoryEvent[] => {
     const hasItsText = ({ content }: Partial<Imprint>): boolean => content === imprint.content;
-    if (earlier.some(hasItsText) && !following.some(hasItsText)) return [];
+    if (earlier.some(hasItsText) && ![...following, ...withheld].some(hasItsText)) return [];
     const predecessor =
       [...outdated].find(hasItsText) ?? [...outdated].find(({ title }) => title === imprint.title);
     if (predecessor) {
@@ -60,5 +79,5 @@ export function followRevision(imprinting: Imprinting, now: Instant): MemoryEven
     };
     return [{ type: 'memory.remembered', subject: newId('memory'), owner, data, text: imprint }];
   });
-  return [...[...outdated].map((memory) => forgotten(memory, now)), ...additions];
+  return [...[...outdated, ...withheld].map((memory) => forgotten(memory, now)), ...additions];
 }

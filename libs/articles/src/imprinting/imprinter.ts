@@ -1,23 +1,41 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { holdsCredential } from '#credentials';
-import { EventLog, queryRecords, stampOf, type Reactor, type Sql } from '#event-log';
-import { LOG, type Log } from '#kernel';
-import { contentHash, currentWithText, LATEST, loadMemories, type StoredMemory } from '#memory';
+import { isEqual, partition } from 'es-toolkit';
+import { REDACTED, withoutCredentialsAcross } from '#credentials';
+import { EventLog, queryRecords, stampOf, type NewEvent, type Reactor, type Sql } from '#event-log';
+import { LOG, type Instant, type Log } from '#kernel';
+import { contentHash, currentWithText, LATEST, loadMemories } from '#memory';
 import type { Lineage } from '../article.js';
 import type { ArticleImprinted, ArticleText } from '../events.js';
 import { articlesProjection } from '../projection.js';
+import { IS_DRAFT, POSSIBLE_DRAFTS } from '../proposals/drafts.js';
+import { proposalsProjection } from '../proposals/projection.js';
 import { lineageOf } from '../queries.js';
 import { imprintsOf, type Imprint } from '../text/imprints.js';
-import { followRevision, homeOf, type Imprinting } from './decisions.js';
+import { followRevision, homeOf, isWithheld, withhold, type Imprinting } from './decisions.js';
 
 export const IMPRINTER = 'system:imprint';
 
-const BEHIND = 'FROM articles WHERE head_id IS DISTINCT FROM imprinted_id';
+const IS_CURRENT_IMPRINT = `credential = '${IMPRINTER}' AND status = 'current'`;
 
-type Behind = Imprinting['lineage'] & { head_id?: string; imprinted_id?: string };
+const hasImprint = (condition: string): string =>
+  `EXISTS (SELECT 1 FROM memories WHERE article_id = a.id AND ${IS_CURRENT_IMPRINT} AND ${condition})`;
+
+const IS_REVISED = 'head_id IS DISTINCT FROM imprinted_id';
+
+/** For a query over `articles a`. All of a draft's imprints should be withheld, and none of any other article's. */
+const IS_BEHIND = `CASE WHEN ${IS_DRAFT} THEN ${hasImprint('valid_to IS DISTINCT FROM valid_from')}
+  ELSE ${IS_REVISED} OR ${hasImprint('valid_to = valid_from')} END`;
+
+type Behind = Imprinting['lineage'] & Pick<Lineage, 'head_id' | 'draft'> & { imprinted_id?: string };
+
+type Revised = Pick<Imprinting, 'wanted' | 'earlier'>;
 
 async function behind(sql: Sql, lineageId: string): Promise<Behind | undefined> {
-  const rows = await queryRecords<Behind>(sql, `SELECT * ${BEHIND} AND id = $1`, [lineageId]);
+  const rows = await queryRecords<Behind>(
+    sql,
+    `SELECT *, ${IS_DRAFT} AS draft FROM articles a WHERE id = $1 AND ${IS_BEHIND}`,
+    [lineageId],
+  );
   return rows.at(0);
 }
 
@@ -26,22 +44,26 @@ async function leftBy(sql: Sql, articleId?: string): Promise<{ imprints: Imprint
     'SELECT title, content, credential FROM article_revisions WHERE id = $1 AND content IS NOT NULL',
     [articleId ?? null],
   );
-  const imprints: Imprint[] = [];
-  for (const imprint of revision ? imprintsOf(revision) : [])
-    if (!(await holdsCredential(`${imprint.title}\n${imprint.content}`))) imprints.push(imprint);
-  return { imprints, credentials: revision ? [revision.credential] : [] };
+  if (!revision) return { imprints: [], credentials: [] };
+  // An imprint is cut short, and what is left of a credential might no longer be recognised.
+  const [title, , content] = withoutCredentialsAcross([revision.title, ': ', revision.content]);
+  const imprints = imprintsOf({ title, content }).filter(
+    (each) => !`${each.title} ${each.content}`.includes(REDACTED),
+  );
+  return { imprints, credentials: [revision.credential] };
 }
 
-async function followingOf(sql: Sql, lineageId: string): Promise<StoredMemory[]> {
+async function currentImprintsOf(
+  sql: Sql,
+  lineageId: string,
+): Promise<Pick<Imprinting, 'following' | 'withheld'>> {
   const rows = await sql.query<{ id: string }[]>(
-    `SELECT id FROM memories WHERE article_id = $1 AND credential = $2 AND status = 'current' ORDER BY revision`,
-    [lineageId, IMPRINTER],
+    `SELECT id FROM memories WHERE article_id = $1 AND ${IS_CURRENT_IMPRINT} ORDER BY revision`,
+    [lineageId],
   );
-  return loadMemories(
-    sql,
-    rows.map(({ id }) => id),
-    LATEST,
-  );
+  const ids = rows.map(({ id }) => id);
+  const [withheld, following] = partition(await loadMemories(sql, ids, LATEST), isWithheld);
+  return { following, withheld };
 }
 
 /**
@@ -58,7 +80,9 @@ export class Imprinter {
     @Inject(LOG) private readonly log: Log,
   ) {}
 
-  start(): void {
+  /** An earlier release imprinted drafts, and those have to be withheld before the first recall. */
+  async start(): Promise<void> {
+    await this.catchUp();
     this.reactor = this.eventLog.react(
       'imprints',
       this.eventLog.ledger.committed,
@@ -71,9 +95,23 @@ export class Imprinter {
     await this.reactor?.stop();
   }
 
-  /** For a verb that has just revised. Its write stands even if this fails, and the reactor then makes up for it. */
-  async followSoon(lineageId: string): Promise<void> {
-    await this.follow(lineageId).catch((error: unknown) =>
+  /** For a verb that has just changed this article. Its write stands even if this fails, and the reactor then makes up for it. */
+  async followSoon(articleId: string): Promise<void> {
+    await this.orLater(async () => {
+      const lineage = await lineageOf(this.eventLog.ledger.sql, articleId);
+      if (lineage) await this.follow(lineage.id);
+    });
+  }
+
+  /** The same, for a change that can touch any article. */
+  async catchUp(): Promise<void> {
+    await this.orLater(async () => {
+      while (await this.step());
+    });
+  }
+
+  private orLater(work: () => Promise<void>): Promise<void> {
+    return work().catch((error: unknown) =>
       this.log.warn({ error }, 'could not imprint an article; will retry'),
     );
   }
@@ -82,35 +120,43 @@ export class Imprinter {
     const { ledger } = this.eventLog;
     const lineage = await behind(ledger.sql, lineageId);
     if (!lineage) return;
-    const { imprints: wanted, credentials } = await leftBy(ledger.sql, lineage.head_id);
+    // No token causes a draft's imprints to be withheld, so no quarantine brings them back.
+    const { imprints: wanted, credentials } = await leftBy(
+      ledger.sql,
+      lineage.draft ? undefined : lineage.head_id,
+    );
     const { imprints: earlier } = await leftBy(ledger.sql, lineage.imprinted_id);
+    const author = {
+      principal: lineage.owner_id,
+      credential: IMPRINTER,
+      causation: { verb: 'imprint', credentials },
+    };
 
     await ledger.commit(async (sql, { now }) => {
-      const present = await behind(sql, lineageId);
-      if (!present || present.head_id !== lineage.head_id || present.imprinted_id !== lineage.imprinted_id)
-        return { events: [], result: null };
-      const following = await followingOf(sql, lineageId);
-      const home = homeOf((await lineageOf(sql, lineageId)) as Lineage);
-      const heldElsewhere = await this.heldElsewhere(sql, { lineage, home, wanted, following });
-      const about = { subject: lineage.id, owner: lineage.owner_id };
-      const done: ArticleImprinted = {
-        type: 'article.imprinted',
-        ...about,
-        data: { article_id: lineage.head_id },
-      };
-      const author = {
-        principal: lineage.owner_id,
-        credential: IMPRINTER,
-        causation: { verb: 'imprint', credentials },
-      };
-      const changes = followRevision({ lineage, home, wanted, earlier, following, heldElsewhere }, now);
-      return { events: [...changes, done].map((event) => ({ ...event, ...author })), result: null };
+      if (!isEqual(await behind(sql, lineageId), lineage)) return { events: [], result: null };
+      const events = lineage.draft
+        ? withhold((await currentImprintsOf(sql, lineageId)).following)
+        : await this.imprinting(sql, lineage, { wanted, earlier }, now);
+      return { events: events.map((event) => ({ ...event, ...author })), result: null };
     });
+  }
+
+  private async imprinting(sql: Sql, lineage: Behind, revised: Revised, now: Instant): Promise<NewEvent[]> {
+    const { following, withheld } = await currentImprintsOf(sql, lineage.id);
+    const home = homeOf((await lineageOf(sql, lineage.id)) as Lineage);
+    const heldElsewhere = await this.heldElsewhere(sql, { lineage, home, following, ...revised });
+    const done: ArticleImprinted = {
+      type: 'article.imprinted',
+      subject: lineage.id,
+      owner: lineage.owner_id,
+      data: { article_id: lineage.head_id },
+    };
+    return [...followRevision({ lineage, home, following, withheld, heldElsewhere, ...revised }, now), done];
   }
 
   private async heldElsewhere(
     sql: Sql,
-    { lineage, home, wanted, following }: Omit<Imprinting, 'earlier' | 'heldElsewhere'>,
+    { lineage, home, wanted, following }: Omit<Imprinting, 'withheld' | 'heldElsewhere'>,
   ): Promise<Set<string>> {
     const { owner_id, project_id } = lineage;
     const texts = new Map(wanted.map(({ content }) => [contentHash(content), content]));
@@ -119,6 +165,7 @@ export class Imprinter {
         twin.owner_id === owner_id &&
         twin.project_id === home &&
         twin.scope === (project_id ? 'project' : 'user') &&
+        !isWithheld(twin) &&
         !following.some(({ id }) => id === twin.id),
     );
     return new Set(twins.flatMap(({ content_hash = '' }) => texts.get(content_hash) ?? []));
@@ -126,9 +173,12 @@ export class Imprinter {
 
   private async step(): Promise<boolean> {
     const { ledger } = this.eventLog;
-    const stamp = stampOf(await ledger.barrier(), articlesProjection);
+    const stamp = stampOf(await ledger.barrier(), articlesProjection, proposalsProjection);
     if (this.doneAt === stamp) return false;
-    const lineages = await ledger.sql.query<{ id: string }[]>(`SELECT id ${BEHIND} LIMIT 20`);
+    const lineages = await ledger.sql.query<{ id: string }[]>(
+      `SELECT id FROM articles a
+       WHERE id IN (SELECT id FROM articles WHERE ${IS_REVISED} UNION ${POSSIBLE_DRAFTS}) AND ${IS_BEHIND} LIMIT 20`,
+    );
     for (const { id } of lineages) await this.follow(id);
     if (lineages.length === 0) this.doneAt = stamp;
     return lineages.length > 0;

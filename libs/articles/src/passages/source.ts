@@ -6,7 +6,8 @@ import { PassageSource, withinPins, type PassageVector, type Shelf, type StoredP
 import { projectsProjection } from '#projects';
 import type { Scene } from '#verbs';
 import { articlesProjection } from '../projection.js';
-import { readable } from '../queries.js';
+import { proposalsProjection } from '../proposals/projection.js';
+import { isOwnDraft, readable } from '../queries.js';
 import { UNEMBEDDED } from './vector-cache.js';
 
 const CACHED_ARTICLES = 200_000;
@@ -24,7 +25,7 @@ const selectPassages = (sql: Sql, where: string, ids: string[]): Promise<StoredP
 
 @Injectable()
 export class StoredPassages extends PassageSource {
-  /** An entry counts until any article or project changes. */
+  /** An entry counts until any article, proposal or project changes. */
   private readonly shelves = new LRUCache<string, { shelf: Shelf; stamp: string }>({
     maxSize: CACHED_ARTICLES,
     sizeCalculation: ({ shelf }) => shelf.size + 1,
@@ -32,15 +33,17 @@ export class StoredPassages extends PassageSource {
 
   async shelfOf(scene: Scene): Promise<Shelf> {
     const key = JSON.stringify([scene.actor.id, scene.actor.token.projectIds]);
-    const stamp = stampOf(scene, articlesProjection, projectsProjection);
+    const stamp = stampOf(scene, articlesProjection, proposalsProjection, projectsProjection);
     const cached = this.shelves.get(key);
     if (cached?.stamp === stamp) return cached.shelf;
 
     const loaded: Shelf = new Map(
-      (await readable(scene)).map(({ lineage, access }) => [
-        lineage.head_id as string,
-        { via: access.via, project_id: access.declarations.at(0)?.project_id },
-      ]),
+      (await readable(scene))
+        .filter((opened) => !isOwnDraft(opened))
+        .map(({ lineage, access }) => [
+          lineage.head_id as string,
+          { via: access.via, project_id: access.declarations.at(0)?.project_id },
+        ]),
     );
     const shelf = cached && isEqual(cached.shelf, loaded) ? cached.shelf : loaded;
     this.shelves.set(key, { shelf, stamp });

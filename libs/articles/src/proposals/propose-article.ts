@@ -3,6 +3,7 @@ import { conflict } from '#kernel';
 import { demandJoined, leadsOf } from '#projects';
 import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { DeclareArticleArgs } from '../declaring/verbs.js';
+import { Imprinter } from '../imprinting/imprinter.js';
 import { ArticlePresenter } from '../presenter.js';
 import { demandArticle, demandRevision } from '../queries.js';
 import { propose, withdraw } from './decisions.js';
@@ -34,6 +35,7 @@ export class ProposeArticleHandler {
   constructor(
     private readonly writer: Writer,
     private readonly presenter: ArticlePresenter,
+    private readonly imprinter: Imprinter,
   ) {}
 
   async execute(call: Call<ProposeArticleArgs>): Promise<Proposal> {
@@ -62,6 +64,7 @@ export class ProposeArticleHandler {
         );
       return { events: [made], result: made.subject };
     });
+    await this.imprinter.followSoon(article_id);
     return this.presenter.proposal(call, id);
   }
 }

@@ -101,8 +101,7 @@ export class ReviewProposalHandler {
         : await addition(scene, proposal, reason);
       return { events, result: null };
     });
-    const target = prepared && seen.revises && (await lineageOf(call.scene.sql, seen.revises));
-    if (target) await this.imprinter.followSoon(target.id);
+    await this.imprinter.followSoon(seen.revises ?? seen.article_id);
     return this.presenter.proposal(call, id);
   }
 }

@@ -79,6 +79,7 @@ async function exported(
     projects: home ? [joined.get(home) ?? { project_id: home }] : undefined,
     ...newest,
     ...standing,
+    draft: lineage.draft || undefined,
     proposals: withinReach(proposals.reverse().map(proposalView)),
     content: await contentOf(sql, id),
   };

@@ -22,6 +22,7 @@ export class ExportedRevision {
   @Text({ about: 'With newest_title, it tells an article that you have under another id.' })
   newest_hash!: string;
   @Flag({ optional: true, about: 'On the newest revision.' }) published?: boolean;
+  @Flag({ optional: true, about: 'It was only proposed, and recall leaves it out.' }) draft?: boolean;
   @ObjectList(DeclaredIn, { optional: true, maxItems: MAX_LISTED, about: 'On the newest revision.' })
   declared_in?: DeclaredIn[];
   @ObjectList(Proposal, { optional: true, maxItems: MAX_LISTED, about: 'Yours, of this revision.' })

@@ -1,4 +1,4 @@
-import type { ArticleSaved, Lineage } from '#articles';
+import { leavesDraft, type ArticleSaved, type Lineage } from '#articles';
 import { conflict, invalidArgument } from '#kernel';
 import { restoredId } from '../restored-id.js';
 import type { ExportedRevision } from './record.js';
@@ -26,18 +26,26 @@ export function demandNext(ownerId: string, { revises }: ExportedRevision, resto
     );
 }
 
+/** An export of an earlier release has no `draft`, and tells it by each revision's proposals. Undefined changes nothing. */
+function isDraft({ draft, declared_in, proposals = [] }: ExportedRevision): boolean | undefined {
+  if (declared_in?.length) return false;
+  return draft || proposals.some(leavesDraft) || undefined;
+}
+
 /** The importer is the author, since a file can claim anything. */
 export function restoredRevision(
   ownerId: string,
-  { lineage_id, article_id, revises }: ExportedRevision,
+  record: ExportedRevision,
   text: ArticleSaved['text'],
   place: { version: number; project_id?: string },
 ): ArticleSaved {
+  const { lineage_id, article_id, revises } = record;
   const here = (id: string): string => restoredId('art_', ownerId, id);
   const data = {
     article_id: here(article_id),
     revises: revises && here(revises),
     author_id: ownerId,
+    draft: isDraft(record),
     ...place,
   };
   return { type: 'article.saved', subject: here(lineage_id), owner: ownerId, data, text };

@@ -91,6 +91,8 @@ function fetchStretch(
     .map(([column, value]) => `AND m.${column} = ${bind(value)}`);
 
   if (valid_at) conditions.push(`AND ${heldAt(bind(valid_at))}`);
+  // A draft's imprints hold at no time, and a list of what is current must not pass them off as true.
+  if (status === 'current') conditions.push('AND m.valid_to IS DISTINCT FROM m.valid_from');
   if (only) conditions.push(`AND ${only}`);
 
   if (after) {

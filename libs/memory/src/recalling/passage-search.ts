@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { HIDDEN, VISIBLE } from '#recall';
 import type { Scene } from '#verbs';
 import { Embeddings } from '../meaning/embeddings.js';
-import { PassageSource, type StoredPassage } from '../passages.js';
+import { PassageSource, type Shelf, type StoredPassage } from '../passages.js';
 import { Outlook } from './outlook.js';
 import { ReaderIndexes } from './reader-indexes.js';
 
@@ -23,7 +23,8 @@ export class PassageSearch {
     text: string,
     articleIds: Set<string>,
   ): Promise<{ passage: StoredPassage; score: number }[]> {
-    const shelf = await this.source.shelfOf(scene);
+    // Here a shelf only says what to load. That of a recall would lack the caller's drafts.
+    const shelf: Shelf = new Map([...articleIds].map((id) => [id, { via: 'own' }]));
     const [{ catalogue }, meaning] = await Promise.all([
       this.indexes.of(scene, { shelf }),
       this.embeddings.meaningOf(text),

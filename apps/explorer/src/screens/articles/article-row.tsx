@@ -11,6 +11,13 @@ export function ArticleMarks({ article }: { article: ArticleSummary }): ReactNod
   return (
     <Group gap={6}>
       {article.published && <Badge>published</Badge>}
+      {article.draft && (
+        <Badge color="yellow" maw={320}>
+          {article.proposal
+            ? `proposal ${article.proposal.status}: ${projectName(article.proposal.project_id)}`
+            : 'draft'}
+        </Badge>
+      )}
       {article.declared_in?.map(({ project_id, role }) => (
         <Badge key={project_id} color="indigo" maw={260}>
           {role}: {projectName(project_id)}
