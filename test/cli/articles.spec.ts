@@ -102,6 +102,9 @@ it('publishes, unpublishes, and erases only when told to for certain', async () 
 
   await expectRefusal(run(ann, ['article', 'erase', id], 'erase\n'), '--yes');
   expect((await ann.call('search_articles')).articles).toHaveLength(1);
+  expect(await printed(ann, ['article', 'erase', id, '--dry-run'])).toContain(
+    `would erase:\nRevisions: ${id}`,
+  );
   expect(await printed(ann, ['article', 'erase', id, '--yes'])).toContain(`Erased ${id}.`);
   expect((await ann.call('search_articles')).articles).toEqual([]);
 });

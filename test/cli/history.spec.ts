@@ -48,3 +48,27 @@ it('erases only when told to for certain', async () => {
   await run(ann, ['erase', '--queries', '--yes']);
   expect(await ann.call('get_recall', { recall_id })).not.toHaveProperty('query');
 });
+
+it('shows what an erasure would take, before it asks and under --dry-run', async () => {
+  const ann = await shared.server.user();
+  const { memory_id } = await ann.remember('The safe opens to Vexmoor.');
+  const copy = await ann.remember('the safe opens to vexmoor', { context_id: 'c' });
+  const longer = await ann.remember('The safe opens to Vexmoor, says Bob.');
+  await ann.recall('Vexmoor');
+
+  const preview = await printed(ann, 'erase', memory_id, '--dry-run', '--yes');
+  expect(preview).toContain(`${copy.memory_id}  context, current  the safe opens to vexmoor`);
+  expect(preview).toContain('Recorded queries: 1');
+  expect(preview).toContain(`engram erase ${longer.memory_id}`);
+  await expectRefusal(run(ann, ['erase', memory_id]), preview);
+  await expectRefusal(run(ann, ['erase', '--queries', '--dry-run', '--yes']), 'no dry run');
+  expect(await ann.list()).toHaveLength(3);
+});
+
+it('does not print a credential that it is about to erase', async () => {
+  const ann = await shared.server.user();
+  const { memory_id } = await ann.remember('password: Fake7Qw81zLp');
+  expect(await printed(ann, 'erase', memory_id, '--dry-run')).toContain(
+    'user, current  (holds a credential)\n',
+  );
+});

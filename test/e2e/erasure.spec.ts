@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { startEmbeddingEndpoint } from '../support/embedding-endpoint.js';
 import { settled } from '../support/eventually.js';
 import { codeOf } from '../support/person.js';
@@ -23,6 +20,7 @@ it('leaves no trace in any answer or table, and the log replays to the same tabl
   await owner.recall('has anybody heard of zorblat?');
   const first = await owner.remember('Mira signs in to Zorblat.', {
     context_id: 'c',
+    owner_scope: 'user',
     title: 'Zorblat',
     idempotency_key: 'k',
   });
@@ -50,9 +48,10 @@ it('leaves no trace in any answer or table, and the log replays to the same tabl
   expect(
     await codeOf((await owner.withNewToken()).call('erase_memory', { memory_id: first.memory_id })),
   ).toBe('forbidden');
-  expect(await owner.call('erase_memory', { memory_id: first.memory_id })).toEqual({
+  expect(await owner.call('erase_memory', { memory_id: first.memory_id })).toMatchObject({
     erased: [first.memory_id, second.memory_id, ownCopy.memory_id],
     copies: [],
+    still_in: [],
   });
 
   const answers = [
@@ -122,21 +121,23 @@ it('erases all versions of an own memory that was accepted from an item with the
   expect(await owner.list()).toEqual(['The safe is grey.']);
 });
 
-/** The server authenticates a request by its headers, so one whose body is held back is a recall in flight. */
+/** A recall waits for its query's vector, so one whose vector is held back is in flight. */
 async function beginRecall(person, query) {
-  const headers = {
-    authorization: `Bearer ${person.token}`,
-    'content-type': 'application/json',
-    expect: '100-continue',
+  let answer;
+  const release = await new Promise((onHeld) => {
+    endpoint.beforeAnswer = (texts) => texts.some((text) => text.endsWith(query)) && new Promise(onHeld);
+    answer = person.call('recall', { query });
+  });
+  endpoint.beforeAnswer = undefined;
+  return () => {
+    release();
+    return answer;
   };
-  const pending = request(`${server.url}/v1/recall`, { method: 'POST', headers });
-  await once(pending, 'continue');
-  await person.call('whoami');
-  return async () => json((await once(pending.end(JSON.stringify({ query })), 'response'))[0]);
 }
 
 it('erases a query that quotes a memory without having found it', async () => {
   const owner = await server.user();
+  await owner.remember('Every password is rotated.', { owner_scope: 'task', task_id: 't' });
   const { memory_id } = await owner.remember('The wifi password is sunflower.');
   await owner.call('forget_memory', { memory_id });
   const ask = async (query) => (await owner.call('recall', { query })).recall_id;

@@ -1,15 +1,18 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { textErased, type NewEvent } from '#event-log';
+import { queryRecords, textErased, type NewEvent } from '#event-log';
 import { notFound } from '#kernel';
-import { Erased, Eraser, type Doomed } from '#lineage';
+import { EraseArgs, Erased, Eraser, type Doomed } from '#lineage';
 import { defineCommand, ObjectList, Text, TextList, type Call, type Scene } from '#verbs';
 import { isOwn } from './access.js';
 import type { Lineage } from './article.js';
 import { demandOwn } from './decisions.js';
 import { withdraw } from './proposals/decisions.js';
 import { selectProposals } from './proposals/queries.js';
-import { ArticleArgs } from './publishing.js';
 import { lineageOf, openArticle } from './queries.js';
+
+export class EraseArticleArgs extends EraseArgs {
+  @Text({ about: 'Any revision of the article.' }) article_id!: string;
+}
 
 export class ArticleCopy {
   @Text() project_id!: string;
@@ -29,9 +32,9 @@ export const EraseArticle = defineCommand({
   route: 'POST /v1/articles/{article_id}/erase',
   title: 'Erase an article',
   description:
-    'Destroys the text of every revision, with its passages, imprints and proposals. It cannot be undone.',
+    'Destroys the text of every revision, with its passages, imprints and proposals. It cannot be undone, so look with dry_run first.',
   authority: 'manage',
-  args: ArticleArgs,
+  args: EraseArticleArgs,
   answer: ErasedArticle,
 });
 
@@ -56,15 +59,23 @@ async function doomedWith(scene: Scene, id: string): Promise<Doomed<Report>> {
   const proposals = await selectProposals(sql, 'article_id = ANY($1)', [article_ids]);
   const events: NewEvent[] = [
     ...proposals.flatMap((proposal) => (proposal.status === 'pending' ? withdraw(actor, proposal) : [])),
-    ...[...proposals, lineage].map((each) => textErased(each.id, actor.id)),
+    textErased(lineage.id, actor.id),
   ];
+  // Revisions repeat most passages. A repeat needs only its id, by which a query may have found it.
+  const passages = await queryRecords<{ id: string }>(
+    sql,
+    `SELECT id, text.* FROM (
+       SELECT *, row_number() OVER (PARTITION BY text_hash ORDER BY id) AS nth FROM passages WHERE article_id = ANY($1)) p
+     LEFT JOIN LATERAL (SELECT p.title, p.content, p.features WHERE nth = 1) text ON true ORDER BY id`,
+    [article_ids],
+  );
   return {
     memoryIds: await idsOf('SELECT id FROM memories WHERE article_id = $1 AND owner_id = $2', actor.id),
-    texts: await sql.query(
-      `SELECT DISTINCT ON (text_hash) id, concat_ws(E'\\n', title, content) AS content, features
-       FROM passages WHERE article_id = ANY($1)`,
-      [article_ids],
-    ),
+    article: {
+      id: lineage.id,
+      passages,
+      proposalIds: lineage.erased ? [] : proposals.map((proposal) => proposal.id),
+    },
     events: lineage.erased ? [] : events,
     result: {
       article_ids,
@@ -79,7 +90,7 @@ async function doomedWith(scene: Scene, id: string): Promise<Doomed<Report>> {
 export class EraseArticleHandler {
   constructor(private readonly eraser: Eraser) {}
 
-  execute(call: Call<ArticleArgs>): Promise<ErasedArticle> {
+  execute(call: Call<EraseArticleArgs>): Promise<ErasedArticle> {
     return this.eraser.erase(call, (scene) => doomedWith(scene, call.args.article_id));
   }
 }

@@ -1,3 +1,4 @@
+import { ArticleTexts } from '#lineage';
 import { PassageSource } from '#memory';
 import type { Feature } from '#verbs';
 import { GetProject, GetProjectHandler } from './declaring/get-project.js';
@@ -10,6 +11,7 @@ import {
 import { EraseArticle, EraseArticleHandler } from './erase-article.js';
 import { GetArticle, GetArticleHandler } from './get-article.js';
 import { Imprinter } from './imprinting/imprinter.js';
+import { OwnTexts } from './own-texts.js';
 import { StoredPassages } from './passages/source.js';
 import { CreatePassageVectors } from './passages/vector-cache.js';
 import { PassageVectorWriter } from './passages/vector-writer.js';
@@ -70,6 +72,7 @@ export const articlesFeature = {
   ],
   providers: [
     { provide: PassageSource, useClass: StoredPassages },
+    { provide: ArticleTexts, useClass: OwnTexts },
     PassageVectorWriter,
     Imprinter,
     ArticlePresenter,

@@ -6,7 +6,8 @@ import { RevertMemory, RevertMemoryHandler } from './revert-memory.js';
 import { ReviseMemory, ReviseMemoryHandler } from './revise-memory.js';
 
 export { forget, revise } from './decisions.js';
-export { Erased } from './erase/erase-memory.js';
+export { ArticleTexts, type Remark } from './erase/article-texts.js';
+export { EraseArgs, Erased } from './erase/views.js';
 export { Eraser, type Doomed } from './erase/eraser.js';
 export { restoration } from './revert-memory.js';
 

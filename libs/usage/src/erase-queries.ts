@@ -1,43 +1,45 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { CommandHandler } from '@nestjs/cqrs';
-import { escapeRegExp } from 'es-toolkit';
-import { EventLog, textErased, type Sql } from '#event-log';
+import { chunk } from 'es-toolkit';
+import { EventLog, textErased, type Authored, type Sql } from '#event-log';
 import { authorOf, defineCommand, Time, WriteArgs, Writer, type Call } from '#verbs';
 import type { AskedText } from './events.js';
 import { UsageRecorder } from './usage-recorder.js';
 
-interface Named {
-  id: string;
-  name: string;
-}
+/** How many are judged between two turns of the event loop, and how many are erased in one commit. */
+const PAGE_QUERIES = 250;
 
-interface RecordedQuery {
+export interface RecordedQuery {
   id: string;
+  revision: number;
   ledger_revision: number;
   asked: AskedText;
-  memory_ids: string[];
+  /** What it returned, and what only its budget kept it from returning. */
+  found_ids: string[];
 }
 
 type QueryTest = (query: RecordedQuery) => boolean;
 
-const queriesOf = (sql: Sql, readerId: string, afterRevision: number): Promise<RecordedQuery[]> =>
-  sql.query(
-    `SELECT id, ledger_revision, asked, memory_ids FROM reads
-     WHERE reader_id = $1 AND asked IS NOT NULL AND revision > $2`,
-    [readerId, afterRevision],
-  );
+/** The queries that passed a test, and the revision of the usage stream up to which all were tested. */
+interface Sweep {
+  ids: string[];
+  revision: number;
+}
 
-const fold = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-
-/** A query concerns a memory if it found it, or names one of the entities, whether or not that resolved at the time. */
-export function concerning(entities: Named[], memoryIds: string[]): QueryTest {
-  const ids = new Set([...memoryIds, ...entities.map(({ id }) => id)]);
-  const names = entities.map(
-    ({ name }) => new RegExp(`(?<![a-z0-9])${escapeRegExp(fold(name))}(?![a-z0-9])`),
-  );
-  return ({ asked: { query = '', entity_ids = [], seed_ids }, memory_ids }) =>
-    [...memory_ids, ...entity_ids, ...seed_ids].some((id) => ids.has(id)) ||
-    names.some((name) => name.test(fold(query)));
+async function sweep(sql: Sql, readerId: string, test: QueryTest, afterRevision: number): Promise<Sweep> {
+  const ids: string[] = [];
+  for (let revision = afterRevision; ; await nextTurn()) {
+    const page = await sql.query<RecordedQuery[]>(
+      `SELECT id, revision, ledger_revision, asked,
+         to_jsonb(memory_ids) || coalesce(cut->'over_budget_ids', '[]') AS found_ids
+       FROM reads WHERE reader_id = $1 AND asked IS NOT NULL AND revision > $2 ORDER BY revision LIMIT ${PAGE_QUERIES}`,
+      [readerId, revision],
+    );
+    ids.push(...page.filter(test).map(({ id }) => id));
+    revision = page.at(-1)?.revision ?? revision;
+    if (page.length < PAGE_QUERIES) return { ids, revision };
+  }
 }
 
 /** Erases the text of the caller's recorded queries. That each read happened, and what it returned, stays. */
@@ -48,18 +50,29 @@ export class QueryEraser {
     private readonly recorder: UsageRecorder,
   ) {}
 
-  /** Looks at the queries recorded after a revision of the usage stream, and gives the revision that it reached. */
-  async erase(call: Call, isDoomed: QueryTest, afterRevision = 0): Promise<number> {
+  /** The ids of those that `erase` would erase. */
+  async list({ scene }: Call, isDoomed: QueryTest): Promise<string[]> {
+    await this.recorder.awaitAllNodes();
+    return (await sweep(scene.sql, scene.actor.id, isDoomed, 0)).ids;
+  }
+
+  /** Looks at the queries recorded after a revision of the usage stream. */
+  async erase(call: Call, isDoomed: QueryTest, afterRevision = 0): Promise<Sweep> {
+    const { usage } = this.log;
     const readerId = call.scene.actor.id;
+    const erasuresOf = (ids: string[]): Authored[] =>
+      ids.map((id) => ({ ...authorOf(call), ...textErased(id, readerId) }));
+
     await this.recorder.flushOrRefuse();
-    const { revision } = await this.log.usage.commit(async (sql) => {
-      const doomed = (await queriesOf(sql, readerId, afterRevision)).filter(isDoomed);
-      return {
-        events: doomed.map(({ id }) => ({ ...authorOf(call), ...textErased(id, readerId) })),
-        result: null,
-      };
+    const most = await sweep(usage.sql, readerId, isDoomed, afterRevision);
+    for (const ids of chunk(most.ids, PAGE_QUERIES))
+      await usage.commit(() => Promise.resolve({ events: erasuresOf(ids), result: null }));
+    // Only under the lock is it certain that no node is still recording a batch.
+    const { result: rest } = await usage.commit(async (sql) => {
+      const result = await sweep(sql, readerId, isDoomed, most.revision);
+      return { events: erasuresOf(result.ids), result };
     });
-    return revision;
+    return { ids: [...most.ids, ...rest.ids], revision: rest.revision };
   }
 }
 

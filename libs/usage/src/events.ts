@@ -28,6 +28,7 @@ export interface ReadFacts {
     task_id?: string;
     context_id?: string;
     project_ids: string[];
+    project_groups?: Record<string, string[][]>;
     rings?: string[];
     valid_at?: Instant;
     known_at?: Instant;

@@ -7,7 +7,7 @@ import { recordingsProjection } from './recordings.js';
 import { UsageRecorder } from './usage-recorder.js';
 import { WriteWatch } from './write-watch.js';
 
-export { concerning } from './erase-queries.js';
+export type { RecordedQuery } from './erase-queries.js';
 export type { AskedText, MemoriesRead } from './events.js';
 export { loadRecall, usesSince, type RecordedRecall } from './queries.js';
 export { QueryEraser, UsageRecorder, WriteWatch };

@@ -19,9 +19,15 @@ export const authorOf = ({ scene: { actor }, verb }: Call): Author => ({
   causation: { verb: verb.name },
 });
 
-/** An erasure's own receipt holds ids only, and has to outlive it. */
-const subjectsOf = (events: NewEvent[]): string[] =>
-  events.some(({ type }) => type === 'text.erased') ? [] : [...new Set(events.map(({ subject }) => subject))];
+/**
+ * What a receipt is erased with. A write that changed nothing has no events, and names its memory or article only in
+ * its result. An erasure's own receipt holds ids only, and has to outlive it.
+ */
+function subjectsOf(events: NewEvent[], result: unknown): string[] {
+  if (events.some(({ type }) => type === 'text.erased')) return [];
+  const named = events.length > 0 ? [] : JSON.stringify(result ?? null).match(/\b(?:mem|art)_\w+/g);
+  return [...new Set([...events.map(({ subject }) => subject), ...(named ?? [])])];
+}
 
 /** The one way in which a verb changes anything. */
 @Injectable()
@@ -47,7 +53,9 @@ export class Writer {
         if (first) return { events: [], result: first };
 
         const { events, ...result } = await decide({ ...position, sql, actor });
-        const answered = claim ? [requestAnswered(actor.id, claim, result, subjectsOf(events))] : [];
+        const answered = claim
+          ? [requestAnswered(actor.id, claim, result, subjectsOf(events, result.result))]
+          : [];
         const author = authorOf(call);
         return { events: [...events, ...answered].map((event) => ({ ...author, ...event })), result };
       },

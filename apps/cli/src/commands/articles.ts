@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { list, search, show } from '../articles/read.js';
 import { roleOption, type Role } from '../articles/role-option.js';
 import { save } from '../articles/save.js';
-import { confirmErasure } from '../confirm-erasure.js';
 import { connect } from '../connection.js';
+import { eraseWithPreview, withErasingOptions, type ErasingOptions } from '../erasing.js';
 import { clientCommand, numeric, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 import { withContextAndProject } from '../situation.js';
@@ -20,17 +20,9 @@ async function unpublish(article_id: string, options: ClientOptions): Promise<vo
   await present(options, answer, () => print(`Unpublished ${article_id}.`));
 }
 
-async function erase(article_id: string, options: ClientOptions & { yes?: boolean }): Promise<void> {
+async function erase(article_id: string, options: ErasingOptions): Promise<void> {
   const client = await connect(options);
-  await confirmErasure(`${article_id}, all its revisions and what derives from them`, options);
-  const answer = await client.call('erase_article', { article_id });
-  await present(options, answer, () => {
-    print(`Erased ${answer.article_ids.join(', ')}. Memories erased with it: ${answer.erased.length}.`);
-    for (const copy of answer.article_copies)
-      print(`${copy.project_id} approved a copy, which stays: ${copy.article_id}`);
-    for (const copy of answer.copies)
-      print(`${copy.user_id} accepted a copy, which stays theirs: ${copy.memory_id}`);
-  });
+  await eraseWithPreview(client, options, (args) => client.call('erase_article', { article_id, ...args }));
 }
 
 async function declare(
@@ -78,9 +70,8 @@ export function articles(program: Command): void {
     .action(search);
   onArticle('publish').description('let everybody on this server read an article').action(publish);
   onArticle('unpublish').description('take a published article back').action(unpublish);
-  onArticle('erase')
+  withErasingOptions(onArticle('erase'))
     .description('destroy the text of every revision, for ever')
-    .option('--yes', 'do not ask')
     .action(erase);
   clientCommand(group, 'declare')
     .description("let a project's members read an article of yours")

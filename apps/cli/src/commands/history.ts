@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { AnswerOf } from '#client';
 import { confirmErasure } from '../confirm-erasure.js';
 import { connect } from '../connection.js';
+import { eraseWithPreview, withErasingOptions, type ErasingOptions } from '../erasing.js';
 import { Failure } from '../failure.js';
 import { lines, printTable, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
@@ -17,9 +18,8 @@ interface ChangeOptions extends ClientOptions {
   carryGrants?: boolean;
 }
 
-interface EraseOptions extends ClientOptions {
+interface EraseOptions extends ErasingOptions {
   queries?: boolean;
-  yes?: boolean;
 }
 
 // Only stops an endless pipe. The server holds the real limit, and names it.
@@ -95,19 +95,15 @@ async function showHistory(memory_id: string, options: ClientOptions): Promise<v
 async function erase(memory_id: string | undefined, options: EraseOptions): Promise<void> {
   if ((memory_id === undefined) === !options.queries)
     throw new Failure('Give either a memory id or --queries.');
+  if (options.queries && options.dryRun)
+    throw new Failure('--queries erases all your recorded queries, and has no dry run. Leave out --dry-run.');
   const client = await connect(options);
   if (memory_id === undefined) {
     await confirmErasure('the text of all your recorded queries', options);
     const answer = await client.call('erase_queries');
     return present(options, answer, () => print(`Erased your queries up to ${answer.erased_until}.`));
   }
-  await confirmErasure(`${memory_id}, all its versions and what derives from them`, options);
-  const answer = await client.call('erase_memory', { memory_id });
-  await present(options, answer, () => {
-    print(`Erased ${answer.erased.join(', ')}.`);
-    for (const copy of answer.copies)
-      print(`${copy.user_id} accepted a copy, which stays theirs: ${copy.memory_id}`);
-  });
+  await eraseWithPreview(client, options, (args) => client.call('erase_memory', { memory_id, ...args }));
 }
 
 export function history(program: Command): void {
@@ -135,10 +131,9 @@ export function history(program: Command): void {
     .argument('<memory-id>')
     .action(showHistory);
 
-  clientCommand(program, 'erase')
+  withErasingOptions(clientCommand(program, 'erase'))
     .description('destroy the text of a memory, or of your recorded queries, for ever')
     .argument('[memory-id]', 'any version of the memory')
     .option('--queries', 'all your recorded queries, in place of a memory')
-    .option('--yes', 'do not ask')
     .action(erase);
 }

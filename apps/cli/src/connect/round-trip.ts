@@ -6,8 +6,6 @@ import { VERSION } from '#kernel';
 import { Failure } from '../failure.js';
 import type { Launch } from './launch.js';
 
-const PROBE = 'this is a connection check';
-
 /**
  * Starts the bridge as the client will, with a bare environment, and has it remember, recall and forget. The
  * probe lives in a task of its own, where no other recall can meet it. Gives the id of the forgotten probe.
@@ -26,14 +24,16 @@ export async function proveRoundTrip(launch: Launch): Promise<string> {
     const args = [...launch.args, '--no-repository'];
     await client.connect(new StdioClientTransport({ ...launch, args, stderr: 'ignore' }));
     const task_id = `connect-${randomUUID()}`;
-    const { memory_id } = await call('remember', { content: PROBE, owner_scope: 'task', task_id });
+    // Erasing it takes the owner's queries that share a word with it, so it has none that anybody would ask.
+    const probe = `probe${randomUUID().replaceAll('-', '')}`;
+    const { memory_id } = await call('remember', { content: probe, owner_scope: 'task', task_id });
     try {
-      const { memories } = await call('recall', { query: PROBE, task_id, rings: ['task'], reinforce: false });
+      const { memories } = await call('recall', { query: probe, task_id, rings: ['task'], reinforce: false });
       if (!memories.some((memory) => memory.memory_id === memory_id)) {
         throw new Error('What was remembered was not recalled.');
       }
     } finally {
-      await call('forget_memory', { memory_id, reason: 'The connection check is over.' });
+      await call('forget_memory', { memory_id });
     }
     return memory_id;
   } catch (error) {

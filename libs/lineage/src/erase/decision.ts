@@ -1,22 +1,79 @@
+import { partition, uniq } from 'es-toolkit';
 import { textErased, type NewEvent } from '#event-log';
-import type { StoredMemory } from '#memory';
 import type { ItemWithdrawn } from '#review';
 import type { Actor } from '#verbs';
-import type { DerivedItem } from './reach.js';
+import type { Remark } from './article-texts.js';
+import type { Merge, RecapItem, Version } from './reach.js';
+import { wholeOf, type Written } from './secret.js';
+import { Telltales } from './telltales.js';
+import type { Erased, Holder } from './views.js';
 
-export interface ErasedIds {
-  erased: string[];
-  copies: { user_id: string; recap_id: string; memory_id: string }[];
+export const idsOf = (things: { id: string }[]): string[] => things.map(({ id }) => id);
+
+/**
+ * Judges the other versions of a copy, which may have been revised into something true and harmless. One goes if it
+ * holds the secret. Where no code or credential shows what the secret is, any word that only it had is enough. Where
+ * one does, a version with such a word stays, and is reported.
+ */
+export function judgeOtherVersions(
+  versions: Version[],
+  named: Written[],
+  held: ReadonlySet<string>,
+): { going: Version[]; doubtful: Version[] } {
+  if (versions.length === 0) return { going: [], doubtful: [] };
+  const telltales = new Telltales(
+    named.map(({ id, title, content }) => ({ id, title, content })),
+    held,
+  );
+  const [holding, others] = partition(versions, (version) => telltales.areCarriedBy(wholeOf(version)));
+  const doubtful = others.filter((version) => telltales.haveWordIn(wholeOf(version)));
+  return telltales.secret.isPinpointed
+    ? { going: holding, doubtful }
+    : { going: [...holding, ...doubtful], doubtful: [] };
+}
+
+/** The memories that go, and the caller's other things that may have to go with them. */
+export interface Findings {
+  memories: Version[];
+  telltales: Telltales;
+  items: RecapItem[];
+  merges: Merge[];
+  remarks: Remark[];
+  /** Proposals that go whatever they say. */
+  proposalIds: string[];
+  holders: Holder[];
+}
+
+function itemsToErase(actor: Actor, { memories, items, telltales }: Findings): RecapItem[] {
+  const ids = new Set<string | undefined>(idsOf(memories));
+  const contents = new Set(memories.map(({ content }) => content));
+  return items.filter((item) => {
+    if (ids.has(item.memory_id) || item.evidence?.some((id) => ids.has(id))) return true;
+    // It has the id of the memory that it became, so erasing it would destroy a memory that stays.
+    if (item.status === 'accepted' && item.receiver_id === actor.id) return false;
+    return contents.has(item.content) || telltales.areCarriedBy(wholeOf(item));
+  });
 }
 
 /** What another principal has accepted is theirs: it is reported, and their memory is left alone. */
 export function erase(
   actor: Actor,
-  memories: StoredMemory[],
-  items: DerivedItem[],
-  mergeIds: string[],
-): { events: NewEvent[]; result: ErasedIds } {
-  const copies = items.filter(({ status, receiver_id }) => status === 'accepted' && receiver_id !== actor.id);
+  findings: Findings,
+): { events: NewEvent[]; result: Omit<Erased, 'recall_ids'> } {
+  const { memories, telltales } = findings;
+  const [copies, items] = partition(
+    itemsToErase(actor, findings),
+    ({ status, receiver_id }) => status === 'accepted' && receiver_id !== actor.id,
+  );
+  const merges = findings.merges.filter(({ entity, target }) =>
+    [entity, target].some((each) => telltales.areNamedBy(each)),
+  );
+  const [erasable, staying] = partition(
+    findings.remarks.filter(({ text }) => telltales.areCarriedBy(text)),
+    ({ isErasable }) => isErasable,
+  );
+  const proposalIds = uniq([...findings.proposalIds, ...erasable.map(({ proposal_id }) => proposal_id)]);
+
   const withdrawals = items
     .filter(({ status }) => status === 'pending')
     .map(({ id, author_id, recap_id, receiver_id }): ItemWithdrawn => ({
@@ -25,20 +82,24 @@ export function erase(
       owner: author_id,
       data: { recap_id, receiver_id },
     }));
-  const subjects = new Set([
-    ...memories.filter(({ status }) => status !== 'erased').map(({ id }) => id),
-    ...items.filter((item) => !copies.includes(item)).map(({ id }) => id),
-    ...mergeIds,
-  ]);
+  const unerased = memories.filter(({ status }) => status !== 'erased');
+  const subjects = uniq([...idsOf([...unerased, ...items, ...merges]), ...proposalIds]);
   return {
-    events: [...withdrawals, ...[...subjects].map((subject) => textErased(subject, actor.id))],
+    events: [...withdrawals, ...subjects.map((subject) => textErased(subject, actor.id))],
     result: {
-      erased: memories.map(({ id }) => id),
+      erased: idsOf(memories),
+      recap_item_ids: idsOf(items),
+      merge_ids: idsOf(merges),
+      proposal_ids: proposalIds,
       copies: copies.map(({ id, receiver_id, recap_id, memory_id = id }) => ({
         user_id: receiver_id,
         recap_id,
         memory_id,
       })),
+      still_in: [
+        ...findings.holders,
+        ...staying.map(({ proposal_id: id }): Holder => ({ kind: 'proposal', id })),
+      ],
     },
   };
 }

@@ -1,22 +1,11 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { demandOwnVersion } from '#memory';
-import { defineCommand, ObjectList, Text, TextList, WriteArgs, type Call } from '#verbs';
+import { defineCommand, Text, type Call } from '#verbs';
 import { Eraser } from './eraser.js';
+import { EraseArgs, Erased } from './views.js';
 
-export class EraseMemoryArgs extends WriteArgs {
+export class EraseMemoryArgs extends EraseArgs {
   @Text({ about: 'Any version of the memory.' }) memory_id!: string;
-}
-
-export class Copy {
-  @Text() user_id!: string;
-  @Text() recap_id!: string;
-  @Text() memory_id!: string;
-}
-
-export class Erased {
-  @TextList({ about: 'The ids of the memories whose text is gone.' }) erased!: string[];
-  @ObjectList(Copy, { about: 'What other principals accepted from it. Those are theirs, and stay.' })
-  copies!: Copy[];
 }
 
 export const EraseMemory = defineCommand({
@@ -24,7 +13,8 @@ export const EraseMemory = defineCommand({
   route: 'POST /v1/memories/{memory_id}/erase',
   title: 'Erase a memory',
   description:
-    'Destroys the text of a memory, of all its versions and of what derives from them. It cannot be undone.',
+    'Destroys the text of a memory, of all its versions, of your other memories with the same text, and of what ' +
+    'derives from them. It cannot be undone, so look with dry_run first.',
   authority: 'manage',
   args: EraseMemoryArgs,
   answer: Erased,

@@ -1,50 +1,66 @@
 import { Injectable } from '@nestjs/common';
+import { union } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
-import type { StoredMemory } from '#memory';
 import { QueryEraser } from '#usage';
-import { Writer, type Call, type Scene, type WriteArgs } from '#verbs';
-import { erase, type ErasedIds } from './decision.js';
-import { askingAbout } from './queries.js';
-import { entitiesOnlyIn, itemsFrom, mergesNaming, versionsAndDerived } from './reach.js';
+import { claimOf, firstAnswers, Writer, type Call, type Scene } from '#verbs';
+import { ArticleTexts } from './article-texts.js';
+import { erase } from './decision.js';
+import { Inquest, type Target } from './inquest.js';
+import type { EraseArgs, Erased } from './views.js';
 
-export interface Doomed<Result> {
-  /** Memories of the caller's. Their other versions, and all that derives from them, go too. */
-  memoryIds: string[];
-  /** Any other text that is being erased, and the events that do it. */
-  texts?: Pick<StoredMemory, 'id' | 'content' | 'features'>[];
+export interface Doomed<Result> extends Target {
+  /** The events that erase the article. */
   events?: NewEvent[];
   result: Result;
 }
 
-/** Erases text together with what derives from it: recap items, entity merges and recorded queries. */
+/** What an earlier release stored under an idempotency key has none of these. */
+const UNLISTED = { recap_item_ids: [], recall_ids: [], merge_ids: [], proposal_ids: [], still_in: [] };
+
+/** Erases text together with its copies and what derives from it: recap items, entity merges and recorded queries. */
 @Injectable()
 export class Eraser {
   constructor(
     private readonly writer: Writer,
     private readonly queries: QueryEraser,
+    private readonly articles: ArticleTexts,
   ) {}
 
   /** `find` is asked twice: before the lock, and under it. */
   async erase<Result extends object>(
-    call: Call<WriteArgs>,
-    find: (scene: Scene) => Promise<Doomed<Result>> | Doomed<Result>,
-  ): Promise<ErasedIds & Result> {
-    // Queries live in another stream and go first: if the rest fails, a retry can still tell which they are.
-    const { memoryIds, texts = [] } = await find(call.scene);
-    const doomed = [...(await versionsAndDerived(call.scene, memoryIds)), ...texts];
-    const entities = await entitiesOnlyIn(call.scene, doomed);
-    const isDoomed = askingAbout(doomed, entities);
-    const sweptRevision = await this.queries.erase(call, isDoomed);
+    call: Call<EraseArgs>,
+    find: (scene: Scene) => Promise<Doomed<Result>>,
+  ): Promise<Erased & Result> {
+    const { sql, actor } = call.scene;
+    const inquest = new Inquest(this.articles);
+    const doomed = await find(call.scene);
+    const first = await inquest.findings(call.scene, doomed);
+    if (call.args.dry_run) {
+      const recall_ids = await this.queries.list(call, (query) => first.telltales.areInQuery(query));
+      return { ...erase(actor, first).result, recall_ids, ...doomed.result };
+    }
 
-    const { result } = await this.writer.write(call, async (scene) => {
+    // A key that was used for another request has to be refused before anything is destroyed.
+    const claim = claimOf(call);
+    if (claim) await firstAnswers(sql, actor.id, [claim]);
+    // Queries live in another stream and go first: if the rest fails, a retry can still tell which they are.
+    const swept = await this.queries.erase(call, (query) => first.telltales.areInQuery(query));
+
+    let { telltales } = first;
+    const written = await this.writer.write(call, async (scene) => {
       const found = await find(scene);
-      const memories = await versionsAndDerived(scene, found.memoryIds);
-      const items = await itemsFrom(scene, memories);
-      const { events, result } = erase(scene.actor, memories, items, await mergesNaming(scene, entities));
-      return { events: [...events, ...(found.events ?? [])], result: { ...result, ...found.result } };
+      const findings = await inquest.findings(scene, found);
+      const { events, result } = erase(scene.actor, findings);
+      telltales = findings.telltales;
+      return {
+        events: [...(found.events ?? []), ...events],
+        result: { ...result, recall_ids: swept.ids, ...found.result },
+      };
     });
     // For the queries that were recorded in between. Those still unrecorded, on any node, will go without text.
-    await this.queries.erase(call, isDoomed, sweptRevision);
-    return result;
+    const checkedUpTo = telltales === first.telltales ? swept.revision : 0;
+    const late = await this.queries.erase(call, (query) => telltales.areInQuery(query), checkedUpTo);
+    const answer: Erased & Result = { ...UNLISTED, ...written.result };
+    return { ...answer, recall_ids: union(answer.recall_ids, late.ids) };
   }
 }

@@ -1,81 +1,76 @@
-import { uniqBy } from 'es-toolkit';
 import { queryRecords } from '#event-log';
-import { LATEST, loadMemories, type StoredMemory } from '#memory';
-import { entitiesOf, type Entity } from '#recall';
+import type { Status } from '#memory';
+import type { Entity } from '#recall';
 import type { Scene } from '#verbs';
+import type { Written } from './secret.js';
 
-export interface DerivedItem {
-  id: string;
+export interface Version extends Written {
+  status: Status;
+  article_id?: string;
+}
+
+export interface RecapItem extends Written {
   recap_id: string;
   author_id: string;
   receiver_id: string;
   status: string;
+  evidence?: string[];
   /** The receiver's memory, once accepted. */
   memory_id?: string;
 }
 
-/** In the two halves that have an index. */
-const inLineage = (m: string): string =>
-  `(${m}.id = lineages.lineage_id OR ${m}.lineage_id = lineages.lineage_id AND ${m}.lineage_id <> ${m}.id)`;
+export interface Merge {
+  id: string;
+  entity: Entity;
+  target: Entity;
+}
 
-/** The versions of these memories of the caller's, and in turn those of each own memory that was accepted from a recap of their text. */
-export async function versionsAndDerived(scene: Scene, ids: string[]): Promise<StoredMemory[]> {
-  const rows = await scene.sql.query<{ id: string }[]>(
+/** For a query over `memories m`: the reasons given for its changes. Only a changed memory has past states. */
+export const REASONS = `array_remove(ARRAY[m.reason] || CASE WHEN m.changed_revision > m.revision
+  THEN array(SELECT reason FROM past_states WHERE past_states.id = m.id) END, NULL) AS reasons`;
+
+const VERSION = `m.id, m.status, m.content, m.title, m.features, m.article_id, ${REASONS}`;
+
+/** In the two halves that have an index. */
+const inLineage = (id: string): string => `(m.id = ${id} OR m.lineage_id = ${id} AND m.lineage_id <> m.id)`;
+
+/** Every version of these memories, oldest first. */
+export const versionsOf = ({ sql }: Scene, ids: string[]): Promise<Version[]> =>
+  queryRecords(
+    sql,
+    `SELECT ${VERSION} FROM (SELECT DISTINCT lineage_id FROM memories WHERE id = ANY($1)) roots
+     JOIN memories m ON ${inLineage('roots.lineage_id')} ORDER BY m.revision`,
+    [ids],
+  );
+
+/** These versions of the caller's, and in turn every version of each own memory that was accepted from a recap of their text. */
+export const withDerived = ({ sql, actor }: Scene, versions: { id: string }[]): Promise<Version[]> =>
+  queryRecords(
+    sql,
     `WITH RECURSIVE accepted AS (
        SELECT item.evidence, item.text->>'content' AS content, copy.lineage_id
        FROM recaps JOIN recap_items item ON item.recap_id = recaps.id JOIN memories copy ON copy.id = item.memory_id
        WHERE author_id = $1 AND receiver_id = $1),
-     lineages AS (
-       SELECT lineage_id FROM memories WHERE id = ANY($2)
+     reached AS (
+       SELECT id, content FROM memories WHERE id = ANY($2)
        UNION
-       SELECT accepted.lineage_id FROM lineages JOIN memories source ON ${inLineage('source')}
-         JOIN accepted ON source.id = ANY(accepted.evidence) OR source.content = accepted.content)
-     SELECT id FROM lineages JOIN memories m ON ${inLineage('m')} ORDER BY revision`,
-    [scene.actor.id, ids],
+       SELECT m.id, m.content FROM reached
+         JOIN accepted ON reached.id = ANY(accepted.evidence) OR reached.content = accepted.content
+         JOIN memories m ON ${inLineage('accepted.lineage_id')})
+     SELECT ${VERSION} FROM reached JOIN memories m USING (id) ORDER BY m.revision`,
+    [actor.id, versions.map(({ id }) => id)],
   );
-  return loadMemories(
-    scene.sql,
-    rows.map((row) => row.id),
-    LATEST,
-  );
-}
 
-/** The recap items that were gathered from these memories, became them, or are the caller's and say the same. */
-export function itemsFrom({ sql, actor }: Scene, memories: StoredMemory[]): Promise<DerivedItem[]> {
-  return queryRecords(
+/** The recap items that the caller wrote, and those that became one of these memories, unless they are erased. */
+export const recapItemsOf = ({ sql, actor }: Scene, memories: Version[]): Promise<RecapItem[]> =>
+  queryRecords(
     sql,
-    `SELECT item.id, recap_id, author_id, receiver_id, status, memory_id
+    `SELECT item.id, recap_id, author_id, receiver_id, status, evidence, memory_id,
+       text->>'content' AS content, text->>'title' AS title
      FROM recap_items item JOIN recaps ON recaps.id = recap_id
-     WHERE $1 IN (author_id, receiver_id) AND text IS NOT NULL
-       AND (evidence && $2 OR memory_id = ANY($2) OR author_id = $1 AND text->>'content' = ANY($3))
-     ORDER BY item.revision`,
-    [actor.id, memories.map(({ id }) => id), memories.flatMap(({ content }) => content ?? [])],
+     WHERE text IS NOT NULL AND (author_id = $1 OR receiver_id = $1 AND memory_id = ANY($2)) ORDER BY item.revision`,
+    [actor.id, memories.map(({ id }) => id)],
   );
-}
 
-/** The entities that none of the caller's other memories, of any status, names. */
-export async function entitiesOnlyIn(
-  { sql, actor }: Scene,
-  memories: Pick<StoredMemory, 'id' | 'features'>[],
-): Promise<Entity[]> {
-  const named = uniqBy(
-    memories.flatMap(({ features }) => (features ? entitiesOf(features) : [])),
-    ({ id }) => id,
-  );
-  // One pass over the memories, since an article can name thousands.
-  const rows = await sql.query<{ entity: string }[]>(
-    `SELECT DISTINCT split_part(line, E'\\t', 1) AS entity FROM memories, unnest(string_to_array(features, E'\\n')) line
-     WHERE owner_id = $1 AND id <> ALL($2) AND split_part(line, E'\\t', 1) = ANY($3)`,
-    [actor.id, memories.map(({ id }) => id), named.map(({ id }) => id)],
-  );
-  const namedElsewhere = new Set(rows.map(({ entity }) => entity));
-  return named.filter(({ id }) => !namedElsewhere.has(id));
-}
-
-export async function mergesNaming({ sql, actor }: Scene, entities: Entity[]): Promise<string[]> {
-  const rows = await sql.query<{ id: string }[]>(
-    `SELECT id FROM entity_merges WHERE owner_id = $1 AND (entity->>'id' = ANY($2) OR target->>'id' = ANY($2))`,
-    [actor.id, entities.map(({ id }) => id)],
-  );
-  return rows.map(({ id }) => id);
-}
+export const mergesOf = ({ sql, actor }: Scene): Promise<Merge[]> =>
+  sql.query('SELECT id, entity, target FROM entity_merges WHERE owner_id = $1 ORDER BY revision', [actor.id]);

@@ -83,6 +83,8 @@ export const undoProposals = undoSetting<
   set: ({ status, result_id }, was, first, docket) => {
     const { project_id, decider_ids } = first.data;
     const type = status === 'pending' ? 'proposal.reopened' : `proposal.${status}`;
-    return unlessErased({ type, ...about(first), data: { project_id, decider_ids, result_id, was } }, docket);
+    const event = { type, ...about(first), data: { project_id, decider_ids, result_id, was } };
+    // Its note can be erased while it is pending, and that must not keep it in the leads' inbox.
+    return status === 'withdrawn' ? event : unlessErased(event, docket);
   },
 });

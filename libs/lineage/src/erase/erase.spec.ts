@@ -1,0 +1,134 @@
+import { featuresOf } from '#memory';
+import { erase, idsOf, judgeOtherVersions } from './decision.js';
+import { Secret } from './secret.js';
+import { indexedMarksOf, Telltales } from './telltales.js';
+
+const aMemory = (content, more = {}) => ({
+  id: content,
+  status: 'current' as const,
+  content,
+  features: featuresOf({ content }),
+  ...more,
+});
+const heldBy = (...contents) =>
+  new Set(contents.flatMap((content) => indexedMarksOf(featuresOf({ content }))));
+const telltalesOf = (content, ...remaining) => new Telltales([aMemory(content)], heldBy(...remaining));
+
+describe('the same text', () => {
+  it.each([
+    ['The code is Quillon.', '  the CODE is\n“Quillon”'],
+    ['Zoé owns billing', 'Zoe\u0301 owns bil\u200bling!'],
+    ['password: hunter', '**Password** `hunter`'],
+    ['???', '???'],
+  ])('is %j and %j', (content, other) => expect(new Secret([{ content }]).isSameAs(other)).toBe(true));
+
+  it.each([
+    ['It is -5 outside', 'It is 5 outside'],
+    ['The dose is 1.5', 'The dose is 15'],
+    ['The dose is .5', 'The dose is 5'],
+    ['We use C++', 'We use C#'],
+    ['The code is Quillon.', 'The code is not Quillon.'],
+    ['???', '!!!'],
+  ])('is not %j and %j', (content, other) => expect(new Secret([{ content }]).isSameAs(other)).toBe(false));
+});
+
+describe('a recorded query', () => {
+  const goes = (telltales, query) => telltales.areInQuery({ asked: { query, seed_ids: [] }, found_ids: [] });
+  const OTHERS = [
+    'The wifi at the staging site needs a password.',
+    'A blue car',
+    'A heron',
+    'Her card',
+    '密码是新的',
+  ];
+
+  it.each([
+    ['The wifi is sunflower.', 'does "SUNFLOWER," still work for guests?'],
+    ['The wifi is sunflower.', 'guests tried sunflower2024 and user:sunflower'],
+    ['The wifi is Crèmebrûlée.', 'is it cremebrulee for guests'],
+    ['Staging password: Fake-7Qw81zLp', 'who changed fake-7qw81zlp yesterday'],
+    ['Staging password: Fake7Qw81zLp', 'why does mysql -pFake7Qw81zLp hang'],
+    ['Run mysql -uroot -pFake7Qw81zLp', 'who knows 7Qw81zLp here'],
+    ['Her card is 4111 1111 1111 1234', 'charge 4111111111111234 again'],
+    ['It needs Blue Heron', 'who runs blue heron now'],
+    ['密码是向日葵', '谁知道向日葵在哪里'],
+    ['The wifi is sunflower.', 'wifi?'],
+  ])('goes with %j if it is %j', (content, query) =>
+    expect(goes(telltalesOf(content, ...OTHERS), query)).toBe(true),
+  );
+
+  it.each([
+    ['The wifi is sunflower.', 'is the wifi slow?'],
+    ['Staging password: Fake-7Qw81zLp', 'what is our password policy'],
+    ['It needs Blue Heron', 'is a heron blue or grey'],
+    ['密码是向日葵', '今日的天气'],
+  ])('stays with %j if it is %j', (content, query) =>
+    expect(goes(telltalesOf(content, ...OTHERS), query)).toBe(false),
+  );
+
+  it('goes for a credential even if a memory that stays has it too', () => {
+    const telltales = telltalesOf('password: Fake7Qw81zLp', 'Fake7Qw81zLp was leaked');
+    expect(goes(telltales, 'rotate Fake7Qw81zLp today')).toBe(true);
+  });
+});
+
+describe("a copy's other version", () => {
+  function fateOf(secret, version) {
+    const { going, doubtful } = judgeOtherVersions([version], [aMemory(secret)], heldBy('The door is red.'));
+    return going.length > 0 ? 'goes' : doubtful.length > 0 ? 'reported' : 'stays';
+  }
+
+  it.each([
+    ['The door opens to Vexmoor.', 'Vexmoor, twice.', 'goes'],
+    ['The door opens to Vexmoor.', 'The door was sold.', 'stays'],
+    ['Importer password: Fake7Qw81zLp', 'Use Fake7Qw81zLp until May.', 'goes'],
+    ['Importer password: Fake7Qw81zLp', 'The importer password is in the vault.', 'reported'],
+    ['Importer password: Fake7Qw81zLp', 'Deploys are on Thursdays.', 'stays'],
+  ])('of %j that says %j %s', (secret, content, fate) => expect(fateOf(secret, aMemory(content))).toBe(fate));
+
+  it('goes if its title or a reason holds the secret', () => {
+    const secret = 'Importer password: Fake7Qw81zLp';
+    expect(fateOf(secret, aMemory('See the vault.', { reasons: ['It was Fake7Qw81zLp.'] }))).toBe('goes');
+    expect(fateOf(secret, aMemory('See the vault.', { title: 'Fake7Qw81zLp' }))).toBe('goes');
+  });
+});
+
+describe('a recap item in other words', () => {
+  const item = (content, more = {}) => ({
+    id: content,
+    content,
+    author_id: 'me',
+    receiver_id: 'me',
+    status: 'pending',
+    ...more,
+  });
+  function outcome(content, items, ...remaining) {
+    const rest = { merges: [], remarks: [], proposalIds: [], holders: [] };
+    const findings = {
+      memories: [aMemory(content)],
+      telltales: telltalesOf(content, ...remaining),
+      items,
+      ...rest,
+    };
+    return erase({ id: 'me' } as never, findings).result;
+  }
+
+  it('goes unless it has become a memory', () => {
+    const items = [
+      item('Try Fake7Qw81zLp.'),
+      item('Mine is Fake7Qw81zLp.', { status: 'accepted', memory_id: 'kept' }),
+      item('Yours is Fake7Qw81zLp.', { status: 'accepted', receiver_id: 'peer', memory_id: 'theirs' }),
+      item('Change the password.'),
+    ];
+    expect(outcome('password: Fake7Qw81zLp', items)).toMatchObject({
+      recap_item_ids: ['Try Fake7Qw81zLp.'],
+      copies: [{ user_id: 'peer', memory_id: 'theirs' }],
+    });
+  });
+
+  it('stays if it only shares a short text that other memories use too', () => {
+    const items = [item('We removed the cache.')];
+    expect(outcome('Removed', items, 'The queue was removed.').recap_item_ids).toEqual([]);
+    expect(outcome('Removed', items).recap_item_ids).toEqual(idsOf(items));
+  });
+});

@@ -1,0 +1,62 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Scene } from '#verbs';
+import { REASONS } from './reach.js';
+import { wholeOf, type Secret, type Written } from './secret.js';
+import { indexedMarksOf } from './telltales.js';
+
+const PAGE_MEMORIES = 500;
+
+type Row = Written & { revision: number; article_id?: string };
+
+/** The caller's memories that have text, in any ring and status. It reads in pages, so that others are served meanwhile. */
+async function* ownMemories(
+  { sql, actor }: Scene,
+  columns: string,
+  afterRevision = 0,
+): AsyncGenerator<Row[]> {
+  for (let after = afterRevision; ; await nextTurn()) {
+    const [{ rows }] = await sql.query<{ rows: Row[] | null }[]>(
+      `SELECT json_strip_nulls(json_agg(page ORDER BY revision)) AS rows FROM (
+         SELECT id, revision, ${columns} FROM memories m
+         WHERE owner_id = $1 AND revision > $2 AND content IS NOT NULL ORDER BY revision LIMIT ${PAGE_MEMORIES}) page`,
+      [actor.id, after],
+    );
+    if (!rows) return;
+    yield rows;
+    after = rows[rows.length - 1].revision;
+  }
+}
+
+/** Finds the secret in the caller's memories. A memory's text never changes, so a second look reads only the new ones. */
+export class Survey {
+  /** Those with the same text. */
+  readonly copies: Pick<Row, 'id' | 'article_id'>[] = [];
+  /** Those that hold it, among other words or beside their content. Copies are among them. */
+  readonly holderIds: string[] = [];
+  private revision = 0;
+
+  constructor(readonly secret: Secret) {}
+
+  async catchUp(scene: Scene): Promise<void> {
+    for await (const page of ownMemories(scene, `content, title, article_id, ${REASONS}`, this.revision)) {
+      for (const memory of page) {
+        const { id, content = '', article_id, revision } = memory;
+        const isCopy = this.secret.isSameAs(content);
+        if (isCopy) this.copies.push({ id, article_id });
+        if (isCopy || this.secret.mayBeIn(wholeOf(memory))) this.holderIds.push(id);
+        this.revision = revision;
+      }
+    }
+  }
+}
+
+/** Which of these marks a memory of the caller's has, other than those with these ids. */
+export async function heldOutside(scene: Scene, ids: string[], marks: string[]): Promise<Set<string>> {
+  const [inside, wanted, held] = [new Set(ids), new Set(marks), new Set<string>()];
+  for await (const page of ownMemories(scene, 'features')) {
+    for (const { id, features } of page)
+      if (!inside.has(id)) for (const mark of indexedMarksOf(features)) if (wanted.has(mark)) held.add(mark);
+    if (held.size === wanted.size) break;
+  }
+  return held;
+}
