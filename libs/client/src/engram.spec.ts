@@ -140,6 +140,31 @@ it('follows events across a broken connection, until the token is revoked', asyn
   expect(await codeOf(events.next())).toBe('unauthenticated');
 });
 
+it('misses no event during a break that comes before the first, and repeats no older one', async () => {
+  const { engram, person, proxy } = await behind([]);
+  await shared.server.admin.call('update_settings', { sharing: true });
+  const owner = await shared.server.user();
+  const { memory_id } = await owner.remember('Refresh tokens are single-use.');
+  const { grant_id } = await owner.call('share_memory', { memory_id, grantee: person.id });
+
+  const [forward] = proxy.listeners('request');
+  proxy.removeAllListeners('request').once('request', async (incoming, outgoing) => {
+    // Passes on the opening of the stream and no more, and ends it once the event has happened.
+    const opened = await fetch(shared.server.url + incoming.url, {
+      headers: { authorization: incoming.headers.authorization },
+    });
+    const reader = opened.body.getReader();
+    const { value: opening } = await reader.read();
+    await reader.cancel();
+    await owner.call('revoke_grant', { grant_id });
+    proxy.on('request', forward);
+    outgoing.writeHead(200, { 'content-type': 'text/event-stream' }).end(opening);
+  });
+  const events = engram.events();
+  expect((await events.next()).value).toMatchObject({ type: 'grant.revoked', grant_id });
+  await events.return();
+});
+
 it('stops following when told to, or when it never connects', async () => {
   const { engram } = await behind(['lose'], { retries: 0 });
   expect(await codeOf(engram.events().next())).toBe('unreachable');

@@ -18,9 +18,14 @@ export async function* follow(
   const { signal } = following;
   let { retries } = following;
   let resumed = args;
+  /** A stream that starts from now opens by saying where that is. */
+  const noteStart = (comment: string): void => {
+    const [word, last_event_id] = comment.split(' ');
+    if (word === 'after') resumed = { ...args, last_event_id };
+  };
   for (let retried = 0; ; retried++) {
     try {
-      for await (const messages of connection(server, 'stream_events', resumed, following)) {
+      for await (const messages of connection(server, 'stream_events', resumed, following, noteStart)) {
         [retried, retries] = [0, Infinity];
         for (const message of messages) {
           signal?.throwIfAborted();

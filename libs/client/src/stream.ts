@@ -20,6 +20,7 @@ export async function* connection(
   name: StreamName,
   args: object,
   { timeoutMs, signal }: { timeoutMs: number; signal?: AbortSignal },
+  onComment?: (comment: string) => void,
 ): AsyncGenerator<EventSourceMessage[]> {
   const attempt = new Attempt(server.url, signal);
   try {
@@ -28,7 +29,7 @@ export async function* connection(
     if (!body || !headers.get('content-type')?.startsWith('text/event-stream')) throw unreachable(server.url);
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();
     const messages: EventSourceMessage[] = [];
-    const parser = createParser({ onEvent: (message) => messages.push(message) });
+    const parser = createParser({ onEvent: (message) => messages.push(message), onComment });
     for (;;) {
       const reading = reader.read().then(
         ({ done, value }) => (done ? Promise.reject(unreachable(server.url)) : value),

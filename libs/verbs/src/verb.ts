@@ -88,7 +88,9 @@ function define(kind: Verb['kind']) {
 export const defineCommand = define('command');
 export const defineQuery = define('query');
 
-export type ServerEvents = AsyncIterable<{ id?: string; type: string; data: object } | 'heartbeat'>;
+export type ServerEvents = AsyncIterable<
+  { id?: string; type: string; data: object } | { comment: string } | 'heartbeat'
+>;
 
 export class NoArgs {}
 

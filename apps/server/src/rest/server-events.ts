@@ -12,8 +12,10 @@ const frame = (type: string, data: object, id?: string): string =>
 
 async function* frames(events: ServerEvents, log: Log): AsyncIterable<string> {
   try {
-    for await (const event of events)
-      yield event === 'heartbeat' ? ':\n\n' : frame(event.type, event.data, event.id);
+    for await (const event of events) {
+      if (event === 'heartbeat') yield ':\n\n';
+      else yield 'comment' in event ? `: ${event.comment}\n\n` : frame(event.type, event.data, event.id);
+    }
   } catch (error) {
     const { code, message } = refusalFor(error, log);
     yield frame('error', { type: 'error', code, detail: message });

@@ -83,6 +83,20 @@ async function visibleAmong(scene: Scene, rows: Row[], sources: InboxSource[]): 
   );
 }
 
+/** The id after which only new events come. It is one that the caller can see, so it tells of nothing hidden. */
+async function latestVisibleId(scene: Scene, sources: InboxSource[]): Promise<string> {
+  for (let atMost = scene.revision; ;) {
+    const rows: Row[] = await queryRecords(
+      scene.sql,
+      `SELECT * FROM announcements WHERE recipient_id = $1 AND revision <= $2 ORDER BY revision DESC LIMIT ${PAGE_ROWS}`,
+      [scene.actor.id, atMost],
+    );
+    const latest = (await visibleAmong(scene, rows, sources)).at(0);
+    if (latest || rows.length < PAGE_ROWS) return latest?.id ?? FROM_THE_START;
+    atMost = rows[rows.length - 1].revision - 1;
+  }
+}
+
 @QueryHandler(StreamEvents)
 export class StreamEventsHandler {
   constructor(
@@ -91,10 +105,14 @@ export class StreamEventsHandler {
   ) {}
 
   async execute(call: Call<StreamEventsArgs>): Promise<ServerEvents> {
-    return this.follow(call, await startOf(call.scene, call.args.last_event_id));
+    const { scene, args } = call;
+    const startsAfter = args.last_event_id ? undefined : await latestVisibleId(scene, this.sources.added);
+    return this.follow(call, await startOf(scene, args.last_event_id), startsAfter);
   }
 
-  private async *follow(call: Call, start: number): ServerEvents {
+  private async *follow(call: Call, start: number, startsAfter?: string): ServerEvents {
+    // A client whose connection breaks before the first event would otherwise have no id to resume from.
+    if (startsAfter) yield { comment: `after ${startsAfter}` };
     let after = start;
     let beatAt = 0;
     for (let scene: Scene | undefined = call.scene; scene;) {
