@@ -1,5 +1,5 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { conflict, forbidden } from '#kernel';
+import { conflict } from '#kernel';
 import { defineCommand, WriteArgs, type Call } from '#verbs';
 import { limitsWithin, tokenIssued } from '../tokens/decisions.js';
 import { Minter, NewToken } from '../tokens/minter.js';
@@ -29,13 +29,10 @@ export class AcceptInvitationHandler {
       const { actor, now } = scene;
       if (!(await invitationOf(scene)))
         throw conflict('This account has no invitation to accept. To replace a token, rotate it.');
-      if (actor.token.expiresAt)
-        throw forbidden('A token that expires would leave you with no lasting one. Use one with no expiry.');
       const issued = tokenIssued(actor.id, actor.name, limitsWithin(actor, { role: 'owner' }, now), hash);
-      const keptId = actor.token.browser ? actor.token.id : undefined;
       return [
         { ...issued, data: { ...issued.data, accepts_invitation: true } },
-        ...(await this.acceptance.endings(scene, keptId)),
+        ...(await this.acceptance.endings(scene)),
       ];
     });
   }

@@ -3,7 +3,7 @@ import { Any } from 'typeorm';
 import type { NewEvent } from '#event-log';
 import type { Scene } from '#verbs';
 import { PrincipalRow, TokenRow } from '../rows.js';
-import { revokeToken } from '../tokens/decisions.js';
+import { endSeenTokens } from './decisions.js';
 
 /** The port through which an acceptance ends what else lets somebody read or speak for these principals. */
 export abstract class GrantsAndKeys {
@@ -19,8 +19,7 @@ export abstract class GrantsAndKeys {
 export class Acceptance {
   constructor(private readonly grantsAndKeys: GrantsAndKeys) {}
 
-  /** `keptId`: the sign-in that accepts, whose secret only its browser has. */
-  async endings(scene: Scene, keptId?: string): Promise<NewEvent[]> {
+  async endings(scene: Scene): Promise<NewEvent[]> {
     const { sql, actor } = scene;
     const principals = await sql
       .createQueryBuilder(PrincipalRow, 'principal')
@@ -31,10 +30,7 @@ export class Acceptance {
       where: { principal_id: Any(ids) },
       order: { revision: 'ASC' },
     });
-    return [
-      ...tokens.filter(({ id }) => id !== keptId).flatMap((token) => revokeToken(token, 'accepted')),
-      ...(await this.grantsAndKeys.endAll(scene, ids)),
-    ];
+    return [...endSeenTokens(actor, tokens), ...(await this.grantsAndKeys.endAll(scene, ids))];
   }
 }
 

@@ -79,7 +79,7 @@ export class StartSessionHandler {
     const { result: lapses_at } = await this.writer.write(unkeyed(call), async (scene) => {
       const accepts = (await invitationOf(scene)) === 'linked';
       const claimed = claim(scene.actor, hashSecret(sessionSecret(cookie, proof)), accepts, scene.now);
-      const endings = accepts ? await this.acceptance.endings(scene, token.id) : [];
+      const endings = accepts ? await this.acceptance.endings(scene) : [];
       return { events: [claimed, ...endings], result: claimed.data.lapses_at };
     });
     return { user_id, token_id: token.id, session: `${token.id}.${proof}`, lapses_at, cookie };
