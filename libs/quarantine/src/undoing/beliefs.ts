@@ -44,13 +44,18 @@ function cleanBelief(version: Version, history: Recorded[], revision: number, { 
 
 /** All versions go back to one moment together, and so one of them holds at a time. */
 function undoLineage(history: Recorded[], docket: Docket): Ruling {
-  const { open, buried, later } = unwind(history, docket);
-  const suspects = [...buried, ...open];
-  if (suspects.length === 0) return { reversals: [], kept: [] };
-  const byVersion = groupBy(history, ({ subject }) => subject);
+  const unwound = unwind(history, docket);
+  const isErased = ({ subject }: Recorded): boolean => docket.memories.get(subject)?.status === 'erased';
+  const erased = keptFor('erased', [...unwound.buried, ...unwound.open].filter(isErased));
+  const [open, buried] = [unwound.open, unwound.buried].map((events) =>
+    events.filter((event) => !isErased(event)),
+  );
+  if (open.length + buried.length === 0) return { reversals: [], kept: erased };
+  const byVersion = groupBy(
+    history.filter((event) => !isErased(event)),
+    ({ subject }) => subject,
+  );
   const versions = Object.keys(byVersion).map((id) => docket.memories.get(id)!);
-  if (versions.some(({ status }) => status === 'erased'))
-    return { reversals: [], kept: keptFor('erased', suspects) };
 
   const revision = open[0]?.revision ?? Infinity;
   const undone = groupBy(
@@ -68,7 +73,7 @@ function undoLineage(history: Recorded[], docket: Docket): Ruling {
   // Left standing, the events of a version that needs no change would take a later quarantine back to their moment.
   const changed = new Set(reversals.map(({ event }) => event.subject));
   reversals[0]?.reverses.push(...open.filter((event) => setsBelief(event) && !changed.has(event.subject)));
-  return { reversals, kept: keptFor('later_work', buried.filter(setsBelief), later) };
+  return { reversals, kept: [...erased, ...keptFor('later_work', buried.filter(setsBelief), unwound.later)] };
 }
 
 /** A memory is not brought back beside another that says the same. */
