@@ -84,7 +84,9 @@ function eventsOf(
 ): NewEvent[] {
   const { content, title, entities, source_agent, reason, importance, tier, valid_from } = version;
   const about = { subject: memory.id, owner: memory.owner_id };
-  const stated = version.stated_valid_to;
+  // A retired version gets the end that it last had while current, which is the one that restoring it keeps.
+  const lastHeld = version.past_beliefs?.findLast(({ status }) => status === 'current');
+  const stated = lastHeld && version.status !== 'current' ? lastHeld.valid_to : version.stated_valid_to;
   const validity = { valid_from, valid_to: stated && stated > valid_from ? stated : undefined };
   const first = beliefOf({ status: 'current', ...validity });
   const events: NewEvent[] = [

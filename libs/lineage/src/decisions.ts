@@ -1,5 +1,5 @@
-import { isEqual } from 'es-toolkit';
-import { conflict, later, newId, type Instant } from '#kernel';
+import { isEqual, partition } from 'es-toolkit';
+import { conflict, invalidArgument, later, newId, type Instant } from '#kernel';
 import {
   beliefChanged,
   beliefOf,
@@ -10,6 +10,7 @@ import {
   resumed,
 } from '#memory';
 import type {
+  Belief,
   BeliefChanged,
   MemoryEvent,
   MemoryFacts,
@@ -43,14 +44,44 @@ function makeWay(others: MemoryFacts[], start: Instant, reason?: string): Belief
   });
 }
 
-const stillAhead = (end: Instant | undefined, start: Instant): Instant | undefined =>
-  end !== undefined && end > start ? end : undefined;
+/** What a caller says of the end. Saying nothing keeps the memory's own. */
+export interface End {
+  valid_to?: Instant;
+  no_end?: boolean;
+}
 
-export interface Revision {
+type Validity = Pick<Belief, 'valid_from' | 'valid_to'>;
+
+const namesEnd = ({ valid_to, no_end }: End): boolean => valid_to !== undefined || no_end === true;
+
+function endOf(asked: End, own: Instant | undefined): Instant | undefined {
+  if (asked.no_end && asked.valid_to !== undefined)
+    throw invalidArgument('Pass valid_to or no_end, not both.');
+  return namesEnd(asked) ? asked.valid_to : own;
+}
+
+const hasPassed = (end: Instant | undefined, time: Instant): boolean => end !== undefined && end <= time;
+
+const overlap = (a: Validity, b: Validity): boolean =>
+  !hasPassed(a.valid_to, b.valid_from) && !hasPassed(b.valid_to, a.valid_from);
+
+/** A revision of a memory that is over, or yet to begin, corrects it for its own time and leaves the present alone. */
+function validityOf(asked: Revision, memory: Belief, now: Instant): Validity {
+  const valid_to = endOf(asked, memory.valid_to);
+  const isOver = !namesEnd(asked) && hasPassed(valid_to, now);
+  const beginsLater = memory.valid_from > now && !hasPassed(valid_to, memory.valid_from);
+  const valid_from = asked.valid_from ?? (isOver || beginsLater ? memory.valid_from : now);
+  if (!hasPassed(valid_to, valid_from)) return { valid_from, valid_to };
+  if (namesEnd(asked)) throw endsBeforeItBegins();
+  throw invalidArgument(
+    `This memory ends at ${valid_to}, so its revision would never hold. Pass a later valid_to, or no_end.`,
+  );
+}
+
+export interface Revision extends End {
   content: string;
   title?: string;
   valid_from?: Instant;
-  valid_to?: Instant;
   reason?: string;
   /** For an imprint that follows its article. */
   article_id?: string;
@@ -65,13 +96,14 @@ export function revise(
   now: Instant,
 ): { successor: MemoryFacts; events: MemoryEvent[] } {
   demandCurrent(memory, lineage);
-  const { content, title = memory.title, valid_from = now, reason } = asked;
-  if (content === memory.content && title === memory.title && !asked.valid_from && !asked.valid_to)
+  const { content, title = memory.title, reason } = asked;
+  const keepsDates =
+    !asked.valid_from && !asked.valid_to && endOf(asked, memory.valid_to) === memory.valid_to;
+  if (content === memory.content && title === memory.title && keepsDates)
     return { successor: memory, events: [] };
-  if (asked.valid_to !== undefined && asked.valid_to <= valid_from) throw endsBeforeItBegins();
 
   const { owner_id, lineage_id, scope, task_id, context_id, project_id, importance } = memory;
-  const valid_to = asked.valid_to ?? stillAhead(memory.valid_to, later(valid_from, now));
+  const { valid_from, valid_to } = validityOf(asked, memory, now);
   const state = { scope, task_id, context_id, project_id, valid_from, valid_to, lineage_id };
   const successor: MemoryFacts = {
     id: newId('memory'),
@@ -108,19 +140,43 @@ export function forget(
   return [forgotten(memory, asked.valid_to ?? now, asked.reason)];
 }
 
-/** The version holds again from now, until the end that it was first given if that is still to come. */
+/** What is believed of a version once it is restored. */
+function restoredBelief(asked: End, version: Belief, ownEnd: Instant | undefined, now: Instant): Belief {
+  const valid_to = endOf(asked, ownEnd);
+  if (!namesEnd(asked) && hasPassed(valid_to, now)) {
+    // Its time is over. One that a correction had displaced altogether gets that time back.
+    const wasDisplaced = version.valid_from === version.valid_to;
+    return { ...beliefOf(version), status: 'current', ...(wasDisplaced && { valid_to }) };
+  }
+  const valid_from = later(now, version.valid_from);
+  if (hasPassed(valid_to, valid_from))
+    throw invalidArgument(`valid_to must be after ${valid_from}, when the version would begin to hold.`);
+  const goesOn = version.status === 'current' && !hasPassed(version.valid_to, now);
+  return goesOn ? { ...beliefOf(version), valid_to } : resumed(version, { valid_from, valid_to });
+}
+
+/** The version is current again, and holds from now on, though never before its own start or after its own end. */
 export function revert(
-  reason: string | undefined,
+  asked: End & { reason?: string },
   version: StoredMemory,
+  ownEnd: Instant | undefined,
   lineage: MemoryFacts[],
   twins: Twins,
   now: Instant,
 ): BeliefChanged[] {
-  if (version.status === 'current') return [];
+  if (version.status === 'current' && endOf(asked, ownEnd) === version.valid_to) return [];
   if (version.status === 'erased')
     throw conflict(`Memory ${version.id} is erased, which cannot be undone. Remember it anew.`);
-  const belief = resumed(version, { valid_from: now, valid_to: stillAhead(version.stated_valid_to, now) });
+  const belief = restoredBelief(asked, version, ownEnd, now);
   demandNoTwin({ ...version, ...belief }, lineage, twins);
-  const others = lineage.filter(({ id }) => id !== version.id);
-  return [...makeWay(others, now, reason), beliefChanged('memory.restored', version, belief, reason)];
+  // One whose time is over displaces only what held in that time.
+  const [overlapping, others] = partition(
+    lineage.filter(({ id }) => id !== version.id),
+    (other) => [other, ...(other.earlier_validity ?? [])].some((spell) => overlap(spell, belief)),
+  );
+  return [
+    ...makeWay(overlapping, belief.valid_from, asked.reason),
+    ...makeWay(others, later(now, belief.valid_from), asked.reason),
+    beliefChanged('memory.restored', version, belief, asked.reason),
+  ];
 }

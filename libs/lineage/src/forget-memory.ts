@@ -5,15 +5,14 @@ import { ChangeArgs } from './change-args.js';
 import { forget } from './decisions.js';
 
 export class ForgetMemoryArgs extends ChangeArgs {
-  @Time({ optional: true, about: 'When it stopped being true. Default now.' }) valid_to?: string;
+  @Time({ optional: true, about: 'When it ended. Default now.' }) valid_to?: string;
 }
 
 export const ForgetMemory = defineCommand({
   name: 'forget_memory',
   route: 'POST /v1/memories/{memory_id}/forget',
   title: 'Forget a memory',
-  description:
-    'Stops a memory from being recalled. Its text stays in the history, and revert_memory brings it back.',
+  description: 'Stops a memory from being recalled. Its text is kept, and revert_memory brings it back.',
   authority: 'write',
   args: ForgetMemoryArgs,
   answer: Memory,

@@ -2,6 +2,7 @@ import type { Feature } from '#verbs';
 import { EraseMemory, EraseMemoryHandler } from './erase/erase-memory.js';
 import { Eraser } from './erase/eraser.js';
 import { ForgetMemory, ForgetMemoryHandler } from './forget-memory.js';
+import { restorationsProjection } from './own-ends.js';
 import { RevertMemory, RevertMemoryHandler } from './revert-memory.js';
 import { ReviseMemory, ReviseMemoryHandler } from './revise-memory.js';
 
@@ -14,4 +15,5 @@ export { restoration } from './revert-memory.js';
 export const lineageFeature = {
   verbs: [ReviseMemory, ForgetMemory, RevertMemory, EraseMemory],
   providers: [Eraser, ReviseMemoryHandler, ForgetMemoryHandler, RevertMemoryHandler, EraseMemoryHandler],
+  projections: { ledger: [restorationsProjection] },
 } satisfies Feature;

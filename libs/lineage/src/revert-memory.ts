@@ -3,17 +3,18 @@ import type { NewEvent } from '#event-log';
 import { demandOwnVersion, GrantSource, loadTwins, Presenter, Rescoped } from '#memory';
 import { carryBack, grantsOfMemory } from '#sharing';
 import { defineCommand, demand, Writer, type Call, type Scene } from '#verbs';
-import { ChangeArgs } from './change-args.js';
-import { revert } from './decisions.js';
+import { revert, type End } from './decisions.js';
+import { EndArgs } from './end-args.js';
+import { ownEndOf } from './own-ends.js';
 
 export const RevertMemory = defineCommand({
   name: 'revert_memory',
   route: 'POST /v1/memories/{memory_id}/revert',
   title: 'Restore a version',
   description:
-    'Makes this earlier or forgotten version current again, and retires the present one. get_memory with history lists them.',
+    'Makes a retired version current again, and retires the present one. See get_memory with history.',
   authority: 'write',
-  args: ChangeArgs,
+  args: EndArgs,
   answer: Rescoped,
   tool: { idempotent: true },
 });
@@ -23,13 +24,15 @@ export async function restoration(
   scene: Scene,
   grants: GrantSource,
   id: string,
-  reason?: string,
+  asked: End & { reason?: string } = {},
 ): Promise<NewEvent[]> {
   const { version, lineage } = await demandOwnVersion(scene, id);
-  const events = revert(reason, version, lineage, await loadTwins(scene, [version]), scene.now);
+  const ownEnd = await ownEndOf(scene.sql, version);
+  const twins = await loadTwins(scene, [version]);
+  const events = revert(asked, version, ownEnd, lineage, twins, scene.now);
   if (events.length === 0) return events;
 
-  const present = lineage.find(({ status }) => status === 'current');
+  const present = lineage.find((other) => other.status === 'current' && other.id !== id);
   const carried = present ? carryBack(await grantsOfMemory(scene, present.id), id) : [];
   const { standing } = await grants.by(scene);
   const alreadyReading = present ? standing.covering(present) : [];
@@ -48,10 +51,10 @@ export class RevertMemoryHandler {
     private readonly grants: GrantSource,
   ) {}
 
-  async execute(call: Call<ChangeArgs>): Promise<Rescoped> {
-    const { memory_id: id, reason } = call.args;
+  async execute(call: Call<EndArgs>): Promise<Rescoped> {
+    const { memory_id: id } = call.args;
     const { revision } = await this.writer.write(call, async (scene) => ({
-      events: await restoration(scene, this.grants, id, reason),
+      events: await restoration(scene, this.grants, id, call.args),
       result: null,
     }));
     return (await this.presenter.showWithAudience(call, [id], revision))[0];

@@ -2,6 +2,7 @@ import { CommandHandler } from '@nestjs/cqrs';
 import {
   contentHash,
   demandOwnVersion,
+  isSensitive,
   loadTwins,
   MEMORY_BYTES,
   Presenter,
@@ -10,15 +11,14 @@ import {
 } from '#memory';
 import { carryForward, grantsOfMemory } from '#sharing';
 import { defineCommand, Flag, Text, Time, Writer, type Call } from '#verbs';
-import { ChangeArgs } from './change-args.js';
 import { revise } from './decisions.js';
+import { EndArgs } from './end-args.js';
 
-export class ReviseMemoryArgs extends ChangeArgs {
+export class ReviseMemoryArgs extends EndArgs {
   @Text({ maxBytes: MEMORY_BYTES, about: 'The whole new fact.' }) content!: string;
   @Text({ optional: true, maxBytes: TITLE_BYTES, about: 'Default: the old one.' }) title?: string;
-  @Time({ optional: true, about: 'When it changed. Default now.' }) valid_from?: string;
-  @Time({ optional: true }) valid_to?: string;
-  @Flag({ optional: true, about: 'false: grantees of this one memory do not get the new version.' })
+  @Time({ optional: true, about: 'When it changed.' }) valid_from?: string;
+  @Flag({ optional: true, about: 'false: its own grantees lose it.' })
   carry_grants?: boolean;
 }
 
@@ -26,8 +26,7 @@ export const ReviseMemory = defineCommand({
   name: 'revise_memory',
   route: 'POST /v1/memories/{memory_id}/revise',
   title: 'Revise a memory',
-  description:
-    'Replaces a memory that is outdated or wrong by a new version with a new id. The old one stays in its history.',
+  description: 'Replaces an outdated or wrong memory by a new version with a new id. History is kept.',
   authority: 'write',
   args: ReviseMemoryArgs,
   answer: Rescoped,
@@ -48,8 +47,12 @@ export class ReviseMemoryHandler {
       const twins = await loadTwins(scene, [{ content_hash: contentHash(args.content) }]);
       const { successor, events } = revise(args, version, lineage, twins, scene.now);
       const grants = events.length > 0 ? await grantsOfMemory(scene, version.id) : [];
+      // Whoever was lent a harmless text gets a credential in its place only if the owner says so.
+      const addsCredential =
+        !version.sensitive && isSensitive({ content: args.content, title: args.title ?? version.title });
+      const carries = args.carry_grants ?? (addsCredential ? false : undefined);
       return {
-        events: [...events, ...carryForward(scene.actor, grants, successor.id, args.carry_grants)],
+        events: [...events, ...carryForward(scene.actor, grants, successor.id, carries)],
         result: successor.id,
       };
     });

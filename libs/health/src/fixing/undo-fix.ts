@@ -54,7 +54,7 @@ async function demandUntouched({ sql }: Scene, fixId: string, id: string, lineag
   return version.changed_revision;
 }
 
-/** Puts back exactly what was there. `revert_memory` would make an expired memory hold again, with no end. */
+/** Puts back exactly what was there. `revert_memory` would leave a gap, since it restores only from now. */
 async function puttingBack(
   scene: Scene,
   { fix_id, action, memory_ids }: Fix,

@@ -1,12 +1,13 @@
 import { Paper, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useWrite } from '../../../api/hooks.js';
+import { useRead, useWrite } from '../../../api/hooks.js';
 import { usePrincipalName } from '../../../api/names.js';
 import { FormDialog } from '../../../parts/dialog.js';
 import { whoSees } from '../../../parts/words.js';
 import { paths } from '../../../shell/paths.js';
 import type { ChangeProps } from './change.js';
+import { EndField } from './end-field.js';
 import { ReasonField } from './reason-field.js';
 
 /** `replaces` says that another version is current. */
@@ -14,6 +15,11 @@ export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { repl
   const [, navigate] = useLocation();
   const nameOf = usePrincipalName();
   const [reason, setReason] = useState<string>();
+  const [lifts, setLifts] = useState(false);
+  const { memory_id } = memory;
+  const ownEnd = useRead('get_memory', { memory_id, history: true })
+    .data?.history?.find((version) => version.memory_id === memory_id)
+    ?.past_beliefs.findLast(({ status }) => status === 'current')?.valid_to;
   const write = useWrite('revert_memory', {
     done: ({ audience }) => `${replaces ? 'Reverted' : 'Restored'}. ${whoSees(audience, nameOf)}`,
     onSuccess: (restored) => {
@@ -27,7 +33,7 @@ export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { repl
       title={replaces ? 'Revert to this version' : 'Restore this version'}
       action={replaces ? 'Revert' : 'Restore'}
       write={write}
-      onSubmit={() => write.mutate({ memory_id: memory.memory_id, reason })}
+      onSubmit={() => write.mutate({ memory_id, reason, no_end: lifts || undefined })}
       onClose={onClose}
     >
       <Paper p="sm">
@@ -36,9 +42,10 @@ export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { repl
         </Text>
       </Paper>
       <Text size="sm">
-        This will hold again from now{replaces && ', and the current version will be retired'}. Grants that
+        This will be current again{replaces && ', and the current version will be retired'}. Grants that
         covered it before, or that cover its project or context, will show it.
       </Text>
+      <EndField end={ownEnd} lifts={lifts} onChange={setLifts} />
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>
   );

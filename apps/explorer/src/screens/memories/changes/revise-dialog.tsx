@@ -9,6 +9,7 @@ import { whoSees } from '../../../parts/words.js';
 import { paths } from '../../../shell/paths.js';
 import { TextField } from '../text-field.js';
 import type { ChangeProps } from './change.js';
+import { EndField } from './end-field.js';
 import { ReasonField } from './reason-field.js';
 import { SuccessorAudience } from './successor-audience.js';
 
@@ -19,6 +20,7 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
   const [title, setTitle] = useState(memory.title);
   const [reason, setReason] = useState<string>();
   const [validFrom, setValidFrom] = useState<string>();
+  const [lifts, setLifts] = useState(false);
   const [carries, setCarries] = useState(true);
   const write = useWrite('revise_memory', {
     done: ({ audience }) => `Revised. ${whoSees(audience, nameOf)}`,
@@ -35,6 +37,7 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
       title,
       reason,
       valid_from: validFrom,
+      no_end: lifts || undefined,
       carry_grants: carries ? undefined : false,
     });
   return (
@@ -42,7 +45,7 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
       title="Revise this memory"
       action="Revise"
       size="lg"
-      disabled={content === memory.content && title === memory.title && !validFrom}
+      disabled={content === memory.content && title === memory.title && !validFrom && !lifts}
       write={write}
       onSubmit={submit}
       onClose={onClose}
@@ -57,10 +60,11 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
       )}
       <TimeInput
         label="Holds from"
-        description="When it changed in the world. Empty means now."
+        description="When it changed in the world. Empty means now, unless it is over or yet to begin."
         value={validFrom}
         onChange={setValidFrom}
       />
+      <EndField end={memory.valid_to} lifts={lifts} onChange={setLifts} />
       <ReasonField value={reason} onChange={setReason} />
       <SuccessorAudience memory={memory} carries={carries} onCarriesChange={setCarries} />
     </FormDialog>
