@@ -108,7 +108,7 @@ describeCluster('background work on three nodes', () => {
     const texts = Array.from({ length: 90 }, (_, at) => `Crate ${at} arrived?`);
     await Promise.all(texts.map((text, at) => ann[at % 3].remember(text)));
     await ann[0].remember('Standup is at 9:00.');
-    await ann[1].remember('Standup is at 10:00.');
+    await ann[1].remember('Standup moved from 9:00 to 10:00.');
     await settled(ann[2]);
     expect(endpoint.texts.filter((text) => text.startsWith('Crate')).sort()).toEqual(texts.sort());
     expect((await ann[2].call('list_contradictions', { status: 'retired' })).contradictions).toHaveLength(1);

@@ -4,7 +4,7 @@ import { codeOf } from '../support/person.js';
 import { TestServer } from '../support/server.js';
 
 const NINE = 'Standup is at 9:00';
-const TEN = 'Standup is at 10:00';
+const MOVED = 'Standup moved from 9:00 to 10:00';
 const DOUBTFUL = ['The manual is translated into Dutch.', 'The manual is translated into Polish.'];
 const employers = (name) => [`${name} works at Initech.`, `${name} works at Globex.`];
 
@@ -58,7 +58,7 @@ const inbox = async (person) => (await person.call('list_inbox')).items;
 const decide = (person, { contradiction_id }, decision) =>
   person.call('resolve_contradiction', { contradiction_id, decision });
 
-describe('a confident change', () => {
+describe('a change that its text states', () => {
   it('leaves two things that one person uses', async () => {
     const mira = await server.user();
     await tell(mira, 'Mira uses Rust', 'Mira uses Figma');
@@ -68,13 +68,13 @@ describe('a confident change', () => {
 
   it('retires the older memory, reports it, and can be reverted', async () => {
     const mira = await server.user();
-    const [nine, ten] = await tell(mira, NINE, TEN);
-    expect(await mira.recall('standup')).toEqual([TEN]);
+    const [nine, ten] = await tell(mira, NINE, MOVED);
+    expect(await mira.recall('standup')).toEqual([MOVED]);
     expect((await open(mira, nine, { history: true })).history).toMatchObject([
       { status: 'superseded', superseded_by: ten, valid_to: (await open(mira, ten)).valid_from },
     ]);
     expect(await inbox(mira)).toMatchObject([
-      { kind: 'supersession', retiring: { content: NINE }, keeping: { content: TEN } },
+      { kind: 'supersession', retiring: { content: NINE }, keeping: { content: MOVED } },
     ]);
 
     const restored = await mira.call('revert_memory', { memory_id: nine });
@@ -83,38 +83,36 @@ describe('a confident change', () => {
       undefined,
       undefined,
     ]);
-    expect((await mira.recall('standup')).sort()).toEqual([TEN, NINE]);
+    expect((await mira.recall('standup')).sort()).toEqual([NINE, MOVED]);
     expect(await statuses(mira)).toEqual(['reverted']);
     expect(await inbox(mira)).toEqual([]);
   });
 
   it('is undone by rejecting it', async () => {
     const mira = await server.user();
-    await tell(mira, NINE, TEN);
+    await tell(mira, NINE, MOVED);
     expect(await decide(mira, (await found(mira))[0], 'reject')).toMatchObject({
       status: 'rejected',
       retiring: { status: 'current' },
     });
   });
 
-  it('counts within a batch, and for a revision', async () => {
+  it('counts in a revision', async () => {
     const mira = await server.user();
-    const memories = [NINE, TEN, 'Standup is at 11:00', 'Lunch is at noon'].map((content) => ({ content }));
-    const batch = await mira.call('remember_batch', { memories });
+    const [, memory_id] = await tell(mira, NINE, 'Lunch is at noon');
+    await mira.call('revise_memory', { memory_id, content: MOVED });
     await settled(mira);
-    expect(await mira.recall('standup')).toEqual(['Standup is at 11:00']);
-    await mira.call('revise_memory', {
-      memory_id: batch.memories[3].memory_id,
-      content: 'Standup is at 8:00',
-    });
-    await settled(mira);
-    expect(await mira.recall('standup')).toEqual(['Standup is at 8:00']);
+    expect(await mira.recall('standup')).toEqual([MOVED]);
   });
 
   it('goes by when a statement held, and not by when it was made', async () => {
     const mira = await server.user();
-    await tell(mira, { content: TEN, valid_from: '2024-06-01' }, { content: NINE, valid_from: '2024-01-01' });
-    expect(await mira.recall('standup')).toEqual([TEN]);
+    await tell(
+      mira,
+      { content: MOVED, valid_from: '2024-06-01' },
+      { content: NINE, valid_from: '2024-01-01' },
+    );
+    expect(await mira.recall('standup')).toEqual([MOVED]);
     expect(await mira.recall('standup', { valid_at: '2024-03-01' })).toEqual([NINE]);
   });
 });
@@ -144,7 +142,7 @@ describe('what is never retired unasked', () => {
       mira,
       ...cases.flatMap(([older, newer], at) => [
         { content: `Gate-${at} is at 9:00`, ...older },
-        { content: `Gate-${at} is at 10:00`, ...newer },
+        { content: `Gate-${at} moved from 9:00 to 10:00`, ...newer },
       ]),
     );
     const all = await found(mira);
@@ -157,7 +155,7 @@ describe('what is never retired unasked', () => {
   it("leaves another owner's memory", async () => {
     const [mira, otto] = [await server.user(), await server.user()];
     await tell(mira, NINE);
-    await tell(otto, TEN);
+    await tell(otto, MOVED);
     expect(await mira.recall('standup')).toEqual([NINE]);
   });
 
@@ -166,7 +164,7 @@ describe('what is never retired unasked', () => {
     const [nine] = await tell(mira, NINE);
     await mira.call('share_memory', { grantee: otto.id, memory_id: nine });
     const before = await open(otto, nine);
-    await tell(mira, TEN);
+    await tell(mira, MOVED);
     const [contradiction] = await found(mira);
     expect(contradiction).toMatchObject({ status: 'open', tier: 'confident' });
     expect(await open(otto, nine)).toEqual(before);
@@ -231,7 +229,7 @@ describe('an uncertain change', () => {
   it('does not exist for a token whose pins leave out a side', async () => {
     const mira = await server.user();
     const [atlas, nova] = [await mira.project('Atlas'), await mira.project('Nova')];
-    const [nine] = await tell(mira, NINE, { content: TEN, active_project_id: atlas });
+    const [nine] = await tell(mira, NINE, { content: MOVED, active_project_id: atlas });
     const pinnedTo = (id) => mira.withNewToken({ role: 'project_collaborator', project_ids: [id] });
     const [inside, outside] = [await pinnedTo(atlas), await pinnedTo(nova)];
     const [{ contradiction_id }] = await found(inside);
@@ -274,6 +272,18 @@ describe('the reviewer model', () => {
     expect(server.output).not.toMatch(/Initech|key-1/);
   });
 
+  it.each([0, 1])('is not asked when side %i holds a credential', async (side) => {
+    const mira = await server.user();
+    const calls = reviewer.requests.length;
+    const statements = employers('Rhea').map((content, at) => ({
+      content,
+      title: at === side ? 'password: Fake-7Qw81zLp' : undefined,
+    }));
+    await tell(mira, ...statements);
+    expect(await found(mira)).toMatchObject([{ tier: 'borderline', status: 'open' }]);
+    expect(reviewer.requests).toHaveLength(calls);
+  });
+
   it('cannot retire across rings', async () => {
     const mira = await server.user();
     const [older, content] = employers('Rhea');
@@ -299,7 +309,7 @@ describe('the reviewer model', () => {
 describe('across restarts', () => {
   it('judges nothing twice after a rebuild or a loss of progress, and in ask mode retires nothing', async () => {
     const [mira, otto] = [await server.user(), await server.user()];
-    const [nine] = await tell(mira, NINE, TEN, ...DOUBTFUL, ...employers('Cato'));
+    const [nine] = await tell(mira, NINE, MOVED, ...DOUBTFUL, ...employers('Cato'));
     await mira.call('revert_memory', { memory_id: nine });
     await decide(mira, (await found(mira, { status: 'open' }))[0], 'reject');
     const [before, calls] = [await found(mira), reviewer.requests.length];
@@ -321,7 +331,7 @@ describe('across restarts', () => {
     expect(await found(mira)).toEqual(before);
     expect(reviewer.requests).toHaveLength(calls);
 
-    await tell(otto, NINE, TEN, ...employers('Rhea'));
+    await tell(otto, NINE, MOVED, ...employers('Rhea'));
     expect(await statuses(otto)).toEqual(['open', 'open']);
   });
 });

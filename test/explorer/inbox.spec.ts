@@ -61,7 +61,7 @@ it('sets contradictions side by side, retires one memory and restores another', 
     'Ines works at Initech',
     'Ines works at Globex',
     'Standup is at 9:00',
-    'Standup is at 10:00',
+    'Standup moved from 9:00 to 10:00',
   ];
   for (const fact of facts) {
     await ann.remember(fact);

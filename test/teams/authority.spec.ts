@@ -43,7 +43,7 @@ describe('every verb against every kind of token', () => {
       'verify_log read_log get_rebuild',
     ],
     [WRITERS, 'remember* remember_batch rescope_memory* lend_to_task* close_task* revoke_grant*'],
-    [WRITERS, 'revise_memory* forget_memory* revert_memory* resolve_contradiction*'],
+    [WRITERS, 'revise_memory* forget_memory* revert_memory* resolve_contradiction* review_clashes'],
     [READERS, 'check_knowledge* list_fixes'],
     [WRITERS, 'fix_knowledge* undo_fix'],
     [OWNERS, 'erase_memory erase_queries'],

@@ -114,6 +114,7 @@ export const ROUTES: { [Name in VerbName]: Declarations[Name]['route'] } = {
   undo_fix: 'POST /v1/knowledge-health/fixes/{fix_id}/undo',
   list_contradictions: 'GET /v1/contradictions',
   get_contradiction: 'GET /v1/contradictions/{contradiction_id}',
+  review_clashes: 'POST /v1/contradictions/review-clashes',
   resolve_contradiction: 'POST /v1/contradictions/{contradiction_id}/resolve',
   quarantine_token: 'POST /v1/tokens/{token_id}/quarantine',
   list_quarantines: 'GET /v1/quarantines',

@@ -1,6 +1,6 @@
-import { conflict, type Instant } from '#kernel';
+import { conflict, newId, type Instant } from '#kernel';
 import { beliefChanged, endedBy, type BeliefChanged, type MemoryFacts, type Placement } from '#memory';
-import type { ContradictionResolved, Decision } from './events.js';
+import type { ContradictionFound, ContradictionResolved, Decision } from './events.js';
 import type { Contradiction } from './queries.js';
 
 const agree = (a?: string, b?: string): boolean => a === undefined || b === undefined || a === b;
@@ -38,15 +38,40 @@ export const mayRetireUnasked = (
   newer.valid_from <= now &&
   (newer.valid_to === undefined || (older.valid_to !== undefined && older.valid_to <= newer.valid_to));
 
+export type Successor = Pick<MemoryFacts, 'id' | 'valid_from'>;
+
 /** The older ends where the newer begins. No grant follows. */
-export const superseded = (older: MemoryFacts, newer: MemoryFacts): BeliefChanged =>
+export const superseded = (older: MemoryFacts, newer: Pick<Successor, 'valid_from'>): BeliefChanged =>
   beliefChanged('memory.superseded', older, { ...endedBy(older, newer.valid_from), status: 'superseded' });
+
+/** A writer's own word is recorded like a finding, so that it is reported and undone in the same ways. */
+export const replacement = (
+  memory: MemoryFacts,
+  successor: Successor,
+): [ContradictionFound, BeliefChanged] => [
+  {
+    type: 'contradiction.found',
+    subject: newId('contradiction'),
+    owner: memory.owner_id,
+    data: {
+      retiring_id: memory.id,
+      keeping_id: successor.id,
+      tier: 'confident',
+      retired: true,
+      basis: 'replaces',
+      awaits_review: false,
+    },
+  },
+  superseded(memory, successor),
+];
 
 export interface Resolution {
   event?: ContradictionResolved;
-  /** What has to happen to the older side. */
-  effect?: 'retire' | 'restore';
+  retires?: 'older' | 'newer';
+  restoresOlder?: boolean;
 }
+
+const RETIRED_BY = { approve: 'older', keep_older: 'newer', reject: undefined } as const;
 
 export function resolve({ id, owner_id, status }: Contradiction, decision: Decision): Resolution {
   const event: ContradictionResolved = {
@@ -55,23 +80,24 @@ export function resolve({ id, owner_id, status }: Contradiction, decision: Decis
     owner: owner_id,
     data: { decision },
   };
-  const isApproval = decision === 'approve';
+  const retires = RETIRED_BY[decision];
   switch (status) {
     case 'open':
-      return { event, effect: isApproval ? 'retire' : undefined };
+      return { event, retires };
     case 'retired':
-      return { event, effect: isApproval ? undefined : 'restore' };
+      return decision === 'approve' ? { event } : { event, retires, restoresOlder: true };
     case 'moot':
       throw conflict(
         `Contradiction ${id} is moot: one of its memories no longer holds. Nothing is left to decide.`,
       );
     case 'approved':
-      if (isApproval) return {};
+    case 'kept_older':
+      if (decision === (status === 'approved' ? 'approve' : 'keep_older')) return {};
       throw conflict(
-        `Contradiction ${id} was approved, which is final. Use revert_memory to bring the older memory back.`,
+        `Contradiction ${id} was decided, which is final. Use revert_memory to bring the retired memory back.`,
       );
     default:
-      if (!isApproval) return {};
+      if (decision === 'reject') return {};
       throw conflict(
         `Contradiction ${id} was ${status}, which is final. Use forget_memory to retire either memory.`,
       );

@@ -10,13 +10,24 @@ export type Tier = (typeof TIERS)[number];
 export const REVIEWS = ['replaces', 'compatible', 'unsure', 'failed'] as const;
 export type Review = (typeof REVIEWS)[number];
 
-export const DECISIONS = ['approve', 'reject'] as const;
+/** On what a memory was retired without its owner's review. Only earlier releases did so on a `clash` of values. */
+export const BASES = ['replaces', 'text', 'reviewer', 'clash'] as const;
+export type Basis = (typeof BASES)[number];
+
+export const DECISIONS = ['approve', 'reject', 'keep_older'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
-/** `retired`: a `memory.superseded` of the same commit retires the older side. */
+/** `retired`: a `memory.superseded` of the same commit retires the older side. With no `basis`, on a clash. */
 export type ContradictionFound = NewEvent<
   'contradiction.found',
-  { retiring_id: string; keeping_id: string; tier: Tier; retired: boolean; awaits_review: boolean }
+  {
+    retiring_id: string;
+    keeping_id: string;
+    tier: Tier;
+    retired: boolean;
+    basis?: Basis;
+    awaits_review: boolean;
+  }
 >;
 
 export type ContradictionReviewed = NewEvent<
@@ -26,4 +37,8 @@ export type ContradictionReviewed = NewEvent<
 
 export type ContradictionResolved = NewEvent<'contradiction.resolved', { decision: Decision }>;
 
-export type ContradictionEvent = ContradictionFound | ContradictionReviewed | ContradictionResolved;
+/** The `memory.restored` that follows leaves the question open, where any other settles that both hold. */
+export type ContradictionReopened = NewEvent<'contradiction.reopened'>;
+
+export type ContradictionEvent =
+  ContradictionFound | ContradictionReviewed | ContradictionResolved | ContradictionReopened;

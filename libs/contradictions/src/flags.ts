@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import type { NewEvent } from '#event-log';
 import { ContradictionSource, type ContradictionFlags, type MemoryFacts } from '#memory';
 import { Settings } from '#settings';
 import type { Scene } from '#verbs';
 import { countUnchecked } from './checking/progress.js';
+import { replacement, type Successor } from './decisions.js';
 import { contradictionsProjection } from './projection.js';
-import { selectOwn, type Contradiction } from './queries.js';
+import { AWAITS_REVIEW, selectOwn, type Contradiction } from './queries.js';
 
 const CACHED_IDS = 500_000;
 
@@ -47,10 +49,14 @@ export class StoredContradictions extends ContradictionSource {
     if (involved.length === 0) return new Map();
     const contradictions = await selectOwn(
       scene,
-      `(retiring_id = ANY($4) OR keeping_id = ANY($4)) AND status IN ('open', 'retired', 'approved')`,
+      `(retiring_id = ANY($4) OR keeping_id = ANY($4)) AND status IN ('open', 'retired', 'approved', 'kept_older')`,
       [involved.map(({ id }) => id)],
     );
     return new Map(involved.map((memory) => [memory.id, flagsOf(memory, contradictions)]));
+  }
+
+  replacement(memory: MemoryFacts, successor: Successor): NewEvent[] {
+    return replacement(memory, successor);
   }
 
   async countUnchecked(scene: Scene): Promise<number> {
@@ -58,7 +64,7 @@ export class StoredContradictions extends ContradictionSource {
     if (mode === 'off') return 0;
     // In this order, since a check hands its borderline pairs to the reviewer before it counts as done.
     const unchecked = await countUnchecked(scene);
-    const inReview = llmUrl ? await selectOwn(scene, `awaits_review AND status = 'open'`) : [];
+    const inReview = llmUrl ? await selectOwn(scene, AWAITS_REVIEW) : [];
     return unchecked + new Set(inReview.map(({ keeping_id }) => keeping_id)).size;
   }
 

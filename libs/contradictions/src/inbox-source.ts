@@ -3,7 +3,7 @@ import { Presenter } from '#memory';
 import { InboxSources, type InboxItem, type InboxSource } from '#review';
 import type { Call, Scene } from '#verbs';
 import { contradictionsProjection } from './projection.js';
-import { selectOwn, type Contradiction } from './queries.js';
+import { RETIRED_ON_A_CLASH, selectOwn, type Contradiction } from './queries.js';
 import { showContradictions } from './views.js';
 
 const OPEN = { kind: 'contradiction', title: 'A newer memory may replace an older one' };
@@ -22,7 +22,21 @@ const itemFor = ({ id, status, owner_id, project_id, recorded_at }: Contradictio
   action: { tools: ['resolve_contradiction'], args: { contradiction_id: id } },
 });
 
-/** Asks about open contradictions, and reports each automatic retirement for a week. */
+/** One item for them all, which shows the oldest, so that an agent can work through them with the tools that it has. */
+function clashesItem(clashes: Contradiction[]): InboxItem {
+  const item = itemFor(clashes[0]);
+  const count = clashes.length === 1 ? '1 memory' : `${clashes.length} memories`;
+  return {
+    ...item,
+    item_id: `clashes:${item.requested_by}`,
+    kind: 'clashes',
+    title: `An earlier release retired ${count} that may still be true; see "engram contradiction clashes"`,
+    project_id: undefined,
+    action: { ...item.action, tools: [...item.action.tools, 'review_clashes'] },
+  };
+}
+
+/** Asks about open contradictions and retirements on a clash, and reports each other retirement for a week. */
 @Injectable()
 export class WaitingContradictions implements InboxSource {
   readonly category = 'memory';
@@ -37,7 +51,9 @@ export class WaitingContradictions implements InboxSource {
 
   async waiting(scene: Scene): Promise<InboxItem[]> {
     const isRecent = `recorded_at > $1::timestamptz - interval '7 days'`;
-    return (await selectOwn(scene, `status = 'open' OR status = 'retired' AND ${isRecent}`)).map(itemFor);
+    const found = await selectOwn(scene, `status = 'open' OR status = 'retired' AND ${isRecent}`);
+    const clashes = await selectOwn(scene, RETIRED_ON_A_CLASH);
+    return [...found.map(itemFor), ...(clashes.length > 0 ? [clashesItem(clashes)] : [])];
   }
 
   async withText(call: Call, page: InboxItem[]): Promise<InboxItem[]> {
@@ -49,7 +65,9 @@ export class WaitingContradictions implements InboxSource {
       await selectOwn(call.scene, 'id = ANY($4)', [ids]),
     );
     return page.map((item) => {
-      const view = views.find(({ contradiction_id }) => contradiction_id === item.item_id);
+      const view = views.find(
+        ({ contradiction_id }) => contradiction_id === item.action.args.contradiction_id,
+      );
       return view ? { ...item, retiring: view.retiring, keeping: view.keeping } : item;
     });
   }

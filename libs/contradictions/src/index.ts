@@ -3,9 +3,11 @@ import type { Feature } from '#verbs';
 import { ContradictionChecker } from './checking/checker.js';
 import { CreateCheckProgress } from './checking/progress.js';
 import { ContradictionReviewer } from './checking/reviewer.js';
+import { ClashNotice } from './clash-notice.js';
 import { StoredContradictions } from './flags.js';
 import { WaitingContradictions } from './inbox-source.js';
 import { contradictionsProjection } from './projection.js';
+import { ReviewClashes, ReviewClashesHandler } from './review-clashes.js';
 import {
   GetContradiction,
   GetContradictionHandler,
@@ -19,7 +21,7 @@ export { resolve, superseded } from './decisions.js';
 export { selectOwn as selectOwnContradictions, type Contradiction } from './queries.js';
 
 export const contradictionsFeature = {
-  verbs: [ListContradictions, GetContradiction, ResolveContradiction],
+  verbs: [ListContradictions, GetContradiction, ResolveContradiction, ReviewClashes],
   providers: [
     { provide: ContradictionSource, useClass: StoredContradictions },
     ContradictionChecker,
@@ -28,8 +30,10 @@ export const contradictionsFeature = {
     ListContradictionsHandler,
     GetContradictionHandler,
     ResolveContradictionHandler,
+    ReviewClashesHandler,
+    ClashNotice,
   ],
   migrations: [CreateCheckProgress],
   projections: { ledger: [contradictionsProjection] },
-  workers: [ContradictionChecker, ContradictionReviewer],
+  workers: [ContradictionChecker, ContradictionReviewer, ClashNotice],
 } satisfies Feature;

@@ -19,6 +19,9 @@ export const contradictionsProjection: Projection<ContradictionEvent | Turned> =
       state text NOT NULL,
       awaits_review boolean NOT NULL,
       review text,
+      basis text,
+      decision text,
+      reopened boolean,
       reverted_from text,
       reverted_by text,
       recorded_at timestamptz NOT NULL
@@ -26,7 +29,8 @@ export const contradictionsProjection: Projection<ContradictionEvent | Turned> =
     CREATE INDEX ON contradictions (owner_id, revision);
     CREATE INDEX ON contradictions (retiring_id);
     CREATE INDEX ON contradictions (keeping_id);
-    CREATE INDEX ON contradictions (revision) WHERE awaits_review`,
+    CREATE INDEX ON contradictions (revision) WHERE awaits_review;
+    CREATE INDEX ON contradictions (revision) WHERE basis = 'clash'`,
   on: {
     'contradiction.found': (sql, events) =>
       insertRows(
@@ -39,24 +43,37 @@ export const contradictionsProjection: Projection<ContradictionEvent | Turned> =
           state: data.retired ? 'retired' : 'open',
           recorded_at,
           ...data,
+          basis: data.retired ? (data.basis ?? 'clash') : undefined,
         })),
       ),
     'contradiction.reviewed': each((sql, { subject, data: { review, retired } }) =>
-      sql.query('UPDATE contradictions SET review = $2, state = $3, awaits_review = false WHERE id = $1', [
-        subject,
-        review,
-        retired ? 'retired' : review === 'compatible' ? 'dismissed' : 'open',
-      ]),
+      sql.query(
+        'UPDATE contradictions SET review = $2, state = $3, basis = $4, awaits_review = false WHERE id = $1',
+        [
+          subject,
+          review,
+          retired ? 'retired' : review === 'compatible' ? 'dismissed' : 'open',
+          retired ? 'reviewer' : null,
+        ],
+      ),
     ),
-    'contradiction.resolved': each((sql, { subject, data }) =>
-      sql.query('UPDATE contradictions SET state = $2, awaits_review = false WHERE id = $1', [
-        subject,
-        data.decision === 'approve' ? 'approved' : 'rejected',
-      ]),
+    // Keeping the older turns the pair round, so that `retiring_id` is always the side that gave way.
+    'contradiction.resolved': each((sql, { subject, data: { decision } }) =>
+      sql.query(
+        `UPDATE contradictions SET state = $2, decision = $3, awaits_review = false, reopened = NULL
+           ${decision === 'keep_older' ? ', retiring_id = keeping_id, keeping_id = retiring_id' : ''}
+         WHERE id = $1`,
+        [subject, decision === 'reject' ? 'rejected' : 'approved', decision],
+      ),
     ),
+    'contradiction.reopened': (sql, events) =>
+      sql.query('UPDATE contradictions SET reopened = true WHERE id = ANY($1)', [
+        events.map(({ subject }) => subject),
+      ]),
     'memory.restored': (sql, events) =>
       sql.query(
-        `UPDATE contradictions SET state = 'reverted', reverted_from = state, reverted_by = event_id
+        `UPDATE contradictions SET state = CASE WHEN reopened THEN 'open' ELSE 'reverted' END,
+           reverted_from = state, reverted_by = event_id
          FROM unnest($1::text[], $2::text[]) restored (memory_id, event_id)
          WHERE retiring_id = memory_id AND state IN ('retired', 'approved')`,
         [events.map(({ subject }) => subject), events.map(({ id }) => id)],
@@ -67,7 +84,7 @@ export const contradictionsProjection: Projection<ContradictionEvent | Turned> =
       if (reversals.length === 0) return;
       await sql.query(
         `UPDATE contradictions SET state = reverted_from
-         WHERE retiring_id = ANY($1) AND reverted_by = ANY($2) AND state = 'reverted'`,
+         WHERE retiring_id = ANY($1) AND reverted_by = ANY($2) AND state IN ('reverted', 'open')`,
         [reversals.map(({ subject }) => subject), reversals.flatMap(({ causation }) => causation.reverses)],
       );
     },

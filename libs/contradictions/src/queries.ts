@@ -1,10 +1,19 @@
 import { queryRecords, type Sql } from '#event-log';
 import { notFound, type Instant } from '#kernel';
-import { withinPins } from '#memory';
+import { withinPins, type Belief } from '#memory';
 import type { Scene } from '#verbs';
-import type { Review, Tier } from './events.js';
+import type { Basis, Review, Tier } from './events.js';
 
-export const STATUSES = ['open', 'retired', 'approved', 'rejected', 'dismissed', 'reverted', 'moot'] as const;
+export const STATUSES = [
+  'open',
+  'retired',
+  'approved',
+  'kept_older',
+  'rejected',
+  'dismissed',
+  'reverted',
+  'moot',
+] as const;
 export type Status = (typeof STATUSES)[number];
 
 export interface Contradiction {
@@ -15,8 +24,8 @@ export interface Contradiction {
   keeping_id: string;
   tier: Tier;
   status: Status;
-  awaits_review: boolean;
   review?: Review;
+  basis?: Basis;
   recorded_at: Instant;
   project_id?: string;
 }
@@ -27,10 +36,15 @@ const holds = (side: string): string =>
 /** Being moot is never stored: a side can be restored, and the question is then open again. */
 const CONTRADICTIONS = `(
   SELECT c.*, r.project_id AS retiring_project_id, k.project_id AS keeping_project_id,
-    coalesce(r.project_id, k.project_id) AS project_id,
+    coalesce(r.project_id, k.project_id) AS project_id, r.sensitive OR k.sensitive AS holds_credential,
     CASE WHEN state = 'open' AND NOT (${holds('r')} AND ${holds('k')}) OR state = 'retired' AND r.status = 'erased'
-      THEN 'moot' ELSE state END AS status
+      THEN 'moot' WHEN state = 'approved' AND decision = 'keep_older' THEN 'kept_older' ELSE state END AS status
   FROM contradictions c JOIN memories r ON r.id = retiring_id JOIN memories k ON k.id = keeping_id) c`;
+
+/** A credential is never sent to a model, so a pair that holds one is left to its owner. */
+export const AWAITS_REVIEW = `awaits_review AND status = 'open' AND NOT holds_credential`;
+
+export const RETIRED_ON_A_CLASH = `basis = 'clash' AND status = 'retired'`;
 
 /** Oldest first. The parameters of `condition` start at $2. It judges no access. */
 export const selectContradictions = (
@@ -73,6 +87,27 @@ export async function singlyGranted(sql: Sql, ids: string[], now: Instant): Prom
     [ids, now],
   );
   return new Set(rows.map(({ memory_id }) => memory_id));
+}
+
+/** By id, what was believed of each retired memory when it was last current. */
+export async function lastHeldBeliefs(sql: Sql, ids: string[]): Promise<Map<string, Belief>> {
+  const rows = await queryRecords<Belief & { id: string }>(
+    sql,
+    `SELECT DISTINCT ON (id) id, status, valid_from, valid_to, earlier_validity FROM past_states
+     WHERE id = ANY($1) AND status = 'current' ORDER BY id, changed_revision DESC`,
+    [ids],
+  );
+  return new Map(rows.map(({ id, ...belief }) => [id, belief]));
+}
+
+/** Those of these memories whose writing a quarantine has undone. */
+export async function quarantined(sql: Sql, ids: string[]): Promise<Set<string>> {
+  const rows = await sql.query<{ id: string }[]>(
+    `SELECT m.id FROM memories m JOIN quarantines q ON m.credential = ANY(q.credentials)
+     WHERE m.id = ANY($1) AND q.undone_at IS NULL AND m.revision < q.revision AND coalesce(m.recorded_at >= q.since, true)`,
+    [ids],
+  );
+  return new Set(rows.map(({ id }) => id));
 }
 
 export const pairKey = (...ids: [string, string]): string => ids.sort().join(' ');

@@ -1,4 +1,5 @@
 import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
+import type { NewEvent } from '#event-log';
 import { restoration } from '#lineage';
 import { demandOwnFacts, GrantSource, Presenter } from '#memory';
 import {
@@ -16,12 +17,14 @@ import {
   type Call,
 } from '#verbs';
 import { resolve, superseded } from './decisions.js';
-import { DECISIONS, type Decision } from './events.js';
+import { BASES, DECISIONS, type Basis, type Decision } from './events.js';
 import { demandOwn, selectOwn, STATUSES, type Status } from './queries.js';
 import { ContradictionView, showContradictions } from './views.js';
 
 export class ListContradictionsArgs extends PageArgs {
   @Choice(STATUSES, { optional: true, about: 'Default: all.' }) status?: Status;
+  @Choice(BASES, { optional: true, about: 'Only those with a memory that was retired on this.' })
+  basis?: Basis;
 }
 
 export class ContradictionList extends Page {
@@ -46,9 +49,9 @@ export class ListContradictionsHandler {
     const pager = new Pager(call.args, [isId]);
     const found = await selectOwn(
       call.scene,
-      `($4::text IS NULL OR status = $4)
+      `($4::text IS NULL OR status = $4) AND ($6::text IS NULL OR basis = $6)
        AND ($5::text IS NULL OR revision > (SELECT revision FROM contradictions WHERE id = $5 AND owner_id = $2))`,
-      [call.args.status ?? null, pager.after?.[0] ?? null],
+      [call.args.status ?? null, pager.after?.[0] ?? null, call.args.basis ?? null],
       pager.fetchCount,
     );
     const { rows, page } = pager.cut(found, ({ id }) => [id]);
@@ -89,7 +92,7 @@ export const ResolveContradiction = defineCommand({
   name: 'resolve_contradiction',
   route: 'POST /v1/contradictions/{contradiction_id}/resolve',
   title: 'Resolve a contradiction',
-  description: 'approve retires the older memory; reject keeps both. Final.',
+  description: 'approve keeps only the newer memory; reject keeps both. Final.',
   authority: 'write',
   args: ResolveContradictionArgs,
   answer: ContradictionView,
@@ -108,15 +111,18 @@ export class ResolveContradictionHandler {
     const { contradiction_id: id, decision } = call.args;
     await this.writer.write(call, async (scene) => {
       const contradiction = await demandOwn(scene, id);
-      const { event, effect } = resolve(contradiction, decision);
+      const { event, retires, restoresOlder } = resolve(contradiction, decision);
       if (!event) return { events: [], result: null };
       const [older, newer] = await demandOwnFacts(scene, [
         contradiction.retiring_id,
         contradiction.keeping_id,
       ]);
-      const retirement = effect === 'retire' ? [superseded(older, newer)] : [];
-      const restored = effect === 'restore' ? await restoration(scene, this.grants, older.id) : [];
-      return { events: [event, ...retirement, ...restored], result: null };
+      const events: NewEvent[] = [event];
+      if (retires === 'older') events.push(superseded(older, newer));
+      if (retires === 'newer' && newer.status === 'current')
+        events.push(superseded(newer, { valid_from: scene.now }));
+      if (restoresOlder) events.push(...(await restoration(scene, this.grants, older.id)));
+      return { events, result: null };
     });
     return (await showContradictions(call, this.presenter, [await demandOwn(call.scene, id)]))[0];
   }

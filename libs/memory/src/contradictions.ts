@@ -1,3 +1,4 @@
+import type { NewEvent } from '#event-log';
 import type { Scene } from '#verbs';
 import type { MemoryFacts } from './memory.js';
 import type { Memory } from './views.js';
@@ -8,6 +9,9 @@ export type ContradictionFlags = Pick<Memory, 'contradictions' | 'superseded_by'
 export abstract class ContradictionSource {
   /** By id, for those of the caller's own memories that have any. */
   abstract flagsOn(scene: Scene, own: MemoryFacts[]): Promise<Map<string, ContradictionFlags>>;
+
+  /** The events by which a writer retires one of their memories in favour of another. */
+  abstract replacement(memory: MemoryFacts, successor: Pick<MemoryFacts, 'id' | 'valid_from'>): NewEvent[];
 
   abstract countUnchecked(scene: Scene): Promise<number>;
 }

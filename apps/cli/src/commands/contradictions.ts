@@ -1,9 +1,9 @@
-import { Argument, type Command } from 'commander';
+import { Argument, Option, type Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
-import { present } from '../output.js';
+import { note, present, print } from '../output.js';
 import type { Column } from '../table.js';
 
 type Contradiction = AnswerOf<'get_contradiction'>;
@@ -14,7 +14,11 @@ const describe = ({ memory_id, content, scope, valid_from }: Contradiction['reti
   lines(content ?? '(erased)', memory_id, `${scope}, from ${valid_from.slice(0, 10)}`);
 
 const SIDE_BY_SIDE: Column<Contradiction>[] = [
-  { head: 'Id', cell: ({ contradiction_id, status, tier }) => lines(contradiction_id, status, tier) },
+  {
+    head: 'Id',
+    cell: ({ contradiction_id, status, tier, basis }) =>
+      lines(contradiction_id, status, basis ? `on: ${basis}` : tier),
+  },
   { head: 'Retiring', cell: ({ retiring }) => describe(retiring), wraps: WHOLE },
   { head: 'Keeping', cell: ({ keeping }) => describe(keeping), wraps: WHOLE },
 ];
@@ -37,13 +41,38 @@ async function resolve(contradiction_id: string, decision: Decision, options: Cl
   await presentOne(options, await client.call('resolve_contradiction', { contradiction_id, decision }));
 }
 
+async function reviewClashes(decision: 'restore' | 'approve', options: ClientOptions): Promise<void> {
+  const client = await connect(options);
+  const total: AnswerOf<'review_clashes'> = { restored: [], left_retired: [], remaining: 0 };
+  do {
+    const part = await client.call('review_clashes', { decision });
+    total.restored.push(...part.restored);
+    total.left_retired.push(...part.left_retired);
+    total.remaining = part.remaining;
+  } while (total.remaining > 0);
+  await present(options, total, () => {
+    print(`${total.restored.length} restored, ${total.left_retired.length} left retired.`);
+    if (total.restored.length > 0)
+      print('Each is flagged beside the newer memory: engram contradiction list');
+  });
+}
+
+async function clashes(options: ClientOptions & { restoreAll?: boolean; leaveAll?: boolean }): Promise<void> {
+  if (options.restoreAll || options.leaveAll)
+    return reviewClashes(options.restoreAll ? 'restore' : 'approve', options);
+  const args = { status: 'retired', basis: 'clash' } as const;
+  await presentList(options, { verb: 'list_contradictions', args, key: 'contradictions' }, SIDE_BY_SIDE);
+  if (!options.json)
+    note('Restore one with "engram contradiction resolve <id> reject", or all with --restore-all.');
+}
+
 export function contradictions(program: Command): void {
   const group = program.command('contradiction').description('compare memories that disagree, and decide');
   clientCommand(group, 'list')
     .description('list contradictions, each with its two memories side by side')
     .option(
       '--status <status>',
-      'open, retired, approved, rejected, dismissed, reverted, moot or all',
+      'open, retired, approved, kept_older, rejected, dismissed, reverted, moot or all',
       'open',
     )
     .action(list);
@@ -52,8 +81,13 @@ export function contradictions(program: Command): void {
     .argument('<contradiction-id>')
     .action(show);
   clientCommand(group, 'resolve')
-    .description('approve to retire the older memory, or reject to keep both')
+    .description('approve to keep the newer memory, keep_older to keep the older, or reject to keep both')
     .argument('<contradiction-id>')
-    .addArgument(new Argument('<decision>').choices(['approve', 'reject']))
+    .addArgument(new Argument('<decision>').choices(['approve', 'keep_older', 'reject']))
     .action(resolve);
+  clientCommand(group, 'clashes')
+    .description('list the memories that an earlier release retired only because a newer one differed')
+    .option('--restore-all', 'bring them back, flagged')
+    .addOption(new Option('--leave-all', 'leave them retired').conflicts('restoreAll'))
+    .action(clashes);
 }

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
-import { present, print } from '../output.js';
+import { note, present, print } from '../output.js';
 import { situationFlags, situationFrom, withSituation, type SituationOptions } from '../situation.js';
 import { readStdin } from '../stdin.js';
 
@@ -10,6 +10,7 @@ interface RememberOptions extends ClientOptions, SituationOptions {
   ring?: Ring;
   title?: string;
   entity?: string[];
+  replaces?: string[];
   importance?: number;
   validFrom?: string;
   validTo?: string;
@@ -36,6 +37,7 @@ async function run(words: string[], options: RememberOptions): Promise<void> {
     title: options.title,
     owner_scope: options.ring,
     entities: options.entity,
+    replaces: options.replaces,
     importance: options.importance,
     valid_from: options.validFrom,
     valid_to: options.validTo,
@@ -47,6 +49,11 @@ async function run(words: string[], options: RememberOptions): Promise<void> {
   await present(options, memory, () => {
     const verb = memory.duplicate ? 'Already remembered' : 'Remembered';
     print(`${verb} as ${memory.memory_id}, in the ${memory.scope} ring.`);
+    for (const id of memory.replaced ?? []) print(`Retired ${id}. To bring it back: engram revert ${id}`);
+    if (memory.sensitive)
+      note(
+        'It holds a credential, so it is marked sensitive: never injected, sent to a model, or shared with a project or context.',
+      );
     const reach = {
       task: { task_id: memory.task_id },
       context: { context_id: memory.context_id },
@@ -64,6 +71,7 @@ export function remember(program: Command): void {
     .addOption(new Option('--ring <ring>', 'where the fact is relevant').choices(RINGS))
     .option('--title <title>', 'a short title')
     .option('--entity <name>', 'a person or thing that it is about; repeatable', repeated)
+    .option('--replaces <memory-id>', 'a memory that it makes untrue, which is retired; repeatable', repeated)
     .option('--importance <number>', 'how much it matters, from 0 to 1', numeric)
     .option('--valid-from <time>', 'when it became true (ISO 8601)')
     .option('--valid-to <time>', 'when it stops being true (ISO 8601)')

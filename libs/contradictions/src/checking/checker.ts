@@ -68,7 +68,10 @@ export class ContradictionChecker {
     const last = batch.at(-1);
     if (!last) return;
     const neighbours = await this.feed.of(ownerId, last.revision, revision);
-    const alike = batch.map(({ id }) => [id, neighbours.of(id)] as const).filter(([, ids]) => ids.length > 0);
+    // Statements that came in one call were made in knowledge of each other.
+    const alike = batch
+      .map(({ id, call_revision }) => [id, neighbours.of(id, call_revision)] as const)
+      .filter(([, ids]) => ids.length > 0);
     const findings = await new Comparison(ledger.sql, this.embeddings).findingsAmong(new Map(alike));
     if (findings.length > 0) {
       const { contradictions: mode, llmUrl } = this.settings;

@@ -4,20 +4,21 @@ import { queryRecords, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
 import type { Embeddings } from '#memory';
 import { closenessOf } from '#recall';
+import { statesEndOf } from '../ending/ending.js';
 import { claimOf } from '../judge/claim.js';
 import { judge } from '../judge/judge.js';
-import { atMost, strengthOf, type Verdict } from '../judge/verdict.js';
+import { atMost, strengthOf, type Suspicion, type Verdict } from '../judge/verdict.js';
+import { areOfOneFile, haveOneSubject, type Written } from './circumstances.js';
 import type { Finding } from './findings.js';
 
 /** One memory does not get to fill an inbox. */
 const MAX_FINDINGS_PER_MEMORY = 3;
 
-interface Statement {
+interface Statement extends Written {
   id: string;
   revision: number;
   changed_revision: number;
-  content: string;
-  title?: string;
+  sensitive: boolean;
   valid_from: Instant;
   credential: string;
 }
@@ -37,8 +38,9 @@ export class Comparison {
     if (neighbours.size === 0) return [];
     const rows = await queryRecords<Statement>(
       this.sql,
-      `SELECT id, revision, changed_revision, content, title, valid_from, credential FROM memories
-       WHERE id = ANY($1) AND status = 'current' AND content IS NOT NULL`,
+      `SELECT id, revision, changed_revision, content, title, features, source_agent, provenance, sensitive,
+         valid_from, credential
+       FROM memories WHERE id = ANY($1) AND status = 'current' AND content IS NOT NULL`,
       [[...new Set([...neighbours].flat(2))]],
     );
     const statements = new Map(rows.map((row) => [row.id, row]));
@@ -54,7 +56,7 @@ export class Comparison {
 
   private async findingsOf(written: Statement, others: Statement[]): Promise<Finding[]> {
     const findings: Finding[] = [];
-    for (const other of others) {
+    for (const other of others.filter((each) => !areOfOneFile(written, each))) {
       const [older, newer] = written.valid_from < other.valid_from ? [written, other] : [other, written];
       // A title can hold the subject. A change since the write, such as a revert, was made in knowledge of it.
       const needsCare =
@@ -62,7 +64,7 @@ export class Comparison {
         (older.title !== newer.title && older.title && newer.title);
       const tier = atMost(
         needsCare ? 'uncertain' : 'confident',
-        await this.verdictOn(older.content, newer.content, other === others[0]),
+        await this.verdictOn(older, newer, other === others[0]),
       );
       if (tier !== 'compatible')
         findings.push({ olderId: older.id, newerId: newer.id, tier, credential: written.credential });
@@ -70,12 +72,23 @@ export class Comparison {
     return findings.sort((a, b) => strengthOf(b.tier) - strengthOf(a.tier)).slice(0, MAX_FINDINGS_PER_MEMORY);
   }
 
-  /** The model is asked only about the nearest, and only where its answer could matter. The check goes on without it. */
-  private async verdictOn(olderText: string, newerText: string, isNearest: boolean): Promise<Verdict> {
+  private async verdictOn(older: Statement, newer: Statement, isNearest: boolean): Promise<Verdict> {
+    if (statesEndOf(older.content, newer.content))
+      return haveOneSubject(older, newer) ? 'confident' : 'borderline';
+    return this.suspicionOf(older.content, newer.content, isNearest && !older.sensitive && !newer.sensitive);
+  }
+
+  /** The model is asked only where its answer could matter. The check goes on without it. */
+  private async suspicionOf(olderText: string, newerText: string, mayAskModel: boolean): Promise<Suspicion> {
     const [older, newer] = [this.claimOf(olderText), this.claimOf(newerText)];
     if (!older || !newer) return 'compatible';
     const verdict = judge(older, newer);
-    if (!isNearest || !this.embeddings.model || this.isModelDown || judge(older, newer, Infinity) === verdict)
+    if (
+      !mayAskModel ||
+      !this.embeddings.model ||
+      this.isModelDown ||
+      judge(older, newer, Infinity) === verdict
+    )
       return verdict;
     const [was, is] = await Promise.all([this.meaningOf(olderText), this.meaningOf(newerText)]);
     this.isModelDown = !was || !is;

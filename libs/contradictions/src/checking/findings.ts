@@ -58,6 +58,7 @@ export async function recordFindings(
         keeping_id: newerId,
         tier,
         retired,
+        basis: retired ? 'text' : undefined,
         awaits_review: tier === 'borderline' && policy.hasReviewer,
       },
     };

@@ -48,12 +48,12 @@ export class Neighbours {
     if (slot) slot.entry = entry;
   }
 
-  /** The ids of the earlier current memories on the same ground that are most like this one, best first. */
-  of(id: string): string[] {
+  /** The ids of the current memories on the same ground, written before a revision, that are most like this one. */
+  of(id: string, beforeRevision: number): string[] {
     const slot = this.slots.get(id);
     if (!slot?.entry.isCurrent) return [];
     const own = this.weightOf(slot.terms);
-    return this.shortlist(slot)
+    return this.shortlist(slot, beforeRevision)
       .map(({ entry, terms }) => {
         const shared = this.weightOf(terms.filter((uses) => slot.terms.includes(uses)));
         const theirs = this.weightOf(terms);
@@ -72,12 +72,12 @@ export class Neighbours {
     return terms.reduce((sum, uses) => sum + Math.log(2 + this.slots.size / uses.length), 0);
   }
 
-  private shortlist(slot: Slot): Slot[] {
+  private shortlist(slot: Slot, beforeRevision: number): Slot[] {
     const met: Slot[] = [];
     let budget = MAX_USES;
     for (const uses of slot.terms.toSorted((a, b) => a.length - b.length)) {
       const weight = this.weightOf([uses]);
-      const end = uses.lastIndexOf(slot);
+      const end = uses.findLastIndex(({ entry }) => entry.revision < beforeRevision) + 1;
       for (let at = end - 1; at >= Math.max(0, end - MAX_USES_PER_TERM) && budget > 0; at--, budget--) {
         if (uses[at].score === 0) met.push(uses[at]);
         uses[at].score += weight;

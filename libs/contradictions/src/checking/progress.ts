@@ -33,12 +33,23 @@ export async function ownersWithUnchecked(sql: Sql): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-export const nextUnchecked = (
-  sql: Sql,
-  ownerId: string,
-  limit: number,
-): Promise<{ id: string; revision: number }[]> =>
-  sql.query(`SELECT id, revision ${unchecked('$1')} ORDER BY revision LIMIT $2`, [ownerId, limit]);
+export interface Unchecked {
+  id: string;
+  revision: number;
+  /** The revision at which the call that wrote it began. All that one call writes is one commit. */
+  call_revision: number;
+}
+
+export const nextUnchecked = (sql: Sql, ownerId: string, limit: number): Promise<Unchecked[]> =>
+  sql.query(
+    `SELECT id, revision, coalesce((
+       SELECT max(first_revision) FROM commits c
+       WHERE c.credential = m.credential AND c.recorded_at = m.recorded_at AND first_revision <= m.revision
+     ), revision) AS call_revision
+     FROM (SELECT id, revision, credential, recorded_at ${unchecked('$1')} ORDER BY revision LIMIT $2) m
+     ORDER BY revision`,
+    [ownerId, limit],
+  );
 
 export async function countUnchecked({ sql, actor }: Scene): Promise<number> {
   const [{ count }] = await sql.query<{ count: number }[]>(

@@ -7,13 +7,11 @@ import { Settings } from '#settings';
 import type { Scene } from '#verbs';
 import { canClash, mayRetireUnasked, superseded } from '../decisions.js';
 import type { ContradictionReviewed, Review } from '../events.js';
-import { selectContradictions, singlyGranted, type Contradiction } from '../queries.js';
+import { AWAITS_REVIEW, selectContradictions, singlyGranted, type Contradiction } from '../queries.js';
 import { bySystem } from './findings.js';
 import { reviewIn, reviewPrompt } from './review-prompt.js';
 
 type State = Pick<Scene, 'sql' | 'now'>;
-
-const AWAITS_REVIEW = `awaits_review AND status = 'open'`;
 
 const sidesOf = ({ sql }: State, { retiring_id, keeping_id }: Contradiction): Promise<StoredMemory[]> =>
   loadMemories(sql, [retiring_id, keeping_id], LATEST);

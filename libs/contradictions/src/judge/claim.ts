@@ -18,7 +18,6 @@ export interface Token {
   /** Follows "the" or a possessive. */
   isDefinite: boolean;
   isIndefinite: boolean;
-  followsPossessive: boolean;
 }
 
 /** A short statement, as the rules see it. */
@@ -27,7 +26,6 @@ export interface Claim {
   tokens: Token[];
   /** Where the first verb is, or -1. */
   verbAt: number;
-  isOneSentence: boolean;
   isNegated: boolean;
   tellsOfChange: boolean;
   tellsOfEnding: boolean;
@@ -35,18 +33,8 @@ export interface Claim {
   isHedged: boolean;
   isPast: boolean;
   isDated: boolean;
-  /** It speaks of "today", or stands under a label such as "Bug:". */
-  isOfOccasion: boolean;
 }
 
-const VERBS = [
-  lexicon.SINGLE_VALUED,
-  lexicon.MOSTLY_SINGLE,
-  lexicon.MEASURED,
-  lexicon.MANY_VALUED,
-  lexicon.HELD_BY_ONE,
-  lexicon.OTHER_VERBS,
-];
 const PLURAL_SUBJECTS = /^(?:i|we|they|you|.*[^s]s)$/;
 const POSSESSIVES = /^(?:our|my|his|her|their|its)$/;
 const REMARK = /[?!](?:\s|$)/;
@@ -62,7 +50,7 @@ function isVerb(key: string, previous: Token | undefined, hasDeterminer: boolean
   if (lexicon.COPULAS.has(key) || lexicon.AUXILIARIES.has(key)) return true;
   if (hasDeterminer || !previous) return false;
   const agrees = /(?:s|ed)$/.test(key) || PLURAL_SUBJECTS.test(previous.key);
-  return agrees && VERBS.some((verbs) => verbs.has(stemOf(key)));
+  return agrees && lexicon.VERBS.some((verbs) => verbs.has(stemOf(key)));
 }
 
 /** A noun can look like a verb ("the build reports are"), so a copula that no clause sets apart wins. */
@@ -79,8 +67,7 @@ function tokenOf(word: Word, before: string, previous: Token | undefined): Token
     /\p{Lu}/u.test(word.text) && !(word.opensSentence && word.isStopWord) && word.key !== 'i';
   const key = BASE_FORMS.get(word.key) ?? canonical(word.key);
   if (!isCapitalised && (lexicon.FILLERS.has(key) || lexicon.NEGATORS.has(key))) return undefined;
-  const followsPossessive = POSSESSIVES.test(before) || word.gap.includes("'s");
-  const isDefinite = before === 'the' || followsPossessive;
+  const isDefinite = before === 'the' || POSSESSIVES.test(before) || word.gap.includes("'s");
   const isIndefinite = before === 'a' || before === 'an';
   const isDay = lexicon.WEEKDAY.test(key) || (isCapitalised && lexicon.MONTH.test(key));
   const isMeasure = isDay || /^v?\d/.test(key) || lexicon.NUMBER_WORDS.has(key);
@@ -95,7 +82,6 @@ function tokenOf(word: Word, before: string, previous: Token | undefined): Token
     isVerb: !isCapitalised && (followsNegator || isVerb(key, previous, isDefinite || isIndefinite)),
     isDefinite,
     isIndefinite,
-    followsPossessive,
   };
 }
 
@@ -123,8 +109,7 @@ const countSentences = (words: Word[]): number =>
 export function claimOf(text: string): Claim | undefined {
   if (text.length > MAX_CLAIM_CHARACTERS || REMARK.test(text) || SPEAKER.test(text)) return undefined;
   const words = wordsOf(text);
-  const sentences = countSentences(words);
-  if (sentences > MAX_SENTENCES) return undefined;
+  if (countSentences(words) > MAX_SENTENCES) return undefined;
 
   const tokens: Token[] = [];
   for (const [at, word] of words.entries()) {
@@ -138,7 +123,6 @@ export function claimOf(text: string): Claim | undefined {
   return {
     tokens,
     verbAt,
-    isOneSentence: sentences === 1 && !text.includes(';'),
     isNegated: plainWords.some(({ key }) => lexicon.NEGATORS.has(key)),
     tellsOfChange: lexicon.CHANGE.test(plain),
     tellsOfEnding: lexicon.ENDING.test(plain),
@@ -146,7 +130,6 @@ export function claimOf(text: string): Claim | undefined {
     isHedged: lexicon.HEDGE.test(plain),
     isPast: isInThePast(words, tokens[verbAt]),
     isDated: lexicon.RELATIVE_DATE.test(plain) || tokens.some(({ isDate }) => isDate),
-    isOfOccasion: lexicon.RELATIVE_DATE.test(plain) || words.some(({ gap }) => gap.includes(': ')),
   };
 }
 

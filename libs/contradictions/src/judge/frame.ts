@@ -1,6 +1,6 @@
 import { contentOf, type Claim, type Token } from './claim.js';
 import * as lexicon from './lexicon.js';
-import type { Verdict } from './verdict.js';
+import type { Suspicion } from './verdict.js';
 
 const MAX_VALUE_WORDS = 3;
 
@@ -54,7 +54,7 @@ const isIn =
     words.has(stem);
 
 /** "Ada owns billing", "Bo owns billing". Other things can be true of any number of subjects. */
-function judgeSubjects({ before, was, is, after }: Frame, older: Claim, newer: Claim): Verdict {
+function judgeSubjects({ before, was, is, after }: Frame, older: Claim): Suspicion {
   const [verb, next, afterNext] = after;
   const arePeople =
     before.length === 0 && [...was, ...is].every(({ key, isName }) => isName && !/\d/.test(key));
@@ -62,13 +62,12 @@ function judgeSubjects({ before, was, is, after }: Frame, older: Claim, newer: C
   const isSoleRole = lexicon.COPULAS.has(verb.key)
     ? next.isDefinite || (next.key === 'responsible' && afterNext !== undefined)
     : lexicon.HELD_BY_ONE.has(verb.stem) && !next.isFunctionWord && !next.isIndefinite;
-  if (!isSoleRole) return 'compatible';
-  return newer.tellsOfChange && next.isDefinite && !next.followsPossessive ? 'confident' : 'borderline';
+  return isSoleRole ? 'borderline' : 'compatible';
 }
 
 /** `link` runs from the verb up to the figure. */
-function judgeQuantities({ was, after }: Frame, link: Token[]): Verdict {
-  const [verb, ...rest] = link;
+function judgeQuantities(link: Token[]): Suspicion {
+  const [verb] = link;
   const last = link[link.length - 1];
   const isCopula = lexicon.COPULAS.has(verb.key);
   // A second figure may belong to the circumstances: "is 30 seconds for tier 2".
@@ -80,15 +79,11 @@ function judgeQuantities({ was, after }: Frame, link: Token[]): Verdict {
     [lexicon.SINGLE_VALUED, lexicon.MEASURED, lexicon.ATTRIBUTES].some((words) => words.has(token.stem));
   if (!last.isVerb && !last.isFunctionWord && !namesSetting(last))
     return link.some(isIn(lexicon.MANY_VALUED)) ? 'compatible' : 'uncertain';
-  const isSetting = (isCopula || namesSetting(verb)) && contentOf(rest).every(namesSetting);
-  // "Trains are at 9:00" and "is off on Monday" leave room for other times.
-  const isTime = was[0].isDate || after[0]?.isDate || /^(?:at|on)$/.test(last.key);
-  const mayRecur = isTime && isCopula && !rest.some(namesSetting) && (verb.key !== 'is' || rest.length > 1);
-  return isSetting && !mayRecur ? 'confident' : 'borderline';
+  return 'borderline';
 }
 
 /** "The capital of Peru is": a definite description has one referent. */
-function judgeComplements({ was, is }: Frame, subject: Token[]): Verdict {
+function judgeComplements({ was, is }: Frame, subject: Token[]): Suspicion {
   const nouns = subject.filter(({ isName }) => !isName);
   if (was[0].isIndefinite || is[0].isIndefinite) return 'compatible';
   const namesSlot = nouns.some(isIn(lexicon.ATTRIBUTES));
@@ -96,24 +91,16 @@ function judgeComplements({ was, is }: Frame, subject: Token[]): Verdict {
     const [first] = subject;
     if (first.isIndefinite || first.isMeasure || (!namesSlot && nouns.some(isIn(lexicon.MANY_VALUED))))
       return 'compatible';
-    const isDescription = first.isDefinite && !first.followsPossessive && !first.isName && subject.length > 1;
-    return namesSlot || isDescription ? 'confident' : 'borderline';
+    return 'borderline';
   }
   const isPredicate = [...was, ...is].some(
     ({ key, isFunctionWord }) => isFunctionWord || /...(?:ed|ing|ble|ive|ous|ful)$/.test(key),
   );
-  if (!namesSlot || isPredicate) return 'compatible';
-  // In "the main branch is green" the noun is the thing itself, and no slot of another thing.
-  const isSlotOfThing = subject.some(({ key, stem, followsPossessive }, at) =>
-    followsPossessive
-      ? /^favou?rit|^prefer/.test(stem)
-      : key === 'of' && at > 0 && /^(?:type|kind|name|colou?r|status|size)$/.test(subject[at - 1].key),
-  );
-  return isSlotOfThing ? 'confident' : 'borderline';
+  return namesSlot && !isPredicate ? 'borderline' : 'compatible';
 }
 
 /** `link` runs from the verb up to the object. */
-function judgeObjects({ was, is }: Frame, link: Token[], isPast: boolean): Verdict {
+function judgeObjects({ was, is }: Frame, link: Token[], isPast: boolean): Suspicion {
   const words = contentOf(link);
   const relation = words.at(-1);
   const areNames = was[0].isName && is[0].isName;
@@ -131,15 +118,13 @@ function judgeObjects({ was, is }: Frame, link: Token[], isPast: boolean): Verdi
   if (isPast) {
     const isOfSubject = isPassive || /^(?:died|originated)$/.test(words[0].key);
     if (!isOfSubject || !areNames || isAccompaniment || (words.length > 1 && !fillsSlot)) return 'compatible';
-    if (lexicon.ORIGINS.has(words[0].stem)) return 'confident';
+    if (lexicon.ORIGINS.has(words[0].stem)) return 'borderline';
     return lexicon.MAKINGS.has(words[0].stem) ? 'uncertain' : 'compatible';
   }
   const isManyValued = words.some(isIn(lexicon.MANY_VALUED));
-  if (fillsSlot)
-    return (isPassive && !isManyValued) || lexicon.POSTS.has(relation.stem) ? 'confident' : 'borderline';
   const isSingle =
     lexicon.SINGLE_VALUED.has(relation.stem) && (preposition !== '' || isPassive) && !isAccompaniment;
-  if (isSingle) return areNames && words.length === 1 && preposition !== 'on' ? 'confident' : 'borderline';
+  if (fillsSlot || isSingle) return 'borderline';
   const isEmployment = relation.stem === 'work' && /^(?:at|for)$/.test(preposition);
   const isMostlySingle =
     lexicon.MOSTLY_SINGLE.has(relation.stem) &&
@@ -155,22 +140,18 @@ function judgeObjects({ was, is }: Frame, link: Token[], isPast: boolean): Verdi
 }
 
 /** Judges a frame in which one value was swapped, by whether its place holds one value or many. */
-export function judgeSwap(frame: Frame, older: Claim, newer: Claim): Verdict {
+export function judgeSwap(frame: Frame, older: Claim): Suspicion {
   const { before, was, is } = frame;
   const { verbAt, isPast } = older;
   if (verbAt < 1) return 'compatible';
-  if (before.length <= verbAt) return judgeSubjects(frame, older, newer);
+  if (before.length <= verbAt) return judgeSubjects(frame, older);
   if (older.isNegated) return 'compatible';
-  if (areOpposites(frame))
-    return isPast ? 'compatible' : before.length - verbAt === 1 ? 'confident' : 'borderline';
+  if (areOpposites(frame)) return isPast ? 'compatible' : 'borderline';
 
   const link = before.slice(verbAt);
   if (isQuantity(was) && isQuantity(is)) {
     if (isPast) return link.some(({ stem }) => lexicon.ORIGINS.has(stem)) ? 'borderline' : 'compatible';
-    const haveOneUnit = was.length === 1 && is.length === 1;
-    const verdict = judgeQuantities(frame, link);
-    // "is 2 metres", "is 80 kilos": figures of different kinds can both be right.
-    return haveOneUnit || verdict !== 'confident' ? verdict : 'borderline';
+    return judgeQuantities(link);
   }
   if (was[0].isMeasure !== is[0].isMeasure) return 'compatible';
 

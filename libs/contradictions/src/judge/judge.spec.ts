@@ -33,8 +33,8 @@ it.each(
     Brindle F.C. is owned by Ann Hale. | Brindle F.C. is owned by Joe Park.
     C. S. Hale lives in Porto. | C. S. Hale lives in Graz.
     The retro is at 11am. | The retro is at 2pm.`),
-)('is confident that "%s" gives way to "%s"', (older, newer) => {
-  expect(verdictOn(older, newer)).toBe('confident');
+)('suspects that "%s" gives way to "%s"', (older, newer) => {
+  expect(verdictOn(older, newer)).toBe('borderline');
 });
 
 it.each(

@@ -1,17 +1,13 @@
 import type { Claim } from './claim.js';
-import { mayBothHold } from './doubts.js';
 import { frameOf, judgeSwap, swapsOneValue, type Frame } from './frame.js';
 import { circumstancesDiffer, judgeTopics } from './topic.js';
-import type { Verdict } from './verdict.js';
+import type { Suspicion } from './verdict.js';
 
-/** Two statements that open with one of these may be about different things. */
-const PRONOUN = /^(?:he|she|it|they|his|her|its|their|this|that|these|those|there)$/;
-
-function judgeFrame(frame: Frame, older: Claim, newer: Claim): Verdict | undefined {
+function judgeFrame(frame: Frame, older: Claim, newer: Claim): Suspicion | undefined {
   const isFlipped = older.isNegated !== newer.isNegated;
   if (frame.was.length === 0 && frame.is.length === 0) {
     if (!isFlipped) return 'compatible';
-    return older.isPast ? 'uncertain' : 'confident';
+    return older.isPast ? 'uncertain' : 'borderline';
   }
   if (!swapsOneValue(frame) || older.verbAt < 0) return undefined;
   const announces = newer.tellsOfChange || newer.tellsOfEnding;
@@ -19,28 +15,19 @@ function judgeFrame(frame: Frame, older: Claim, newer: Claim): Verdict | undefin
   // "is on Monday", "is not on Tuesday".
   if (isFlipped) return isPlainSwap ? 'compatible' : undefined;
 
-  const verdict = judgeSwap(frame, older, newer);
-  if (!announces || older.tellsOfChange) return verdict;
-  if (verdict === 'borderline' && frame.is[0].isMeasure) return 'confident';
-  if (verdict !== 'compatible') return verdict;
+  const suspicion = judgeSwap(frame, older);
+  if (!announces || older.tellsOfChange || suspicion !== 'compatible') return suspicion;
   return frame.before.length <= older.verbAt && isPlainSwap ? 'compatible' : undefined;
 }
 
 /**
- * Whether the newer statement replaces the older. Retiring a true fact is far worse than missing a change, so only
- * one sentence that repeats another but for its value or its sign is ever confident. `closeness` is that of their
- * meanings, where a model gave it, and can only raise a doubt.
+ * How likely it is that two statements clash. This is a guess, which flags a pair and never retires a memory.
+ * `closeness` is that of their meanings, where a model gave it, and can only raise a doubt.
  */
-export function judge(older: Claim, newer: Claim, closeness?: number): Verdict {
+export function judge(older: Claim, newer: Claim, closeness?: number): Suspicion {
   if (newer.isAddition || newer.isHedged || older.isHedged) return 'compatible';
   const isEvent = older.isPast && older.isDated && !older.tellsOfChange;
-  const frame = frameOf(older, newer);
-  const framed = judgeFrame(frame, older, newer);
-  if (framed === 'confident') {
-    const areSimple =
-      older.isOneSentence && newer.isOneSentence && !isEvent && !PRONOUN.test(older.tokens[0]?.key);
-    return areSimple && !mayBothHold(frame, older, newer) ? 'confident' : 'borderline';
-  }
+  const framed = judgeFrame(frameOf(older, newer), older, newer);
   if (framed !== undefined) return framed;
   if (older.isDated && newer.isDated && older.verbAt < 0 && !newer.tellsOfChange) return 'compatible';
   if (isEvent && (newer.isDated || !newer.tellsOfChange)) return 'compatible';

@@ -1,4 +1,4 @@
-import { canonical, stemOf, wordsOf } from '#recall';
+import { stemOf } from '#recall';
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 const stemSet = (words: string): ReadonlySet<string> => new Set([...wordSet(words)].map(stemOf));
@@ -52,10 +52,12 @@ export const MANY_VALUED = stemSet(`
 /** Verbs whose object has one doer, as a rule. */
 export const HELD_BY_ONE = stemSet('own lead head chair manage run maintain responsible charge');
 
-export const OTHER_VERBS = stemSet(`
+const OTHER_VERBS = stemSet(`
   run work go deploy ship build require prefer keep store happen get sit stay last retry allow return target
   rotate pay charge publish write log serve route sync belong hold drive
 `);
+
+export const VERBS = [SINGLE_VALUED, MOSTLY_SINGLE, MEASURED, MANY_VALUED, HELD_BY_ONE, OTHER_VERBS];
 
 /** Nouns for a slot that holds one value. */
 export const ATTRIBUTES = stemSet(`
@@ -64,33 +66,6 @@ export const ATTRIBUTES = stemSet(`
   capital timezone language currency religion nationality position rank job occupation profession sport
   owner lead manager head chief provider vendor host port branch engine license licence policy strategy
 `);
-
-export const QUANTIFIERS = wordSet('one some many several few most other');
-
-/** Nouns of which there are several as a rule, so that "the" or "my" does not say which. */
-export const ONE_OF_MANY = stemSet(`
-  meeting appointment call interview session lesson class exam talk flight train bus ferry booking reservation delivery
-  child son daughter brother sister sibling cousin aunt uncle niece nephew colleague coworker neighbour neighbor friend
-  customer client candidate
-`);
-
-export const SHARED_ROLE = /^co(?:founder|author|owner|chair|lead|host|maintainer)$/;
-
-const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
-const regions = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
-
-export const COUNTRIES: ReadonlySet<string> = new Set(
-  LETTERS.flatMap((first) => LETTERS.flatMap((second) => regions.of(first + second) ?? []))
-    .concat('US', 'USA', 'UK', 'England', 'Scotland', 'Wales')
-    .map((name) =>
-      wordsOf(name)
-        .map(({ key }) => canonical(key))
-        .join(' '),
-    ),
-);
-
-/** Of these a person holds one at a time, whatever the verb. */
-export const POSTS = stemSet('position rank post');
 
 /** A past act that still binds. */
 export const DECISIONS = stemSet(

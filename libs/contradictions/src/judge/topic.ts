@@ -1,6 +1,6 @@
 import { contentOf, type Claim, type Token } from './claim.js';
 import { CHANGE, CIRCUMSTANCES, COPULAS, DECISIONS, ENDING, MANY_VALUED, OPPOSITES } from './lexicon.js';
-import type { Verdict } from './verdict.js';
+import type { Suspicion } from './verdict.js';
 
 /** On the scale of `closenessOf`, where 1 is a typical answer to a question. */
 const SAME_TOPIC_CLOSENESS = 1;
@@ -78,7 +78,7 @@ interface Likeness {
   isClose: boolean;
 }
 
-function judgeAnnouncement(older: Claim, newer: Claim, { shared, overlap, isClose }: Likeness): Verdict {
+function judgeAnnouncement(older: Claim, newer: Claim, { shared, overlap, isClose }: Likeness): Suspicion {
   const endsItAgain = (older.tellsOfEnding || older.isNegated) && newer.tellsOfEnding;
   const namesWhatWent =
     newer.tellsOfEnding || newer.tokens.some(({ stem }) => /^(?:from|instead|replac|over)$/.test(stem));
@@ -104,7 +104,7 @@ function displacesPredicate(older: Claim, newer: Claim, shared: number): boolean
   return isOfThing && isSameThing && !takesMany && differIn(older, newer, () => true);
 }
 
-function judgeUnannounced(older: Claim, newer: Claim, { shared, overlap, isClose }: Likeness): Verdict {
+function judgeUnannounced(older: Claim, newer: Claim, { shared, overlap, isClose }: Likeness): Suspicion {
   if (older.isPast || newer.isPast || classifies(newer)) return 'compatible';
   const isAlike = shared >= 2 && overlap >= 0.5;
   const isSameSubject = !subjectsDiffer(older, newer);
@@ -116,8 +116,8 @@ function judgeUnannounced(older: Claim, newer: Claim, { shared, overlap, isClose
   return isAlike && displacesPredicate(older, newer, shared) ? 'uncertain' : 'compatible';
 }
 
-/** For statements in different words. With no frame to go by, this is never confident. */
-export function judgeTopics(older: Claim, newer: Claim, closeness = 0): Verdict {
+/** For statements in different words, which have no frame to go by. */
+export function judgeTopics(older: Claim, newer: Claim, closeness = 0): Suspicion {
   const [was, is] = [topicOf(older), topicOf(newer)];
   const shared = [...was].filter((stem) => is.has(stem)).length;
   if (shared === 0 || Math.max(was.size, is.size) > MAX_WORDS || areSiblings(older, newer))

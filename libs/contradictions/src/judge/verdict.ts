@@ -2,6 +2,9 @@
 const VERDICTS = ['compatible', 'uncertain', 'borderline', 'confident'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+/** What comparing two statements can give. Only a text that states the older one's end is `confident`. */
+export type Suspicion = Exclude<Verdict, 'confident'>;
+
 export const strengthOf = (verdict: Verdict): number => VERDICTS.indexOf(verdict);
 
 export const atMost = (limit: Verdict, verdict: Verdict): Verdict =>

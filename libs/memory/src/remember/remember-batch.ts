@@ -4,12 +4,13 @@ import type { NewEvent } from '#event-log';
 import { Refusal } from '#kernel';
 import { claimOf, demandSameRequest, firstAnswers, requestAnswered, Writer } from '#verbs';
 import type { Call, Claim, Outcome, Scene } from '#verbs';
+import { ContradictionSource } from '../contradictions.js';
 import { Presenter } from '../presenter.js';
 import { loadTwins } from '../queries.js';
 import { Situations, type AnchorResolver } from '../situations.js';
-import { remember, type Statement } from './decisions.js';
+import { Replacer } from './replacing.js';
 import { CITABLE_EVENTS, demandCitable, type CitableEvents } from './sources.js';
-import { noteMade, present, statementsOf, storedBy, type Made, type Stored } from './storing.js';
+import { noteMade, present, statementsOf, store, type Made, type Stored, type Told } from './storing.js';
 import { Remember, RememberBatch } from './verbs.js';
 import type { RememberBatchArgs, RememberedBatch } from './verbs.js';
 
@@ -17,8 +18,9 @@ import type { RememberBatchArgs, RememberedBatch } from './verbs.js';
 async function decideBatch(
   scene: Scene,
   call: Call<RememberBatchArgs>,
-  statements: Statement[],
+  statements: Told[],
   resolver: AnchorResolver,
+  replacer: Replacer,
 ): Promise<Outcome<Stored[]>> {
   const items = call.args.memories;
   const claims = items.map((args) => claimOf({ ...call, verb: Remember.declaration, args }));
@@ -40,15 +42,9 @@ async function decideBatch(
       demandSameRequest(claim, first);
       return first.result;
     }
-    const event = remember(
-      scene.actor,
-      statements[at],
-      await resolver.anchorsOf(items[at]),
-      twins,
-      scene.now,
-    );
-    const result = storedBy(event);
-    writes.push(event);
+    const anchors = await resolver.anchorsOf(items[at]);
+    const { events, result } = store(scene, statements[at], anchors, twins, replacer);
+    writes.push(...events);
     if (claim) {
       answered.set(claim.key, { ...claim, result });
       receipts.push(requestAnswered(scene.actor.id, claim, { result }, [result.id]));
@@ -73,6 +69,7 @@ export class RememberBatchHandler {
     private readonly writer: Writer,
     private readonly presenter: Presenter,
     private readonly situations: Situations,
+    private readonly contradictions: ContradictionSource,
     @Inject(CITABLE_EVENTS) private readonly citable: CitableEvents,
   ) {}
 
@@ -81,7 +78,9 @@ export class RememberBatchHandler {
     const statements = await statementsOf(call.args.memories);
     const made: Made = new Map();
     const answer = await this.writer.write(call, async (scene) => {
-      const outcome = await decideBatch(scene, call, statements, this.situations.anchorsFor(scene, call));
+      const resolver = this.situations.anchorsFor(scene, call);
+      const replacer = await Replacer.for(scene, this.contradictions, statements);
+      const outcome = await decideBatch(scene, call, statements, resolver, replacer);
       noteMade(made, outcome.events, scene);
       return outcome;
     });

@@ -2,11 +2,12 @@ import { Inject } from '@nestjs/common';
 import { CommandHandler } from '@nestjs/cqrs';
 import { Writer } from '#verbs';
 import type { Call, Outcome, Scene } from '#verbs';
+import { ContradictionSource } from '../contradictions.js';
 import { Presenter } from '../presenter.js';
 import { Situations } from '../situations.js';
-import { remember } from './decisions.js';
+import { Replacer } from './replacing.js';
 import { CITABLE_EVENTS, demandCitable, type CitableEvents } from './sources.js';
-import { noteMade, present, statementsOf, storedBy, type Made, type Stored } from './storing.js';
+import { noteMade, present, statementsOf, store, type Made, type Stored } from './storing.js';
 import { TwinScout } from './twin-scout.js';
 import { Remember } from './verbs.js';
 import type { RememberArgs, Remembered } from './verbs.js';
@@ -19,6 +20,7 @@ export class RememberHandler {
     private readonly writer: Writer,
     private readonly presenter: Presenter,
     private readonly situations: Situations,
+    private readonly contradictions: ContradictionSource,
     @Inject(CITABLE_EVENTS) private readonly citable: CitableEvents,
   ) {}
 
@@ -30,15 +32,16 @@ export class RememberHandler {
       const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(call.args);
       const twins = await this.scout.twinsOf(scene, statement);
-      const event = remember(scene.actor, statement, anchors, twins, scene.now);
-      noteMade(made, [event], scene);
-      return { events: [...resolver.newProjects, event], result: storedBy(event) };
+      const replacer = await Replacer.for(scene, this.contradictions, [statement]);
+      const { events, result } = store(scene, statement, anchors, twins, replacer);
+      noteMade(made, events, scene);
+      return { events: [...resolver.newProjects, ...events], result };
     };
-    // It depends on other memories only through its twin, and through the project that a repository can make.
+    // Unless it replaces some, it depends on other memories only through its twin and a repository's new project.
     const { id } = call.scene.actor;
     const touches = [id + statement.content_hash, ...((call.args.repository ?? call.repository) ? [id] : [])];
     const { result, revision } = await this.scout.during(statement, () =>
-      this.writer.write(call, decide, touches),
+      this.writer.write(call, decide, statement.replaces ? undefined : touches),
     );
     return (await present(this.presenter, call, { result: [result], revision }, made))[0];
   }

@@ -1,20 +1,26 @@
 import type { NewEvent } from '#event-log';
-import type { Call, FirstAnswer, Scene } from '#verbs';
+import type { Call, FirstAnswer, Outcome, Scene } from '#verbs';
 import type { MemoryRemembered } from '../events.js';
 import { prepareFeatures } from '../features.js';
 import { contentHash, type StoredMemory } from '../memory.js';
 import type { Presenter } from '../presenter.js';
 import { firstStateOf } from '../projection.js';
 import { loadMemories } from '../queries.js';
-import type { Statement } from './decisions.js';
+import { place, type Anchors } from '../rings.js';
+import type { Twins } from '../twins.js';
+import { remember, type Statement } from './decisions.js';
+import type { Replacer } from './replacing.js';
 import type { RememberArgs, Remembered } from './verbs.js';
 
 export interface Stored {
   id: string;
   duplicate: boolean;
+  replaced?: string[];
 }
 
-export async function statementsOf(items: RememberArgs[]): Promise<Statement[]> {
+export type Told = Statement & Pick<RememberArgs, 'replaces'>;
+
+export async function statementsOf(items: RememberArgs[]): Promise<Told[]> {
   const statements = items.map(({ content, title, entities, source_agent, ...rest }) => ({
     ...rest,
     text: { content, title, entities, source_agent },
@@ -24,10 +30,22 @@ export async function statementsOf(items: RememberArgs[]): Promise<Statement[]> 
   return statements;
 }
 
-export const storedBy = ({ type, subject }: NewEvent): Stored => ({
-  id: subject,
-  duplicate: type === 'memory.repeated',
-});
+/** Stores one statement, and retires what it replaces. */
+export function store(
+  { actor, now }: Scene,
+  statement: Told,
+  anchors: Anchors,
+  twins: Twins,
+  replacer: Replacer,
+): Outcome<Stored> {
+  const event = remember(actor, statement, anchors, twins, now);
+  const stored = { id: event.subject, duplicate: event.type === 'memory.repeated' };
+  if (!statement.replaces) return { events: [event], result: stored };
+  const { replaces, owner_scope, valid_from = now } = statement;
+  const successor = { ...place(actor, owner_scope, anchors), id: stored.id, valid_from };
+  const { events, replaced } = replacer.replace(replaces, successor, twins);
+  return { events: [event, ...events], result: { ...stored, replaced } };
+}
 
 /** By id, the memories that a write made, which its answer need not read back. */
 export type Made = Map<string, StoredMemory>;
@@ -53,5 +71,9 @@ export async function present(
   const views = await (stored.some(({ duplicate }) => duplicate)
     ? presenter.show(call, memories)
     : presenter.unrecorded(call, memories));
-  return views.map((view, at) => ({ ...view, duplicate: stored[at].duplicate }));
+  return views.map((view, at) => ({
+    ...view,
+    duplicate: stored[at].duplicate,
+    replaced: stored[at].replaced,
+  }));
 }

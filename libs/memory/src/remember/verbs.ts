@@ -9,33 +9,40 @@ export const TITLE_BYTES = 1024;
 export class RememberArgs extends SituatedWriteArgs {
   @Text({
     maxBytes: MEMORY_BYTES,
-    about: 'One fact that stands on its own, with names in place of pronouns.',
+    about: 'One self-contained fact, with names for pronouns.',
   })
   content!: string;
 
-  @Text({ optional: true, maxBytes: TITLE_BYTES, about: 'What the fact is about.' }) title?: string;
+  @Text({ optional: true, maxBytes: TITLE_BYTES }) title?: string;
 
   @Choice(RINGS, {
     optional: true,
     about:
-      'The ring, which is where it will be recalled. user: everywhere. project: in that project. ' +
-      'context: under that context_id. task: under that task_id. ' +
-      'Default: context if one is declared, else project if one is, else user (an agent has to ask for it).',
+      'The ring: where it is recalled. Default: context if declared, else project, else user (an agent must ask for that).',
   })
   owner_scope?: Ring;
 
-  @TextList({ optional: true, maxItems: 64, about: 'Names to link besides those found in the text.' })
+  @TextList({ optional: true, maxItems: 64, about: 'Names to link besides those in the text.' })
   entities?: string[];
 
+  @TextList({
+    optional: true,
+    maxItems: 64,
+    about: 'Ids of memories that this makes untrue.',
+  })
+  replaces?: string[];
+
   @Fraction({ optional: true, about: 'Default 0.5.' }) importance?: number;
-  @Time({ optional: true, about: 'ISO 8601: when it became true. Default now.' }) valid_from?: string;
-  @Time({ optional: true, about: 'When it stops being true.' }) valid_to?: string;
-  @Text({ optional: true, about: 'A label for the sub-agent that found it.' }) source_agent?: string;
+  @Time({ optional: true, about: 'ISO 8601: when it began. Default now.' }) valid_from?: string;
+  @Time({ optional: true, about: 'When it ends.' }) valid_to?: string;
+  @Text({ optional: true, about: 'The sub-agent that found it.' }) source_agent?: string;
   @Text({ optional: true, about: 'A channel event to cite.' }) source_event_id?: string;
 }
 
 export class Remembered extends Memory {
   @Flag({ about: 'The same text was already there, and this is that memory.' }) duplicate!: boolean;
+  @TextList({ optional: true, about: 'Ids of the memories that it retired. revert_memory restores one.' })
+  replaced?: string[];
 }
 
 export const Remember = defineCommand({
@@ -43,9 +50,8 @@ export const Remember = defineCommand({
   route: 'POST /v1/memories',
   title: 'Remember a fact',
   description:
-    'Stores one fact for later sessions: a decision and its reason, a preference, a convention, a cause that was ' +
-    'hard to find. Not for chatter, credentials, or what the code already says. It is private and can be recalled ' +
-    'at once, in the same situation. Saying the same thing twice stores it once.',
+    'Stores one fact for later sessions: a decision and its reason, a preference, a convention, a hard-won cause. ' +
+    'Not for chatter, credentials, or what the code says. It is private, and a repeat is stored once.',
   authority: 'write',
   args: RememberArgs,
   answer: Remembered,

@@ -90,6 +90,7 @@ export const TREATMENTS: Record<string, Undoer | Reason> = {
   'proposal.reopened': undoProposals,
   'contradiction.found': 'record',
   'contradiction.reviewed': 'record',
+  'contradiction.reopened': 'record',
   'contradiction.resolved': 'stays_resolved',
   'finding.fixed': 'record',
   'finding.fix_undone': 'record',

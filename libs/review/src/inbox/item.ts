@@ -14,7 +14,7 @@ export class InboxItem {
   @Text() item_id!: string;
   @Text({
     about:
-      'reflection, inferred, hand_off, contradiction, supersession, proposal, intent, repository or pool. More kinds may be added.',
+      'reflection, inferred, hand_off, contradiction, supersession, clashes, proposal, intent, repository or pool. More kinds may be added.',
   })
   kind!: string;
   @Choice(INBOX_CATEGORIES) category!: InboxCategory;

@@ -6,7 +6,7 @@ import type { Memory } from '../../api/types.js';
 import { MemorySummary } from '../../parts/memory-summary.js';
 import { Time } from '../../parts/time.js';
 
-function Side({ label, memory }: { label: string; memory?: Memory }): ReactNode {
+export function Side({ label, memory }: { label: string; memory?: Memory }): ReactNode {
   if (!memory) return null;
   return (
     <Paper p="sm" role="group" aria-label={label}>
@@ -18,11 +18,16 @@ function Side({ label, memory }: { label: string; memory?: Memory }): ReactNode 
   );
 }
 
+const OUTCOMES: Record<string, string | undefined> = {
+  rejected: 'Both are kept.',
+  kept_older: 'The newer memory is retired.',
+};
+
 export function Contradiction({ item }: { item: InboxItem }): ReactNode {
   const resolve = useWrite('resolve_contradiction', {
-    done: ({ status }) => (status === 'rejected' ? 'Both are kept.' : 'The older memory is retired.'),
+    done: ({ status }) => OUTCOMES[status] ?? 'The older memory is retired.',
   });
-  const decide = (decision: 'approve' | 'reject') => (): void =>
+  const decide = (decision: 'approve' | 'reject' | 'keep_older') => (): void =>
     resolve.mutate({ contradiction_id: item.item_id, decision });
   const isRetired = item.kind === 'supersession';
   return (
@@ -37,6 +42,9 @@ export function Contradiction({ item }: { item: InboxItem }): ReactNode {
             ? 'The older one is no longer recalled. Keeping both restores it.'
             : 'Both are recalled until you decide. A retired memory stays in the history.'}
         </Text>
+        <Button variant="default" disabled={resolve.isPending} onClick={decide('keep_older')}>
+          Keep only the older
+        </Button>
         <Button variant="default" disabled={resolve.isPending} onClick={decide('reject')}>
           Keep both
         </Button>

@@ -10,6 +10,7 @@ import { Intent } from './intent.js';
 import { ChangeReview } from './project-changes.js';
 import { ProposalReview } from './proposal.js';
 import { RecapReview } from './recap.js';
+import { Clashes } from './retired.js';
 
 function bodyOf(item: InboxItem): ReactNode {
   switch (item.kind) {
@@ -20,6 +21,8 @@ function bodyOf(item: InboxItem): ReactNode {
     case 'contradiction':
     case 'supersession':
       return <Contradiction item={item} />;
+    case 'clashes':
+      return <Clashes />;
     case 'proposal':
       return <ProposalReview proposalId={item.item_id} />;
     case 'intent':
