@@ -148,3 +148,23 @@ it('says how to sign an intent, cancels it, and keeps a preference', async () =>
     expect(await ann.call('get_preferences')).toEqual({ keep_confident_suggestions: true }),
   );
 });
+
+it('accepts a repository that a lead has added, and takes that back', async () => {
+  const [lead, member] = [await explorer.server.user('Lena'), await explorer.server.user('Mo')];
+  const repository = 'example.com/pots/kiln';
+  const project_id = await lead.project(`Atlas ${MARKUP}`, { repositories: [repository] });
+  await lead.call('add_member', { project_id, user_id: member.id });
+  const goesThere = async (text) => (await member.remember(text, { repository })).project_id === project_id;
+  const page = await explorer.open(member, '/inbox');
+  await page.getByText(`what you write in ${repository} goes to Atlas ${MARKUP}`).waitFor();
+  await inspect(page, 'inbox-change');
+
+  await button(page, 'Accept').click();
+  await page.getByText('Nothing waits for you').waitFor();
+  expect(await goesThere('The kiln is hot.')).toBe(true);
+
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await button(row(page, repository), 'Decline').click();
+  await row(page, repository).getByText('declined').waitFor();
+  expect(await goesThere('The glaze is blue.')).toBe(false);
+});

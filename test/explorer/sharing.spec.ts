@@ -150,3 +150,22 @@ it('shows the switch to everybody, and lets only an administrator turn it', asyn
   await button(page, 'Share').waitFor();
   expect(await admin.call('get_settings')).toEqual({ sharing: true });
 });
+
+it("lets an owner end their agent's grant, without its text", async () => {
+  const [ann, bob] = [
+    await explorer.server.user('Ann', ['agent_manager']),
+    await explorer.server.user('Bob'),
+  ];
+  const agent = await ann.agent('Scout');
+  const { memory_id } = await agent.remember('The kiln is hot.', { owner_scope: 'user' });
+  await agent.call('share_memory', { grantee: bob.id, memory_id });
+  const page = await explorer.open(ann, `/agents/${agent.id}`);
+  await page.getByRole('button', { name: 'Revoke Scout to Bob' }).waitFor();
+  expect(await page.getByText('The kiln is hot.').count()).toBe(0);
+  await inspect(page, 'agent-grants');
+
+  await page.getByRole('button', { name: 'Revoke Scout to Bob' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
+  await page.getByText('It shares nothing').waitFor();
+  expect(await bob.recall('kiln')).toEqual([]);
+});

@@ -273,7 +273,14 @@ describe('a pool that somebody else makes', () => {
     const [{ memory_id }] = await ledger(bob, 'by_me');
     expect(await outcome(ann.call('get_memory', { memory_id, ...inProject(other) }))).toBe('anchor_required');
     const { recall_id } = await ann.call('recall', { query: 'kiln', ...inProject(other) });
-    expect((await ann.call('get_recall', { recall_id, memory_id })).why.reason).toBe('out_of_reach');
+    const { why, situation } = await ann.call('get_recall', { recall_id, memory_id });
+    expect(why.reason).toBe('out_of_reach');
+    const { events } = await ann.call('audit_reads', { token_id: ann.tokenId });
+    const recorded = { project_ids: [other, team] };
+    expect([situation, events.find(({ read_id }) => read_id === recall_id).situation]).toEqual([
+      recorded,
+      recorded,
+    ]);
 
     const [item] = await waiting(bob);
     expect(item).toMatchObject({

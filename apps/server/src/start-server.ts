@@ -6,6 +6,7 @@ import { ensureAdministrator } from '#identity';
 import { adminTokenFile, createLog } from '#kernel';
 import { Embeddings, type Download } from '#memory';
 import type { Settings } from '#settings';
+import { upgradeProjects } from '#sharing';
 import { PROJECTIONS, WORKERS } from './features.js';
 import { createApplication, drain, listen } from './http/application.js';
 import { Lifecycle } from './http/lifecycle.js';
@@ -37,6 +38,7 @@ export function startServer(settings: Settings, { recoverAdmin = false } = {}): 
       onProgress: (events) => log.info({ events }, 'replaying the log'),
     });
     onClose(() => eventLog.close());
+    await upgradeProjects(eventLog);
 
     const app = await createApplication({ settings, log, storage, eventLog });
     const workers = WORKERS.map((worker) => app.get(worker));

@@ -58,7 +58,7 @@ export class AuditReadsHandler {
     if (!pager.after) await this.usage.demandAllNodes();
     const fetched = await queryRecords<Omit<ReadEvent, 'query'> & { asked?: AskedText }>(
       scene.sql,
-      `SELECT id AS read_id, verb, read_at, memory_ids, situation, asked FROM reads
+      `SELECT id AS read_id, verb, read_at, memory_ids, situation::jsonb - 'project_groups' AS situation, asked FROM reads
        WHERE read_at >= $1 AND read_at < $2 AND credential = $3
          AND revision > coalesce((SELECT revision FROM reads WHERE id = $4 AND credential = $3), 0)
        ORDER BY revision LIMIT $5`,

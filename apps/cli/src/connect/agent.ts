@@ -40,7 +40,11 @@ async function projectFor(owner: EngramClient, me: string, options: AgentOptions
   const repository = (await import('#projects')).canonicalRepository(address);
   const projects = await everyRow(
     (cursor) => owner.call('list_projects', { cursor }),
-    (page) => page.projects.filter(({ repositories }) => repositories?.includes(repository)),
+    (page) =>
+      page.projects.filter(
+        ({ repositories, unaccepted_repositories: unaccepted }) =>
+          repositories?.includes(repository) && !unaccepted?.includes(repository),
+      ),
   );
   const found = projects.find(({ owner_user_id }) => owner_user_id === me) ?? projects.at(0);
   const name = repository.slice(repository.lastIndexOf('/') + 1);

@@ -86,7 +86,8 @@ export class GetRecallHandler {
       read_at: recall.read_at,
       revision: auditsAll(scene.actor) ? recall.ledger_revision : undefined,
       ...recall.asked,
-      situation: recall.situation,
+      // The groups name grantors, some of whom a pinned token may not know of.
+      situation: { ...recall.situation, project_groups: undefined },
       limit: recall.cut?.limit,
       max_tokens: recall.cut?.max_tokens,
       results: recall.memory_ids.map((id, at) => ({
