@@ -1,5 +1,6 @@
 import { deepStrictEqual } from 'node:assert';
-import { knownProjectsOf, mayRevise, roleIn, viaOf } from './article-model.js';
+import { isDraftFor, knownProjectsOf, mayRevise, roleIn, viaOf } from './article-model.js';
+import { isSensitive } from './model.js';
 
 const withoutUndefined = (value) => JSON.parse(JSON.stringify(value ?? null));
 
@@ -12,10 +13,12 @@ export const sameSet = (actual, expected) => deepStrictEqual(sorted(actual), sor
 
 export const idsOf = (things) => things.map(({ id }) => id);
 
-export const declaring = ({ task, context, project }) => ({
+/** `repository_header` is no argument: it is sent as the connection's repository. */
+export const declaring = ({ task, context, project, repository }) => ({
   task_id: task,
   context_id: context,
   active_project_id: project?.id,
+  [repository?.isInHeader ? 'repository_header' : 'repository']: repository?.spelling,
 });
 
 /** Follows the cursor to the end, and gives the whole list. */
@@ -36,6 +39,7 @@ const answered = (memory) => ({
   place: [memory.scope, memory.task_id, memory.context_id, memory.project_id],
   owner: memory.owner_user_id,
   current: memory.status === 'current',
+  sensitive: Boolean(memory.sensitive),
   via: memory.via,
   lentTo: (memory.lent_to_task_ids ?? []).toSorted(),
 });
@@ -46,6 +50,7 @@ const modelled = (reader, memory) => ({
   place: [memory.ring, memory.task, memory.context, memory.project?.id],
   owner: memory.owner.id,
   current: memory.current,
+  sensitive: isSensitive(memory),
   via: memory.owner === reader ? 'own' : 'shared',
   lentTo: memory.owner === reader ? [...memory.lentTo].sort() : [],
 });
@@ -56,11 +61,22 @@ export const sameMemories = (token, actual, expected) =>
     expected.map((memory) => modelled(token.principal, memory)),
   );
 
+export const sameProjects = (actual, expected) =>
+  sameSet(
+    actual.map((each) => [
+      each.project_id,
+      each.owner_user_id,
+      each.repositories ?? [],
+      Boolean(each.implicit),
+    ]),
+    expected.map((each) => [each.id, each.owner.id, each.repositories, Boolean(each.isImplicit)]),
+  );
+
 export const sameArticles = (world, token, actual, revisions) =>
   sameSet(
     actual.map((each) => ({
       revision: [each.article_id, each.version, each.author_user_id],
-      standing: [each.owner_user_id, each.via, each.can_revise, Boolean(each.published)],
+      standing: [each.owner_user_id, each.via, each.can_revise, Boolean(each.published), Boolean(each.draft)],
       declared: (each.declared_in ?? []).map(({ project_id, role }) => `${project_id} ${role}`).sort(),
     })),
     revisions.map(({ id, version, author, article }) => ({
@@ -70,6 +86,7 @@ export const sameArticles = (world, token, actual, revisions) =>
         viaOf(world, token, article),
         mayRevise(world, token, article),
         Boolean(article.published),
+        isDraftFor(world, token, article),
       ],
       declared: knownProjectsOf(world, token, article)
         .map((project) => `${project.id} ${roleIn(project, article)}`)

@@ -62,10 +62,21 @@ export const knowsProposal = (token, { proposer, project }) =>
 export const awaiting = (world, token) =>
   world.proposals.filter(({ status, project }) => status === 'pending' && leadsIn(token, project));
 
+/** What was put to a project's leads, and has not become anybody's word as it stands. */
+export const isDraft = (world, article) =>
+  projectsOf(world, article).length === 0 &&
+  world.proposals.some(
+    ({ draft, status, target }) => draft.article === article && (status !== 'approved' || target),
+  );
+
+/** To everybody else, a draft that is published is an article like any other. */
+export const isDraftFor = (world, token, article) =>
+  isDraft(world, article) && ownsArticle(world, token, article);
+
 /** The simulation's articles are one sentence, so each leaves one imprint, unless its owner has that text there. */
-export function addRevision(world, article, { id, content, author }) {
-  const { imprint, revisions } = article;
-  revisions.push({ id, content, author, article, version: revisions.length + 1 });
+function imprintNewest(world, article) {
+  const { imprint } = article;
+  const { content } = newestOf(article);
   const declaredIn = projectsOf(world, article).sort(
     (a, b) => declarationIn(a, article).order - declarationIn(b, article).order,
   );
@@ -79,12 +90,28 @@ export function addRevision(world, article, { id, content, author }) {
       other.ring === imprint.ring &&
       other.project === home,
   );
-  const isNew = !isHeld && imprint.content !== content;
+  const isNew = !isHeld && (article.wasDraft || imprint.content !== content);
   if (isNew && (home || !imprint.current)) {
     if (imprint.content) article.formerImprints.push({ ...imprint, current: false });
     imprint.project = home;
   }
   Object.assign(imprint, { current: isNew || (!isHeld && imprint.current), content });
+}
+
+export function addRevision(world, article, { id, content, author }) {
+  article.revisions.push({ id, content, author, article, version: article.revisions.length + 1 });
+  if (!isDraft(world, article)) imprintNewest(world, article);
+}
+
+/** To be called after whatever may have made an article a draft, or ended that. */
+export function followDraft(world, article, seen) {
+  const isNow = isDraft(world, article);
+  if (isNow) article.imprint.current = false;
+  else if (article.wasDraft && !article.erased) {
+    imprintNewest(world, article);
+    seen('draft imprinted again');
+  }
+  article.wasDraft = isNow;
 }
 
 export function undeclare(project, article) {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { spawnServer } from '../support/server-process.js';
 import { FEWEST_JUDGED_OPERATIONS, shortfalls } from './coverage.js';
+import { RIG } from './rig.js';
 import { Disagreement, simulate } from './simulate.js';
 
 const PROGRESS_EVERY = 5000;
@@ -37,13 +38,9 @@ async function onThrowawayServer(operations, seed = randomInt(1, 1e8)) {
   const dataDir = await mkdtemp(join(tmpdir(), 'engram-simulation-'));
   let server;
   try {
-    server = await spawnServer({
-      ENGRAM_DATA_DIR: dataDir,
-      ENGRAM_RATE_LIMIT: '0',
-      ENGRAM_CONTRADICTIONS: 'off',
-    });
+    server = await spawnServer({ ...RIG, ENGRAM_DATA_DIR: dataDir });
     const adminToken = (await readFile(join(dataDir, 'admin.token'), 'utf8')).trim();
-    await run({ url: server.url, adminToken }, operations, seed);
+    await run({ url: server.url, adminToken, isRigged: true }, operations, seed);
   } catch (error) {
     if (!(error instanceof Disagreement)) throw error;
     console.error(`${error.history.join('\n')}\n\n${error.message}`);

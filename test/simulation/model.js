@@ -5,6 +5,13 @@
 
 export const RINGS = ['task', 'context', 'project', 'user'];
 
+/** In every text that holds a credential. */
+export const SECRET = 'Fake-7Qw81zLp';
+export const isSensitive = ({ content }) => Boolean(content?.includes(SECRET));
+
+/** What ends by itself does so at a full hour of the world, or never. */
+export const hasPassed = (world, hour) => hour <= world.hour;
+
 export const lineOf = (principal) => [principal, ...principal.above];
 export const isStopped = (principal) => lineOf(principal).some((each) => each.disabled);
 export const isEligible = (principal) => principal.marked && !isStopped(principal);
@@ -25,7 +32,7 @@ export const imprintsOf = (world) =>
 export const lacksAnchor = (place) => !place.ring || (place.ring !== 'user' && !place[place.ring]);
 
 export function defaultRing(principal, { context, project }) {
-  if (principal.isAgent && context) return 'context';
+  if (context) return 'context';
   if (project) return 'project';
   return principal.isAgent ? undefined : 'user';
 }
@@ -44,11 +51,27 @@ export const isAlike = (one, other) =>
 export const versionsOf = (world, memory) =>
   world.memories.filter((each) => (each.first ?? each) === (memory.first ?? memory));
 
-export const twinOf = (memories, memory) =>
-  memories.find((other) => other.current && other.id !== memory.id && isAlike(other, memory));
+export const presentOf = (world, memory) => versionsOf(world, memory).find(({ current }) => current);
+
+/** One that is over, or ends sooner, does not stand in for a memory, unless the two have the very same dates. */
+function standsInFor(world, twin, memory) {
+  if (!hasPassed(world, twin.endsAt) && (twin.endsAt ?? Infinity) >= (memory.endsAt ?? Infinity)) return true;
+  return ['instant', 'end', 'endsAt'].every((key) => twin.spells.at(-1)[key] === memory.spells.at(-1)[key]);
+}
+
+export const twinOf = (world, memory, among = world.memories) =>
+  among.find(
+    (other) =>
+      other.current && other.id !== memory.id && isAlike(other, memory) && standsInFor(world, other, memory),
+  );
+
+/** Those that have not ended. A suspended grant counts, since it can wake. */
+export const standingGrants = (world) =>
+  world.grants.filter(({ revoked, endsAt }) => !revoked && !hasPassed(world, endsAt));
 
 export function statusOf(world, grant) {
   if (grant.revoked) return 'revoked';
+  if (hasPassed(world, grant.endsAt)) return 'expired';
   if (!world.sharing || isStopped(grant.grantor)) return 'suspended';
   return grant.grantee.marked || grant.isGrantBack ? 'live' : 'suspended';
 }
@@ -63,7 +86,19 @@ export function names(grant, memory) {
 }
 
 export const covers = (grant, memory) =>
-  names(grant, memory) && memory.current && memory.ring !== 'task' && withinPins(grant.pins, memory.project);
+  names(grant, memory) &&
+  memory.current &&
+  memory.ring !== 'task' &&
+  (Boolean(grant.memory) || !isSensitive(memory)) &&
+  withinPins(grant.pins, memory.project);
+
+/** Whether a grant is one of those that a project's team has made for its work. */
+export function isOfProject(world, grant, project) {
+  if ([grant.project, grant.boundProject, grant.memory?.project].includes(project)) return true;
+  if (!grant.context) return false;
+  if (grant.pins) return grant.pins.includes(project);
+  return world.memories.some((memory) => memory.project === project && covers(grant, memory));
+}
 
 /** A grantee's pins go by where the memory was when it was granted, since it may have moved out of their sight. */
 export const knowsGrant = ({ principal, pins }, grant) =>
@@ -89,19 +124,60 @@ export function mayDeclare(world, { principal, pins }, project) {
   );
 }
 
-function countsAsDeclared(world, token, situation, project) {
-  if (project === situation.project) return true;
-  const isPooled = world.pools.some(
-    (pool) => !pool.dissolved && pool.projects.includes(project) && pool.projects.includes(situation.project),
+/** The projects that a read declares: the one that it names, or all of the caller's that have its repository. */
+export const declaredBy = (world, token, { project, repository }) =>
+  world.projects.filter(
+    (each) =>
+      each === project || (each.repositories.includes(repository?.name) && mayDeclare(world, token, each)),
   );
-  return isPooled && mayDeclare(world, token, project);
+
+/** A change is a repository or a pool by which a project's leads could widen who sees one principal's writes. */
+export const isAccepted = ({ answer, isOwnDoing }) => (answer ? answer === 'accepted' : isOwnDoing);
+
+export const changeOf = (world, principal, terms) =>
+  world.changes.find(
+    (change) =>
+      change.principal === principal && Object.keys(terms).every((key) => change[key] === terms[key]),
+  );
+
+const hasAccepted = (world, principal, terms) => {
+  const change = changeOf(world, principal, terms);
+  return Boolean(change?.isOpen && isAccepted(change));
+};
+
+const withPooled = (world, token, declared, counts) => [
+  ...declared,
+  ...world.pools
+    .filter(
+      (pool) => !pool.dissolved && counts(pool) && pool.projects.some((each) => declared.includes(each)),
+    )
+    .flatMap(({ projects }) => projects.filter((each) => mayDeclare(world, token, each))),
+];
+
+/** The sets of projects that count as declared together for a lender's memories: only those joined with its consent. */
+function declaredFor(world, token, situation, lender) {
+  const declared = declaredBy(world, token, situation);
+  const repository = situation.repository?.name;
+  const together = declared.filter(
+    (project) => repository && hasAccepted(world, lender, { project, repository }),
+  );
+  return [together, ...declared.map((project) => [project])].map((projects) =>
+    withPooled(world, token, projects, (pool) => hasAccepted(world, lender, { pool })),
+  );
 }
 
-export function inReach(world, token, situation, memory) {
-  if (memory.ring === 'user') return true;
-  if (memory.ring === 'project') return countsAsDeclared(world, token, situation, memory.project);
-  return memory[memory.ring] === situation[memory.ring];
-}
+const isReachedWith = (projects, situation, memory) =>
+  memory.ring === 'user' ||
+  (memory.ring === 'project'
+    ? projects.includes(memory.project)
+    : memory[memory.ring] === situation[memory.ring]);
+
+export const inReach = (world, token, situation, memory) =>
+  isReachedWith(
+    withPooled(world, token, declaredBy(world, token, situation), () => true),
+    situation,
+    memory,
+  );
 
 /** The grants by which a token could read a memory in some situation. */
 export const keysTo = (world, token, memory) =>
@@ -109,6 +185,7 @@ export const keysTo = (world, token, memory) =>
     (grant) =>
       grant.grantee === token.principal &&
       covers(grant, memory) &&
+      !hasPassed(world, memory.endsAt) &&
       withinPins(token.pins, memory.project) &&
       withinPins(token.pins, grant.boundProject),
   );
@@ -117,17 +194,18 @@ export const keysTo = (world, token, memory) =>
 export const borrowedBy = (world, token, situation, memory) =>
   keysTo(world, token, memory).filter(
     ({ boundContext, boundProject }) =>
-      inReach(world, token, situation, memory) &&
       (!boundContext || boundContext === situation.context) &&
-      (!boundProject || countsAsDeclared(world, token, situation, boundProject)),
+      declaredFor(world, token, situation, memory.owner).some(
+        (projects) =>
+          isReachedWith(projects, situation, memory) && (!boundProject || projects.includes(boundProject)),
+      ),
   );
 
-/** A suspended grant counts, since it can wake. */
 export function widensAudience(world, before, after) {
   const isWider = RINGS.indexOf(after.ring) > RINGS.indexOf(before.ring);
   const isShifted = after.ring === before.ring && after[after.ring] !== before[before.ring];
-  return world.grants.some(
-    (grant) => !grant.revoked && covers(grant, after) && (!covers(grant, before) || isWider || isShifted),
+  return standingGrants(world).some(
+    (grant) => covers(grant, after) && (!covers(grant, before) || isWider || isShifted),
   );
 }
 

@@ -1,20 +1,24 @@
 import fc from 'fast-check';
 import { EngramClient, EngramError } from '#client';
+import { works } from './account-model.js';
+import { Clock } from './clock.js';
 import { Dice } from './dice.js';
-import { CHECKS, COMMANDS, weightIn } from './entries.js';
-import { isStopped, NEEDS } from './model.js';
+import { CHECKS, COMMANDS, SCENES } from './entries.js';
+import { NEEDS } from './model.js';
+import { arrive } from './repository-model.js';
+import { themeOf, weightIn } from './themes.js';
 import { markMoment } from './time.js';
 import { closeWorld, createWorld } from './world.js';
 
 /** Few enough that one recall can return all that a reader sees. */
-const OPERATIONS_PER_WORLD = 500;
-const ROLLS_PER_STEP = 56;
+export const OPERATIONS_PER_WORLD = 500;
+const ROLLS_PER_STEP = 96;
 
-const stepIn = (worldSeed) =>
+const stepIn = (theme) =>
   fc.record({
     entry: fc.oneof(
-      ...[...COMMANDS, ...CHECKS].map((entry) => ({
-        weight: weightIn(worldSeed, entry),
+      ...[...COMMANDS, ...CHECKS, ...SCENES].map((entry) => ({
+        weight: weightIn(theme, entry),
         arbitrary: fc.constant(entry),
       })),
     ),
@@ -33,17 +37,19 @@ export class Disagreement extends Error {
   }
 }
 
-function expectedRefusals({ token, needs = 'read', refusals = [] }) {
-  if (token.revoked || isStopped(token.principal)) return ['unauthenticated'];
+function expectedRefusals(world, { token, needs = 'read', refusals = [] }) {
+  if (!works(world, token)) return ['unauthenticated'];
   return NEEDS[needs](token) ? refusals.filter(Boolean) : ['forbidden'];
 }
 
-async function perform(verb, plan, seen) {
-  const { token, args, send = (client) => client.call(verb, args) } = plan;
-  const expected = expectedRefusals(plan);
+async function perform(world, verb, plan, seen) {
+  const { token, destination, send = (client, args) => client.call(verb, args) } = plan;
+  const { repository_header: repository, ...args } = plan.args ?? {};
+  const client = new EngramClient({ url: world.url, token: token.secret, repository });
+  const expected = expectedRefusals(world, plan);
   let answer;
   try {
-    answer = await send(token.client, args);
+    answer = await send(client, args);
   } catch (error) {
     if (!(error instanceof EngramError)) throw error;
     if (expected.includes(error.code)) return [`${verb} refused`, error.code].forEach((state) => seen(state));
@@ -53,13 +59,14 @@ async function perform(verb, plan, seen) {
   }
   if (expected.length > 0)
     throw new Error(`Expected ${expected.join(' or ')}, got ${JSON.stringify(answer)}`);
-  plan.onAnswer(answer);
+  if (destination) await arrive(world, token, destination, seen);
+  await plan.onAnswer(answer);
   seen(`${verb} answered`);
 }
 
-async function runWorld(server, seed, operations, seen) {
-  const world = await createWorld(server);
-  const [steps] = fc.sample(fc.infiniteStream(stepIn(seed), { noHistory: true }), {
+async function runWorld(server, clock, seed, operations, seen) {
+  const world = await createWorld(server, clock, themeOf(seed, server.isRigged));
+  const [steps] = fc.sample(fc.infiniteStream(stepIn(world.theme), { noHistory: true }), {
     seed,
     numRuns: 1,
     unbiased: true,
@@ -72,10 +79,10 @@ async function runWorld(server, seed, operations, seen) {
     const plan = entry.plan(world, new Dice(world, rolls), seen);
     if (!plan) continue;
     history.push(`${plan.token.label}: ${entry.verb} ${JSON.stringify(plan.args ?? {})}`);
-    await perform(entry.verb, plan, seen).catch((error) => {
+    await perform(world, entry.verb, plan, seen).catch((error) => {
       throw new Disagreement(seed, history, error);
     });
-    if (!CHECKS.includes(entry)) await markMoment(world);
+    if (!CHECKS.some(({ verb }) => verb === entry.verb)) await markMoment(world);
   }
   await closeWorld(world);
 }
@@ -94,13 +101,14 @@ async function demandSameWhenRebuilt({ url, adminToken }) {
  * Gives how often each state was reached, or throws the first Disagreement.
  */
 export async function simulate(server, { operations, seed, onProgress }) {
+  const clock = new Clock(server.url);
   const reached = {};
   const seen = (state, ...conditions) => {
     if (conditions.every(Boolean)) reached[state] = (reached[state] ?? 0) + 1;
   };
   for (let done = 0, worldSeed = seed; done < operations; worldSeed++) {
     const count = Math.min(OPERATIONS_PER_WORLD, operations - done);
-    await runWorld(server, worldSeed, count, seen);
+    await runWorld(server, clock, worldSeed, count, seen);
     done += count;
     onProgress?.(done);
   }

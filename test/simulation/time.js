@@ -1,21 +1,35 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { covers, isStopped, liveGrants } from './model.js';
+import { HOUR_MS } from './clock.js';
+import { covers, hasPassed, isStopped, liveGrants } from './model.js';
 
 /**
  * The model's clock counts moments: one after each command, with a copy of all that the past is asked about.
- * A memory's `spells` are the half-open ranges of moments in which it is believed to hold.
+ * A memory's `spells` are the half-open ranges of moments in which it is believed to hold. A spell also ends
+ * with the hour `endsAt`, if the memory was given an end. The memory's own `endsAt` outlasts its being retired.
  */
 export const nowOf = (world) => world.moments.length;
 
-export const from = (start) => [{ start, end: Infinity }];
+/** Two spells begin at the very same time only if both were backdated to one moment, or one is a copy of the other. */
+export const from = (world, backdated, endsAt) => [
+  { start: backdated ?? nowOf(world), instant: backdated ?? Symbol('now'), end: Infinity, endsAt },
+];
 
-export const holdsAt = (spells, moment) => spells.some(({ start, end }) => start <= moment && moment < end);
+export const holdsAt = (world, spells, moment) =>
+  spells.some(
+    ({ start, end, endsAt = Infinity }) => start <= moment && moment < end && hourAt(world, moment) < endsAt,
+  );
 
 export function endAt(memory, moment) {
-  memory.spells = memory.spells.map(({ start, end }) => ({ start, end: Math.min(end, moment) }));
+  memory.spells = memory.spells.map((spell) => ({ ...spell, end: Math.min(spell.end, moment) }));
 }
 
 export const timeOf = (world, moment) => world.moments[moment]?.time;
+
+/** A world lasts seconds of real time, so it reaches each full hour only when its clock is put forward. */
+export const timeOfHour = (world, hour) =>
+  hour === undefined ? undefined : new Date(world.startedAtMs + hour * HOUR_MS).toISOString();
+
+export const hourAt = (world, moment) => (world.moments[moment] ?? world).hour;
 
 export const clockArgs = (world, { valid, known }) => ({
   valid_at: timeOf(world, valid),
@@ -39,15 +53,20 @@ export async function markMoment(world) {
     ...memory,
     lentTo: new Set(memory.lentTo),
     isOpenToOwner: !memory.erased && !isStopped(memory.owner),
-    shownBy: usable.filter((grant) => covers(grant, memory) && !isBoundElsewhere(grant, memory)),
+    shownBy: usable.filter(
+      (grant) =>
+        covers(grant, memory) && !hasPassed(world, memory.endsAt) && !isBoundElsewhere(grant, memory),
+    ),
   });
-  const nowMs = Date.now();
+  const nowMs = world.clock.nowMs();
   world.moments.push({
     time: new Date(nowMs).toISOString(),
+    hour: world.hour,
     memories: new Map(world.memories.map((memory) => [memory, copyOf(memory)])),
     grants: new Map(world.grants.map((grant) => [grant, { ...grant }])),
+    answers: new Map(world.changes.map((change) => [change, change.answer])),
     items: new Map(world.recaps.flatMap(({ items }) => items.map((item) => [item, item.status]))),
   });
   // The server shares this clock, and must record the next command at a later time.
-  while (Date.now() <= nowMs) await sleep(1);
+  while (world.clock.nowMs() <= nowMs) await sleep(1);
 }

@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { EngramClient } from '#client';
+import { hasJoined } from './model.js';
+import { newProject } from './repository-model.js';
+import { nowOf } from './time.js';
 
 const LIMITS = {
   restricted: () => ({ role: 'restricted' }),
@@ -12,50 +15,97 @@ export const MEMBER = { can_revise: false, delegate: false };
 const REVISER = { ...MEMBER, can_revise: true };
 const DELEGATE = { ...MEMBER, delegate: true };
 
-/** Fresh principals, projects and tokens on the server, and the model's record of them. */
-export async function createWorld({ url, adminToken }) {
-  const tag = randomUUID();
-  const tokenFor = (principal, kind, secret, limits) => ({
-    label: `${principal.label} (${kind})`,
-    principal,
-    client: new EngramClient({ url, token: secret }),
-    canShare: true,
-    ...limits,
+/** A principal's first token is always one that may do all that the account may. */
+export const call = (principal, verb, args) => principal.tokens[0].client.call(verb, args);
+
+/** The model's record of the token in a server's answer. */
+export const tokenFrom = (world, { token_id, token }, principal, kind, limits) => ({
+  canShare: true,
+  ...limits,
+  id: token_id,
+  kind,
+  issuedAt: nowOf(world),
+  label: `${principal.label} (${kind})`,
+  principal,
+  secret: token,
+  client: new EngramClient({ url: world.url, token }),
+});
+
+export const limitArgs = ({ role, readOnly, canShare, pins, roles }) => ({
+  role,
+  read_only: readOnly,
+  can_share: canShare,
+  project_ids: pins?.map(({ id }) => id),
+  roles,
+});
+
+export async function issue(world, issuer, principal, kind, limits) {
+  const answer = await call(issuer, 'create_token', {
+    name: kind,
+    user_id: principal.id,
+    ...limitArgs(limits),
   });
-  const enter = (facts, { user_id, token }) => {
-    const principal = { id: user_id, above: [], marked: true, ...facts };
-    return Object.assign(principal, { tokens: [tokenFor(principal, 'owner', token, { role: 'owner' })] });
+  return tokenFrom(world, answer, principal, kind, limits);
+}
+
+/** Gives a principal one token of each limited kind. */
+export async function equip(world, issuer, principal) {
+  const pins = principal.usualPins.filter((project) => hasJoined(principal, project));
+  for (const [kind, limitsFor] of Object.entries(LIMITS))
+    if (kind !== 'pinned' || pins.length > 0)
+      principal.tokens.push(await issue(world, issuer, principal, kind, limitsFor(pins)));
+}
+
+/** Fresh principals, projects and tokens on the server, and the model's record of them. */
+export async function createWorld({ url, adminToken }, clock, theme) {
+  const tag = randomUUID();
+  const world = {
+    url,
+    tag,
+    clock,
+    theme,
+    startedAtMs: clock.nowMs(),
+    hour: 0,
+    sharing: true,
+    pools: [],
+    changes: [],
+    memories: [],
+    grants: [],
+    recaps: [],
+    articles: [],
+    proposals: [],
+    channels: [1, 2, 3].map(() => ({ id: randomUUID(), binders: new Map(), messages: [] })),
+    recalls: [],
+    moments: [],
+    script: [],
   };
-  const call = (principal, verb, args) => principal.tokens[0].client.call(verb, args);
-  const admin = enter({ label: 'admin', isAdmin: true }, { token: adminToken });
+  const enter = (facts, answer) => {
+    const principal = { id: answer.user_id, above: [], roles: [], marked: true, ...facts };
+    return Object.assign(principal, {
+      tokens: [tokenFrom(world, answer, principal, 'owner', { role: 'owner' })],
+    });
+  };
+  const { user_id, credential } = await new EngramClient({ url, token: adminToken }).call('whoami');
+  const admin = enter({ label: 'admin', roles: ['admin'] }, { ...credential, user_id, token: adminToken });
 
   async function human(label) {
-    const args = { name: `${label} ${tag}`, email: `${label}.${tag}@example.com`, roles: ['agent_manager'] };
-    return enter({ label }, await call(admin, 'create_user', args));
+    const roles = ['agent_manager'];
+    const args = { name: `${label} ${tag}`, email: `${label}.${tag}@example.com`, roles, sign_in: true };
+    const answer = await call(admin, 'create_user', args);
+    const person = enter({ label, roles, isInvited: true }, answer);
+    const secret = answer.sign_in_path.split('/').at(-1);
+    return Object.assign(person, { link: { label: `${label} (link)`, principal: person, secret } });
   }
-  async function agent(label, owner, marked, roles) {
+  async function agent(label, owner, marked, roles = []) {
     const args = { name: `${label} ${tag}`, grantee: marked, roles, token_role: 'owner' };
-    const facts = { label, isAgent: true, marked, above: [owner, ...owner.above] };
+    const facts = { label, isAgent: true, marked, roles, above: [owner, ...owner.above] };
     return enter(facts, await call(owner, 'create_agent', args));
   }
   async function project(label, owner, members) {
     const { project_id } = await call(owner, 'create_project', { name: label });
     for (const [{ id }, rights] of members)
       await call(owner, 'add_member', { project_id, user_id: id, ...rights });
-    return { id: project_id, label, owner, members: new Map(members), declared: [] };
-  }
-  async function issueTokens(principal, pins) {
-    for (const [kind, limitsFor] of Object.entries(LIMITS)) {
-      const limits = limitsFor(pins);
-      const { token } = await call(principal, 'create_token', {
-        name: kind,
-        role: limits.role,
-        read_only: limits.readOnly,
-        can_share: limits.canShare,
-        project_ids: limits.pins?.map(({ id }) => id),
-      });
-      principal.tokens.push(tokenFor(principal, kind, token, limits));
-    }
+    return newProject(owner, { id: project_id, members: new Map(members) });
   }
 
   const ada = await human('ada');
@@ -74,34 +124,24 @@ export async function createWorld({ url, adminToken }) {
   ]);
   const ops = await project('ops', ada, [[scout, DELEGATE]]);
   const side = await project('side', ben, [[builder, MEMBER]]);
-  await issueTokens(ada, [api, web]);
-  await issueTokens(ben, [api]);
-  await issueTokens(orchestrator, [web]);
-  await issueTokens(scout, [api, ops]);
-  await issueTokens(builder, [side]);
+  ada.usualPins = [api, web];
+  ben.usualPins = [api];
+  orchestrator.usualPins = [web];
+  scout.usualPins = [api, ops];
+  builder.usualPins = [side];
+  const principals = [ada, ben, orchestrator, scout, builder];
+  for (const principal of principals) await equip(world, principal, principal);
+  admin.tokens.push(
+    await issue(world, admin, admin, 'restricted', { role: 'restricted' }),
+    await issue(world, admin, admin, 'auditing', { role: 'restricted', roles: ['auditor'] }),
+  );
   await call(admin, 'update_settings', { sharing: true });
 
-  return {
-    url,
-    tag,
-    admin,
-    sharing: true,
-    principals: [ada, ben, orchestrator, scout, builder],
-    projects: [api, web, ops, side],
-    pools: [],
-    memories: [],
-    grants: [],
-    recaps: [],
-    articles: [],
-    proposals: [],
-    recalls: [],
-    moments: [],
-    script: [],
-  };
+  return Object.assign(world, { admin, principals, projects: [api, web, ops, side] });
 }
 
 /** What is published would show in the next world on this server. */
 export async function closeWorld({ admin, articles }) {
   for (const { revisions } of articles.filter(({ published }) => published))
-    await admin.tokens[0].client.call('unpublish_article', { article_id: revisions[0].id });
+    await call(admin, 'unpublish_article', { article_id: revisions[0].id });
 }

@@ -3,6 +3,7 @@ import {
   awaiting,
   briefOf,
   declarationIn,
+  isDraftFor,
   knowsProposal,
   mayOpen,
   mayRead,
@@ -107,7 +108,7 @@ function getProposal(world, dice) {
 /** Every revision matches the query, so a passage or an imprint that did not come back was kept out by some rule. */
 function recall(world, dice, seen) {
   const token = dice.anyToken();
-  const situation = dice.situation(token);
+  const situation = dice.byRepository(dice.situation(token));
   const include_articles = dice.chance(88);
   const isRecalled = (imprint) =>
     (imprint.current && owns(token, imprint) && inReach(world, token, situation, imprint)) ||
@@ -117,7 +118,9 @@ function recall(world, dice, seen) {
     args: { query: ARTICLE_WORD, limit: 100, include_articles, ...declaring(situation) },
     refusals: [!mayDeclare(world, token, situation.project) && 'not_found'],
     onAnswer({ memories }) {
-      const shelf = include_articles ? shelfOf(world, token) : [];
+      const shelf = include_articles
+        ? shelfOf(world, token).filter((each) => !isDraftFor(world, token, each))
+        : [];
       const imprints = imprintsOf(world).filter(isRecalled);
       sameSet(
         memories.map(({ passage, article_id, content, via }) =>
@@ -135,6 +138,10 @@ function recall(world, dice, seen) {
       );
       seen('imprint recalled', imprints.length > 0);
       for (const article of include_articles ? world.articles : []) {
+        if (isDraftFor(world, token, article) && mayOpen(world, token, article)) {
+          seen('passage withheld: draft');
+          continue;
+        }
         if (!shelf.includes(article)) {
           const why = projectsOf(world, article).length > 0 ? 'declared elsewhere' : 'private';
           seen(`passage withheld: ${article.erased ? 'erased' : why}`);

@@ -1,13 +1,10 @@
 import { ok } from 'node:assert';
-import { idsOf, same, sameSet } from '../answers.js';
-import { COMMON_WORD } from '../dice.js';
-import { keysTo, lineOf, owns } from '../model.js';
-import { clockArgs, earlierOf } from '../time.js';
+import { audits, readsQueriesOf } from '../account-model.js';
+import { allPages, idsOf, same, sameSet } from '../answers.js';
+import { keysTo, owns } from '../model.js';
+import { clockArgs, earlierOf, hourAt } from '../time.js';
 
-const audits = ({ principal }, subject) => principal.isAdmin || lineOf(subject).includes(principal);
-
-const overseerOf = (world, dice, principal) =>
-  dice.tokenOf(dice.pick([principal, ...lineOf(principal), world.admin]), ({ pins }) => !pins);
+const isUnpinned = ({ pins }) => !pins;
 
 const declarationOf = (memory, { boundContext, boundProject }) => ({
   context_id: boundContext ?? (memory.ring === 'context' ? memory.context : undefined),
@@ -19,7 +16,7 @@ function access(world, dice, seen) {
     world.moments.flatMap(({ memories }, moment) => (memories.get(memory)?.shownBy.length > 0 ? moment : []));
   const memory = dice.mostly(world.memories, (each) => momentsShown(each).length > 0);
   if (!memory) return;
-  const token = overseerOf(world, dice, memory.owner);
+  const token = dice.overseerOf(memory.owner, isUnpinned);
   const clocks = dice.chance(40) ? { valid: dice.pick(momentsShown(memory)) } : dice.clocks(85);
   return {
     token,
@@ -28,14 +25,15 @@ function access(world, dice, seen) {
     refusals: [!audits(token, memory.owner) && 'not_found'],
     onAnswer({ readers, state }) {
       const then = earlierOf(world, clocks).memories.get(memory);
-      const { shownBy = [], isOpenToOwner } = then ?? {};
+      const hour = hourAt(world, clocks.valid ?? clocks.known);
+      const shownBy = then?.shownBy.filter(({ endsAt }) => !(endsAt <= hour || then.endsAt <= hour)) ?? [];
       same(state?.scope, then?.ring);
       same(
         readers.map((each) =>
           each.via === 'own' ? each.user_id : [each.user_id, each.grant_id, each.recall_with],
         ),
         [
-          ...(isOpenToOwner ? [memory.owner.id] : []),
+          ...(then?.isOpenToOwner ? [memory.owner.id] : []),
           ...shownBy.map((grant) => [grant.grantee.id, grant.id, declarationOf(then, grant)]),
         ],
       );
@@ -48,14 +46,53 @@ function access(world, dice, seen) {
   };
 }
 
+function sameQuery(token, recall, query, seen) {
+  const isOwn = token.principal === recall.token.principal;
+  const mayRead = readsQueriesOf(token, recall.token);
+  seen("query kept from the account's other token", isOwn, !mayRead);
+  if (!mayRead || recall.isErased) same(query, undefined);
+  else if (!recall.mayBeErased) same(query, recall.query);
+  seen(recall.isErased ? 'erased query withheld' : 'query read', mayRead);
+}
+
+function reads(world, dice, seen) {
+  const asker = dice.pick(world.recalls)?.token;
+  if (!asker) return;
+  const token = dice.overseerOf(asker.principal, isUnpinned);
+  return {
+    token,
+    needs: 'read_account',
+    args: { token_id: asker.id },
+    send: allPages('audit_reads', 'events'),
+    refusals: [!audits(token, asker.principal) && 'not_found'],
+    onAnswer(events) {
+      if (!readsQueriesOf(token, asker))
+        same(
+          events.filter(({ query }) => query),
+          [],
+        );
+      for (const recall of world.recalls.filter((each) => each.token === asker)) {
+        const event = events.find(({ read_id }) => read_id === recall.id);
+        ok(event, `Recall ${recall.id} is not on record.`);
+        sameSet(event.memory_ids, idsOf(recall.shown));
+        sameQuery(token, recall, event.query, seen);
+      }
+    },
+  };
+}
+
 /** Every text matches the query, so whatever did not come back was kept out by some rule. */
 function pastRecall(world, dice, seen) {
   const recall = dice.pick(world.recalls.slice(-15));
   if (!recall) return;
   const reader = recall.token.principal;
-  const token = dice.chance(40) ? recall.token : overseerOf(world, dice, reader);
+  const token = dice.chance(40) ? recall.token : dice.overseerOf(reader, isUnpinned);
   const isSeen = (memory) => owns(token, memory) || keysTo(world, token, memory).length > 0;
-  const memory = dice.mostly(world.memories, isSeen);
+  const isElsewhere = (memory) => idsOf(recall.elsewhere).includes(memory.id);
+  const memory = dice.mostly(
+    world.memories,
+    dice.chance(30) && recall.elsewhere.length > 0 ? isElsewhere : isSeen,
+  );
   return {
     token,
     args: { recall_id: recall.id, memory_id: memory?.id },
@@ -64,9 +101,7 @@ function pastRecall(world, dice, seen) {
       memory && !isSeen(memory) && 'not_found',
     ],
     onAnswer({ query, results, why }) {
-      const isErased = recall.shown.some((each) => each.erased && each.owner === reader);
-      if (token.principal !== reader || isErased) same(query, undefined);
-      else if (![...world.memories, ...world.articles].some((each) => each.erased)) same(query, COMMON_WORD);
+      sameQuery(token, recall, query, seen);
       sameSet(
         results.map(({ memory_id }) => memory_id),
         idsOf(recall.shown),
@@ -78,7 +113,7 @@ function pastRecall(world, dice, seen) {
       }
       if (!memory) return;
       same(why.basis, recall.shown.includes(memory) ? 'recorded' : 'history');
-      if (idsOf(recall.elsewhere).includes(memory.id)) same(why.reason, 'out_of_reach');
+      if (isElsewhere(memory)) same(why.reason, 'out_of_reach');
       seen(`why: ${why.reason}`);
     },
   };
@@ -87,4 +122,5 @@ function pastRecall(world, dice, seen) {
 export default [
   { verb: 'audit_access', weight: 10, plan: access },
   { verb: 'get_recall', weight: 8, plan: pastRecall },
+  { verb: 'audit_reads', weight: 3, plan: reads },
 ];

@@ -5,14 +5,18 @@ import { COMMON_WORD, TOPICS } from '../dice.js';
 import {
   borrowedBy,
   covers,
+  declaredBy,
+  hasPassed,
   imprintsOf,
   inReach,
+  isSensitive,
   keysTo,
   mayDeclare,
   names,
   ownMemories,
   owns,
   RINGS,
+  SECRET,
   statusOf,
   withinPins,
 } from '../model.js';
@@ -27,15 +31,24 @@ function noteGrants(world, token, situation, seen) {
         seen(`shared by ${['memory', 'context', 'project'].find((kind) => grant[kind])}`);
         seen('shared by a bound grant', grant.boundContext || grant.boundProject);
         seen('shared by a grant-back', grant.isGrantBack);
-        seen('shared through a pool', memory.ring === 'project' && memory.project !== situation.project);
+        seen(
+          'shared through a pool',
+          memory.ring === 'project' && !declaredBy(world, token, situation).includes(memory.project),
+        );
+        seen('shared by its repository', memory.ring === 'project', situation.repository);
+        seen('secret shared by name', isSensitive(memory));
+        seen('shared until later', grant.endsAt);
       }
       if (keys.length > 0) continue;
       const status = statusOf(world, grant);
       if (!inReach(world, token, situation, memory)) seen('withheld: out of reach');
       else if (memory.ring === 'task') seen('withheld: task note');
       else if (status !== 'live') seen(`withheld: grant ${status}`);
+      else if (hasPassed(world, memory.endsAt)) seen('withheld: over');
+      else if (isSensitive(memory) && !grant.memory) seen('withheld: secret');
       else if (!covers(grant, memory) || !withinPins(token.pins, memory.project)) seen('withheld: pins');
-      else seen('withheld: binding');
+      else if (grant.boundProject || grant.boundContext) seen('withheld: binding');
+      else seen('withheld: pool not accepted');
     }
   }
 }
@@ -54,24 +67,28 @@ const ownAsKnownAt = (world, token, known) =>
     .map((memory) => asKnownAt(world, memory, known))
     .filter((memory) => memory && owns(token, memory));
 
-function recall(world, dice, seen) {
+function recallAll(world, dice, seen) {
   const { token, situation } = dice.aim();
   const rings = dice.chance(15) ? [...new Set([dice.pick(RINGS), dice.pick(RINGS)])] : undefined;
   const isWanted = (ring) => !rings || rings.includes(ring);
   const isOnLoan = (memory) => isWanted('task') && memory.lentTo.has(situation.task);
   const isReached = (memory) =>
     isOnLoan(memory) || (isWanted(memory.ring) && inReach(world, token, situation, memory));
+  const unasked = dice.maybe(15, [true]);
+  const isOffered = (memory) => !unasked || !isSensitive(memory);
   const clocks = dice.clocks(30);
   const { known, valid = known ?? nowOf(world) } = clocks;
   const isBorrowed = (memory) =>
     isWanted(memory.ring) &&
+    isOffered(memory) &&
     borrowedBy(world, token, situation, memory).length > 0 &&
     asKnownAt(world, memory, known) &&
-    holdsAt(memory.spells.slice(-1), valid);
+    holdsAt(world, memory.spells.slice(-1), valid);
   return {
     token,
     args: {
       query: COMMON_WORD,
+      unasked,
       limit: 100,
       rings,
       reinforce: dice.chance(50),
@@ -80,14 +97,28 @@ function recall(world, dice, seen) {
     },
     refusals: [!mayDeclare(world, token, situation.project) && 'not_found'],
     onAnswer(answer) {
-      const own = ownAsKnownAt(world, token, known).filter(({ spells }) => holdsAt(spells, valid));
+      const held = ownAsKnownAt(world, token, known).filter(({ spells }) => holdsAt(world, spells, valid));
+      const own = held.filter(isOffered);
+      seen(
+        'secret not offered unasked',
+        held.some((memory) => isReached(memory) && !isOffered(memory)),
+      );
+      seen(
+        'secret recalled by its owner',
+        own.some((memory) => isReached(memory) && isSensitive(memory)),
+      );
       const expected = [...own.filter(isReached), ...world.memories.filter(isBorrowed)];
       const elsewhere = own.filter((memory) => isWanted(memory.ring) && !isReached(memory));
       sameMemories(token, answer.memories, expected);
       sameElsewhere(answer.elsewhere, elsewhere);
       const shown = world.memories.filter(({ id }) => idsOf(expected).includes(id));
-      world.recalls.push({ id: answer.recall_id, token, shown, elsewhere });
+      world.recalls.push({ id: answer.recall_id, token, query: COMMON_WORD, shown, elsewhere });
       seen('own memories elsewhere', elsewhere.length > 0);
+      if (situation.repository) {
+        const { length } = declaredBy(world, token, situation);
+        same(Boolean(answer.notice?.includes(situation.repository.name)), length === 0);
+        seen(`read by a repository of ${['no project', 'one project'][length] ?? 'several projects'}`);
+      }
       seen('recalled on loan', own.some(isOnLoan));
       seen(
         'recalled from the past',
@@ -113,6 +144,41 @@ function getMemory(world, dice, seen) {
   };
 }
 
+/** No text has the second word. So anything in reach may come back, and only that ties the query to an erasure. */
+function recallVaguely(world, dice) {
+  const { token, situation } = dice.aim();
+  const query = `${COMMON_WORD} marzipan`;
+  const isOwnInReach = (memory) =>
+    owns(token, memory) &&
+    memory.current &&
+    (inReach(world, token, situation, memory) || memory.lentTo.has(situation.task));
+  return {
+    token,
+    args: { query, limit: 2, ...declaring(situation) },
+    refusals: [!mayDeclare(world, token, situation.project) && 'not_found'],
+    onAnswer({ recall_id, memories }) {
+      const shown = world.memories
+        .filter(({ id }) => memories.some(({ memory_id }) => memory_id === id))
+        .filter((memory) => isOwnInReach(memory) || borrowedBy(world, token, situation, memory).length > 0);
+      sameMemories(token, memories, shown);
+      world.recalls.push({ id: recall_id, token, query, shown, elsewhere: [] });
+    },
+  };
+}
+
+function searchForSecret(world, dice, seen) {
+  const memory = dice.pick(world.memories.filter((each) => each.current && isSensitive(each)));
+  if (!memory) return;
+  return {
+    token: memory.owner.tokens[0],
+    args: { query: SECRET.slice(-8), ...declaring(memory) },
+    onAnswer({ memories, elsewhere }) {
+      same([memories, elsewhere], [[], undefined]);
+      seen('secret is no search term');
+    },
+  };
+}
+
 function getUnacceptedItem(world, dice) {
   const recap = dice.pick(world.recaps);
   const item = recap?.items.find(({ status }) => status !== 'accepted');
@@ -127,7 +193,7 @@ function listMemories(world, dice, seen) {
   const status = dice.maybe(40, ['any']);
   const { valid, known } = dice.clocks(65);
   const isListed = (memory) =>
-    (valid === undefined ? status || memory.current : holdsAt(memory.spells, valid)) &&
+    (valid === undefined ? status || memory.current : holdsAt(world, memory.spells, valid)) &&
     (!project || memory.project === project);
   return {
     token,
@@ -154,10 +220,15 @@ function listEntities(world, dice) {
     token,
     send: allPages('list_entities', 'entities'),
     onAnswer(entities) {
-      const texts = ownMemories(world, token).flatMap(({ current, content }) => (current ? content : []));
+      const texts = ownMemories(world, token).flatMap(({ current, endsAt, content }) =>
+        current && !hasPassed(world, endsAt) ? content : [],
+      );
       const mentions = (name) =>
         texts.filter((text) => text.toLowerCase().includes(name.toLowerCase())).length;
-      for (const { name } of entities) ok(mentions(name) > 0, `No memory of the caller mentions ${name}.`);
+      for (const { name } of entities) {
+        ok(mentions(name) > 0, `No memory of the caller mentions ${name}.`);
+        ok(!name.toLowerCase().includes(SECRET.slice(-8).toLowerCase()), 'A credential became an entity.');
+      }
       sameSet(
         entities
           .filter(({ name }) => TOPICS.includes(name))
@@ -168,8 +239,12 @@ function listEntities(world, dice) {
   };
 }
 
+export const recall = { verb: 'recall', weight: 70, plan: recallAll };
+
 export default [
-  { verb: 'recall', weight: 70, plan: recall },
+  recall,
+  { verb: 'recall', weight: 5, plan: recallVaguely },
+  { verb: 'recall', weight: 1, plan: searchForSecret },
   { verb: 'get_memory', weight: 26, plan: getMemory },
   { verb: 'get_memory', weight: 2, plan: getUnacceptedItem },
   { verb: 'list_memories', weight: 9, plan: listMemories },

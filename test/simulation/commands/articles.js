@@ -1,10 +1,12 @@
 import { ok } from 'node:assert';
+import { administers } from '../account-model.js';
 import { declaring, idsOf, same, sameArticles, sameSet } from '../answers.js';
 import {
   addRevision,
   briefOf,
   declarationIn,
   declare,
+  followDraft,
   knownProjectsOf,
   leadsIn,
   mayOpen,
@@ -19,12 +21,17 @@ import {
   viaOf,
 } from '../article-model.js';
 import { ARTICLE_WORD, ROLES } from '../dice.js';
-import { hasJoined, leads, mayDeclare, NEEDS } from '../model.js';
+import { hasJoined, leads, NEEDS } from '../model.js';
+import { destinationOf } from '../repository-model.js';
 
 function save(world, dice, seen) {
   const repeated = dice.maybe(8, world.articles);
   const token = dice.tokenOf(repeated?.owner ?? dice.pick(world.principals));
-  const project = repeated ? repeated.project : dice.situation(token, 45).project;
+  const situation = dice.byRepository({
+    project: repeated ? repeated.project : dice.situation(token, 45).project,
+  });
+  const destination = destinationOf(world, token, situation);
+  const { project } = destination;
   const content = repeated ? newestOf(repeated).content : dice.articleText();
   const isTwin = (article) =>
     mayOpen(world, token, article) &&
@@ -34,8 +41,9 @@ function save(world, dice, seen) {
   return {
     token,
     needs: 'write',
-    args: { title: ARTICLE_WORD, content, ...declaring({ project }) },
-    refusals: [!mayDeclare(world, token, project) && 'not_found'],
+    args: { title: ARTICLE_WORD, content, ...declaring(situation) },
+    destination: world.articles.some(isTwin) ? undefined : destination,
+    refusals: [destination.refusal],
     onAnswer(answer) {
       const twins = world.articles.filter(isTwin);
       seen('duplicate article', twins.length > 0);
@@ -79,7 +87,7 @@ function revise(world, dice, seen) {
   };
 }
 
-function declareArticle(world, dice) {
+function declareArticle(world, dice, seen) {
   const isLed = (article) => world.projects.some((project) => leads(article.owner, project));
   const article = dice.mostly(world.articles, (each) => !each.erased && isLed(each));
   if (!article) return;
@@ -103,12 +111,13 @@ function declareArticle(world, dice) {
     onAnswer(answer) {
       const usual = standing || briefOf(project) ? roleIn(project, article) : 'brief';
       declare(project, revision, asked ?? usual);
+      followDraft(world, article, seen);
       sameArticles(world, token, [answer], [revision]);
     },
   };
 }
 
-function undeclareArticle(world, dice) {
+function undeclareArticle(world, dice, seen) {
   const article = dice.article();
   if (!article) return;
   const project = dice.mostly(world.projects, (each) => declarationIn(each, article));
@@ -124,7 +133,10 @@ function undeclareArticle(world, dice) {
       mayOpen(world, token, article) && knowsProject
         ? [!isOwner && !leadsIn(token, project) && 'forbidden']
         : ['not_found'],
-    onAnswer: () => undeclare(project, article),
+    onAnswer() {
+      undeclare(project, article);
+      followDraft(world, article, seen);
+    },
   };
 }
 
@@ -135,7 +147,7 @@ const setPublished = (published) => (world, dice) => {
   );
   if (!article) return;
   const token = dice.tokenOf(dice.chance(75) ? article.owner : world.admin, NEEDS.manage);
-  const isEntitled = ownsArticle(world, token, article) || (!published && token.principal.isAdmin);
+  const isEntitled = ownsArticle(world, token, article) || (!published && administers(token));
   return {
     token,
     needs: 'manage',
@@ -170,6 +182,8 @@ function erase(world, dice) {
       );
       for (const proposal of proposals) if (proposal.status === 'pending') proposal.status = 'withdrawn';
       for (const project of projectsOf(world, article)) undeclare(project, article);
+      // A recall that is not yet on record loses its query to any erasure.
+      for (const recall of world.recalls) recall.mayBeErased ||= recall.token.principal === article.owner;
       Object.assign(article, { erased: true, published: false });
       article.imprint.current = false;
     },

@@ -1,53 +1,117 @@
+import { ok } from 'node:assert';
 import { idsOf, sameSet } from '../answers.js';
-import { owns, versionsOf } from '../model.js';
+import { COMMON_WORD } from '../dice.js';
+import { NEEDS, owns, SECRET, versionsOf } from '../model.js';
+
+const STOP_WORDS = ['the', 'in', 'My', 'is'];
+const wordsOf = (text) => text.split(/[ ,:]+/).filter((word) => !STOP_WORDS.includes(word));
+
+const codesIn = (text) => [SECRET, '555-0140', '555-0173'].filter((code) => text.includes(code));
+const textsOf = (memories) => memories.flatMap(({ content }) => content ?? []);
+
+/** It quotes one of the texts, or has a credential or a long number from one. */
+const holdsSecret = ({ content }, texts) =>
+  texts.some((text) => [text, ...codesIn(text)].some((each) => content.includes(each)));
 
 const stemsFrom = (item, memories) =>
   memories.some(({ id, content }) => item.evidence.includes(id) || (content && content === item.content));
 
-/** Its versions, and in turn those of whatever the owner accepted from their own items that stem from them. */
-function reachOf(world, memory) {
-  const reflections = world.recaps.filter(
-    ({ author, receiver }) => author === memory.owner && receiver === author,
-  );
+/** These, and in turn all versions of whatever the owner accepted from their own items that stem from them. */
+function withDerived(world, owner, memories) {
+  const reflections = world.recaps.filter(({ author, receiver }) => author === owner && receiver === author);
   const accepted = reflections.flatMap(({ items }) => items.filter((item) => item.memory));
-  const doomed = new Set(versionsOf(world, memory));
-  for (const version of doomed) {
+  const found = new Set(memories);
+  for (const version of found) {
     for (const item of accepted.filter((each) => stemsFrom(each, [version])))
-      for (const copy of versionsOf(world, item.memory)) doomed.add(copy);
+      for (const copy of versionsOf(world, item.memory)) found.add(copy);
   }
-  return [...doomed];
+  return [...found];
 }
 
+/** Its versions, the owner's copies of them, and those other versions of the copies that may hold the same secret. */
+function reachOf(world, memory, seen) {
+  const { owner } = memory;
+  const own = world.memories.filter((each) => each.owner === owner && !each.erased);
+  const named = versionsOf(world, memory);
+  const texts = textsOf(named);
+  const copies = own.filter((each) => !named.includes(each) && texts.includes(each.content));
+  const relatives = own.filter(
+    (each) => !copies.includes(each) && copies.some((copy) => versionsOf(world, copy).includes(each)),
+  );
+  const around = withDerived(world, owner, [...named, ...copies, ...relatives]);
+  const commonWords = own.filter((each) => !around.includes(each)).flatMap(({ content }) => wordsOf(content));
+  const hasCode = texts.flatMap(codesIn).length > 0;
+  const rareWords = hasCode ? [] : texts.flatMap(wordsOf).filter((word) => !commonWords.includes(word));
+  const tainted = relatives.filter(
+    (each) => holdsSecret(each, texts) || wordsOf(each.content).some((word) => rareWords.includes(word)),
+  );
+  seen('copy erased', copies.length > 0);
+  seen(
+    'retired copy erased',
+    copies.some(({ current }) => !current),
+  );
+  seen("a copy's other version kept", tainted.length < relatives.length);
+  return withDerived(world, owner, [...named, ...copies, ...tainted]);
+}
+
+/** The recap items that go, and those that somebody else has accepted, whose memories stay. */
+function itemsOf(world, owner, doomed) {
+  const [erased, copied] = [[], []];
+  for (const { author, receiver, items } of world.recaps) {
+    for (const item of items.filter(({ content }) => content)) {
+      const isKept = item.memory && receiver === owner;
+      const tells = stemsFrom(item, doomed) || (!isKept && holdsSecret(item, textsOf(doomed)));
+      if (doomed.includes(item.memory)) erased.push(item);
+      else if (author === owner && tells) (item.memory ? copied : erased).push(item);
+    }
+  }
+  return { erased, copied };
+}
+
+/** A dry run has to answer the same, and the checks that follow it show that it changed nothing. */
 function erase(world, dice, seen) {
-  const items = world.recaps.flatMap((recap) => recap.items);
-  const memory = dice.mostly(world.memories, (each) => items.some((item) => stemsFrom(item, [each])), 60);
+  const allItems = world.recaps.flatMap((recap) => recap.items);
+  const memory = dice.mostly(world.memories, (each) => allItems.some((item) => stemsFrom(item, [each])), 50);
   if (!memory) return;
-  const token = dice.tokenOf(memory.owner, ({ role, readOnly }) => role === 'owner' && !readOnly);
+  const { owner } = memory;
+  const token = dice.tokenOf(owner, NEEDS.manage);
+  const dry_run = dice.maybe(50, [true]);
   return {
     token,
     needs: 'manage',
-    args: { memory_id: memory.id },
+    args: { memory_id: memory.id, dry_run },
     refusals: [!owns(token, memory) && 'not_found'],
     onAnswer(answer) {
-      const doomed = reachOf(world, memory);
-      const copies = [];
-      for (const { author, receiver, items } of world.recaps) {
-        for (const item of items.filter(({ content }) => content)) {
-          if (!doomed.includes(item.memory) && !(author === memory.owner && stemsFrom(item, doomed)))
-            continue;
-          const isCopy = item.memory && receiver !== memory.owner;
-          if (isCopy) copies.push(item.memory);
-          if (!isCopy || doomed.some(({ id }) => item.evidence.includes(id))) item.content = undefined;
-          if (item.status === 'pending') item.status = 'withdrawn';
-          seen('item erased');
-        }
-      }
-      for (const each of doomed) Object.assign(each, { erased: true, current: false, content: undefined });
+      const doomed = reachOf(world, memory, seen);
+      const items = itemsOf(world, owner, doomed);
+      const fresh = doomed.filter(({ erased }) => !erased);
+      const recalls = world.recalls.filter((each) => each.token.principal === owner && !each.isErased);
+      const telling = recalls.filter(
+        ({ query, shown }) =>
+          shown.some((each) => fresh.includes(each)) || (query === COMMON_WORD && fresh.length > 0),
+      );
       sameSet(answer.erased, idsOf(doomed));
       sameSet(
         answer.copies.map(({ memory_id }) => memory_id),
-        idsOf(copies),
+        items.copied.map((item) => item.memory.id),
       );
+      sameSet(answer.recap_item_ids ?? [], idsOf(items.erased));
+      for (const { id } of telling.filter(({ mayBeErased }) => !mayBeErased))
+        ok(answer.recall_ids?.includes(id), `The query of ${id} is not listed.`);
+      if (dry_run) return seen('erasure rehearsed');
+
+      for (const each of doomed) Object.assign(each, { erased: true, current: false, content: undefined });
+      for (const item of items.copied)
+        if (doomed.some(({ id }) => item.evidence.includes(id))) item.content = undefined;
+      for (const item of items.erased) {
+        Object.assign(item, {
+          content: undefined,
+          status: item.status === 'pending' ? 'withdrawn' : item.status,
+        });
+        seen('item erased');
+      }
+      for (const recall of recalls)
+        recall.isErased = telling.includes(recall) || answer.recall_ids?.includes(recall.id);
     },
   };
 }

@@ -1,11 +1,37 @@
 import { ok } from 'node:assert';
+import { administers, supervises } from '../account-model.js';
 import { idsOf, same } from '../answers.js';
+import { recall } from '../checks/memories.js';
 import { CONTEXTS } from '../dice.js';
-import { isEligible, knowsGrant, mayDeclare, NEEDS, owns, statusOf } from '../model.js';
+import { aimed } from '../focus.js';
+import {
+  covers,
+  hasPassed,
+  imprintsOf,
+  isEligible,
+  knowsGrant,
+  lineOf,
+  mayDeclare,
+  NEEDS,
+  owns,
+  standingGrants,
+  statusOf,
+} from '../model.js';
+import { timeOfHour } from '../time.js';
 
-const TERMS = ['grantor', 'grantee', 'memory', 'context', 'project', 'boundProject', 'boundContext', 'pins'];
+const TERMS = [
+  'grantor',
+  'grantee',
+  'memory',
+  'context',
+  'project',
+  'boundProject',
+  'boundContext',
+  'pins',
+  'endsAt',
+];
 
-function share(world, dice) {
+function share(world, dice, seen, wish) {
   const sample = dice.pick(world.memories);
   if (!sample) return;
   const token = dice.tokenOf(sample.owner, NEEDS.share);
@@ -14,12 +40,15 @@ function share(world, dice) {
     { context: sample.context ?? dice.pick(CONTEXTS), pins: token.pins },
     { project: sample.project ?? dice.project(token) },
   ]);
+  const binding = {
+    boundProject: dice.chance(26) ? dice.project(token) : undefined,
+    boundContext: dice.maybe(22, CONTEXTS),
+  };
   const grant = {
     grantor: token.principal,
     grantee: dice.mostly(world.principals, (each) => each !== token.principal && isEligible(each), 78),
-    boundProject: dice.chance(26) ? dice.project(token) : undefined,
-    boundContext: dice.maybe(22, CONTEXTS),
-    ...coverage,
+    endsAt: dice.hour(world.theme.odds.end),
+    ...(wish ?? { ...coverage, ...binding }),
   };
   const { grantee, memory } = grant;
   const isOwn = memory && owns(token, memory);
@@ -33,6 +62,7 @@ function share(world, dice) {
       project_id: grant.project?.id,
       bound_project_id: grant.boundProject?.id,
       bound_context_id: grant.boundContext,
+      expires_at: timeOfHour(world, grant.endsAt),
     },
     refusals: [
       !world.sharing && 'sharing_disabled',
@@ -40,16 +70,22 @@ function share(world, dice) {
       ![grant.project, grant.boundProject].every((each) => mayDeclare(world, token, each)) && 'not_found',
       !isEligible(grantee) && 'grantee_not_eligible',
       (grantee === token.principal || (isOwn && memory.ring === 'task')) && 'invalid_argument',
+      hasPassed(world, grant.endsAt) && 'invalid_argument',
       isOwn && !memory.current && 'conflict',
     ],
-    onAnswer({ grant_id: id, status }) {
-      const standing = world.grants.find(
-        (each) => !each.revoked && !each.isGrantBack && TERMS.every((term) => each[term] === grant[term]),
+    onAnswer({ grant_id: id, status, memory_count }) {
+      const covered = [...world.memories, ...imprintsOf(world)].filter(
+        (each) => covers(grant, each) && !hasPassed(world, each.endsAt),
+      );
+      same(memory_count, memory ? undefined : covered.length);
+      const standing = standingGrants(world).find(
+        (each) => !each.isGrantBack && TERMS.every((term) => each[term] === grant[term]),
       );
       same(status, 'live');
       if (standing) return same(id, standing.id);
       ok(!idsOf(world.grants).includes(id), 'A grant with other terms was given back.');
       world.grants.push({ ...grant, id, madeIn: memory?.project });
+      if (!wish && dice.chance(50)) world.script.push(aimed(dice.aim(world.grants.at(-1)), recall));
     },
   };
 }
@@ -57,14 +93,22 @@ function share(world, dice) {
 function revoke(world, dice, seen) {
   const grant = dice.pick(world.grants);
   if (!grant) return;
-  const token = dice.tokenOf(dice.pick([grant.grantor, grant.grantee]));
+  const token = dice.tokenOf(
+    dice.mostly(
+      [grant.grantor, grant.grantee].flatMap(lineOf),
+      (each) => [grant.grantor, grant.grantee].includes(each),
+      50,
+    ),
+  );
+  const isAbove = [grant.grantor, grant.grantee].some((each) => supervises(token, each));
   return {
     token,
     needs: 'write',
     args: { grant_id: grant.id },
-    refusals: [!knowsGrant(token, grant) && 'not_found'],
+    refusals: [!knowsGrant(token, grant) && !isAbove && 'not_found'],
     onAnswer({ status }) {
-      seen(token.principal === grant.grantor ? 'revoked by the grantor' : 'revoked by the grantee');
+      const side = ['grantor', 'grantee'].find((each) => grant[each] === token.principal);
+      seen(side ? `revoked by the ${side}` : "revoked by an agent's owner");
       grant.revoked = true;
       same(status, statusOf(world, grant));
     },
@@ -72,13 +116,13 @@ function revoke(world, dice, seen) {
 }
 
 function flipSwitch(world, dice) {
-  const token = dice.tokenOf(world.admin);
+  const token = dice.tokenOf(world.admin, NEEDS.manage);
   const sharing = !world.sharing || dice.chance(80);
   return {
     token,
     needs: 'manage',
     args: { sharing },
-    refusals: [!token.principal.isAdmin && 'forbidden'],
+    refusals: [!administers(token) && 'forbidden'],
     onAnswer: () => (world.sharing = sharing),
   };
 }
@@ -86,5 +130,5 @@ function flipSwitch(world, dice) {
 export default [
   { verb: 'share_memory', weight: 22, plan: share },
   { verb: 'revoke_grant', weight: 5, plan: revoke },
-  { verb: 'update_settings', weight: 8, plan: flipSwitch },
+  { verb: 'update_settings', weight: 6, plan: flipSwitch },
 ];

@@ -6,7 +6,6 @@ import {
   isAlike,
   lacksAnchor,
   liveGrants,
-  mayDeclare,
   moved,
   names,
   ownMemories,
@@ -15,7 +14,9 @@ import {
   twinOf,
   widensAudience,
 } from '../model.js';
-import { endAt, from, nowOf, timeOf } from '../time.js';
+import { destinationOf } from '../repository-model.js';
+import { endAt, from, hourAt, nowOf, timeOf, timeOfHour } from '../time.js';
+import { planReplacement } from './replacing.js';
 
 export const sameAudience = (world, { audience }, memory) =>
   sameSet(
@@ -23,39 +24,60 @@ export const sameAudience = (world, { audience }, memory) =>
     idsOf(liveGrants(world).filter((grant) => covers(grant, memory))),
   );
 
-function remember(world, dice, seen) {
+function remember(world, dice, seen, { isPlain } = {}) {
   const token = dice.tokenOf(dice.pick(world.principals));
-  const situation = dice.situation(token, 65);
-  const asked = dice.chance(70)
-    ? dice.mostly(RINGS, (ring) => !lacksAnchor({ ring, ...situation }))
-    : undefined;
-  const fresh = {
-    content: dice.content(),
-    ring: asked ?? defaultRing(token.principal, situation),
-    ...situation,
-  };
   const repeated = dice.maybe(
-    10,
+    isPlain ? 0 : 10,
     ownMemories(world, token).filter(({ erased }) => !erased),
   );
-  const { content, ring, task, context, project } = repeated ?? fresh;
+  const situation = dice.byRepository(repeated ?? dice.situation(token, 65));
+  const { task, context, repository } = situation;
+  const isAnchored = (ring) =>
+    !lacksAnchor({ ring, task, context, project: situation.project ?? repository });
+  const asked = repeated?.ring ?? (!isPlain && dice.chance(70) ? dice.mostly(RINGS, isAnchored) : undefined);
+  // A fact that holds everywhere is not tied to the repository that its connection happens to be in.
+  const destination = destinationOf(
+    world,
+    token,
+    asked === 'user' && repository?.isInHeader ? {} : situation,
+  );
+  const place = { task, context, project: destination.project };
   const backdated = dice.moment(25);
-  const spells = from(backdated ?? nowOf(world));
-  const memory = { owner: token.principal, content, ring, task, context, project, current: true, spells };
+  const endsAt = dice.hour(world.theme.odds.end);
+  const memory = {
+    ...place,
+    owner: token.principal,
+    content: repeated?.content ?? dice.content(),
+    ring: asked ?? defaultRing(token.principal, place),
+    current: true,
+    endsAt,
+    spells: from(world, backdated, endsAt),
+  };
+  const twin = twinOf(world, memory);
+  const replacement = planReplacement(world, dice, token, memory, twin);
   return {
     token,
     needs: 'write',
     args: {
-      content,
-      owner_scope: repeated?.ring ?? asked,
+      content: memory.content,
+      owner_scope: asked,
       valid_from: timeOf(world, backdated),
-      ...declaring(memory),
+      valid_to: timeOfHour(world, endsAt),
+      replaces: replacement.ids,
+      ...declaring(situation),
     },
-    refusals: [!mayDeclare(world, token, project) && 'not_found', lacksAnchor(memory) && 'anchor_required'],
+    destination,
+    refusals: [
+      destination.refusal,
+      lacksAnchor(memory) && 'anchor_required',
+      endsAt <= hourAt(world, backdated) && 'invalid_argument',
+      ...replacement.refusals,
+    ],
     onAnswer(answer) {
-      const twin = twinOf(world.memories, memory);
       seen('duplicate', twin);
+      seen("a person's memory took its context", !asked, context, !token.principal.isAgent);
       if (!twin) world.memories.push({ ...memory, id: answer.memory_id, lentTo: new Set() });
+      replacement.onAnswer(answer, seen);
       same(answer.duplicate, Boolean(twin));
       sameMemories(token, [answer], [twin ?? world.memories.at(-1)]);
     },
@@ -66,19 +88,24 @@ function rescope(world, dice, seen) {
   const memory = dice.mostly(world.memories, (each) => world.grants.some((grant) => names(grant, each)), 65);
   if (!memory) return;
   const token = dice.tokenOf(memory.owner, dice.chance(30) ? (each) => !each.canShare : undefined);
-  const situation = dice.situation(token, 35);
-  const after = moved(memory, dice.pick(RINGS), situation);
+  const situation = dice.byRepository(dice.situation(token, 35));
+  const ring = dice.pick(RINGS);
+  // The connection's repository moves a memory only if its new ring needs a project and it has none.
+  const isIgnored = situation.repository?.isInHeader && (memory.project || ring !== 'project');
+  const destination = destinationOf(world, token, isIgnored ? {} : situation);
+  const after = moved(memory, ring, { ...situation, project: destination.project });
   const mayNotWiden = owns(token, memory) && !token.canShare && widensAudience(world, memory, after);
   seen('widening refused', mayNotWiden);
   return {
     token,
     needs: 'write',
     args: { memory_id: memory.id, owner_scope: after.ring, ...declaring(situation) },
+    destination: isAlike(memory, after) ? undefined : destination,
     refusals: owns(token, memory)
       ? [
-          !mayDeclare(world, token, situation.project) && 'not_found',
+          destination.refusal,
           lacksAnchor(after) && 'anchor_required',
-          (!memory.current || (!isAlike(memory, after) && twinOf(world.memories, after))) && 'conflict',
+          (!memory.current || (!isAlike(memory, after) && twinOf(world, after))) && 'conflict',
           mayNotWiden && 'forbidden',
         ]
       : ['not_found'],
@@ -113,13 +140,14 @@ function closeTask(world, dice) {
   const notes = own.filter((each) => each.current && each.ring === 'task' && each.task === task);
   const keep = dice.chance(15) ? [sample] : dice.some(notes);
   const situation = { ...(keep.length > 0 && dice.situation(token, 30)), task };
+  const destination = destinationOf(world, token, situation);
   const asked = dice.maybe(70, RINGS.slice(1));
 
   const promotions = [];
   const keptIds = keep.map((note) => {
     const after = moved(note, asked, situation);
     after.ring ??= defaultRing(token.principal, after);
-    const twin = twinOf([...world.memories, ...promotions.map((each) => each.after)], after);
+    const twin = twinOf(world, after, [...world.memories, ...promotions.map((each) => each.after)]);
     if (!twin) promotions.push({ note, after });
     return (twin ?? note).id;
   });
@@ -127,9 +155,10 @@ function closeTask(world, dice) {
     token,
     needs: 'write',
     args: { keep: idsOf(keep), owner_scope: asked, ...declaring(situation) },
+    destination,
     refusals: keep.every((note) => owns(token, note))
       ? [
-          !mayDeclare(world, token, situation.project) && 'not_found',
+          destination.refusal,
           keep.some((note) => !notes.includes(note)) && 'conflict',
           promotions.some(({ after }) => lacksAnchor(after)) && 'anchor_required',
           !token.canShare &&

@@ -4,6 +4,7 @@ import {
   addRevision,
   declarationIn,
   declare,
+  followDraft,
   knowsProposal,
   leadsIn,
   mayOpen,
@@ -21,7 +22,7 @@ const isPending = ({ status }) => status === 'pending';
 const isStale = (project, target) =>
   !declarationIn(project, target.article) || target !== newestOf(target.article);
 
-function propose(world, dice) {
+function propose(world, dice, seen) {
   const article = dice.mostly(world.articles, ({ erased }) => !erased);
   if (!article) return;
   const token = dice.tokenOf(article.owner, NEEDS.share);
@@ -53,6 +54,7 @@ function propose(world, dice) {
       if (standing) return sameProposal(answer, standing);
       ok(!idsOf(world.proposals).includes(answer.proposal_id), 'A proposal with other terms was given back.');
       world.proposals.push(Object.assign(proposal, { id: answer.proposal_id }));
+      followDraft(world, article, seen);
       sameProposal(answer, proposal);
     },
   };
@@ -95,6 +97,7 @@ function review(world, dice, seen) {
       seen('decided by a delegate', token.principal !== proposal.project.owner);
       if (approves) approve(world, proposal, answer.result_id);
       proposal.status = status;
+      followDraft(world, proposal.draft.article, seen);
       sameProposal(answer, proposal);
     },
   };

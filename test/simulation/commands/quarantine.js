@@ -1,11 +1,11 @@
-import { pick } from 'es-toolkit';
-import { EngramClient } from '#client';
+import { oversees } from '../account-model.js';
 import { same } from '../answers.js';
 import auditChecks from '../checks/audit.js';
 import memoryChecks from '../checks/memories.js';
 import teamChecks from '../checks/teams.js';
-import { Dice } from '../dice.js';
+import { as, only } from '../focus.js';
 import { lineOf, NEEDS } from '../model.js';
+import { tokenFrom } from '../world.js';
 import grantCommands from './grants.js';
 import lineageCommands, { carry } from './lineage.js';
 import memoryCommands from './memories.js';
@@ -15,8 +15,6 @@ import recapCommands from './recaps.js';
  * An incident: a new token makes a few changes in a row, and is quarantined. Nobody else acts in between, so the model
  * only has to go back to its copy of the world from before the changes, and for an undo to the one from after them.
  */
-
-const only = (entries, verbs) => entries.filter(({ verb }) => verbs.includes(verb));
 
 const MISCHIEF = [
   ...memoryCommands,
@@ -31,53 +29,27 @@ const AFTERMATH = [
   ...only(auditChecks, ['audit_access']),
 ];
 
-const STATE = ['current', 'superseded', 'spells', 'ring', 'task', 'context', 'project'];
-
-/** Always picks this token, and of memories only its principal's. */
-class FocusedDice extends Dice {
-  constructor({ world, rolls }, token) {
-    super(world, rolls);
-    this.token = token;
-  }
-
-  #narrow(options) {
-    if (options !== this.world.memories) return options;
-    return options.filter(({ owner }) => owner === this.token.principal);
-  }
-
-  pick(options) {
-    return super.pick(this.#narrow(options));
-  }
-
-  mostly(options, ...rest) {
-    return super.mostly(this.#narrow(options), ...rest);
-  }
-
-  anyToken() {
-    return this.token;
-  }
-
-  tokenOf() {
-    return this.token;
-  }
-}
-
-const as = (token, { verb, plan }) => ({
-  verb,
-  plan: (world, dice, seen) => plan(world, new FocusedDice(dice, token), seen),
-});
+const STATE = ['current', 'superseded', 'spells', 'endsAt', 'cutAt', 'ring', 'task', 'context', 'project'];
 
 /** Things made since that moment go back to how they were made, and then count as never meant. */
 function rewind(world, moment) {
   const since = world.moments.slice(moment);
   const firstSince = (kind, thing) => since.find((each) => each[kind].has(thing))[kind].get(thing);
-  const { memories, grants, items } = world.moments[moment];
+  const { memories, grants, items, answers } = world.moments[moment];
+  for (const change of world.changes) change.answer = answers.get(change);
   for (const memory of world.memories) {
     const { superseded } = memory;
     const then = firstSince('memories', memory);
-    Object.assign(memory, { superseded: false }, pick(then, STATE), { lentTo: new Set(then.lentTo) });
+    Object.assign(memory, Object.fromEntries(STATE.map((key) => [key, then[key]])), {
+      lentTo: new Set(then.lentTo),
+    });
     if (!memories.has(memory))
-      Object.assign(memory, { current: false, superseded, spells: [], lentTo: new Set() });
+      Object.assign(memory, {
+        current: false,
+        superseded,
+        spells: then.spells.map((spell) => ({ ...spell, end: spell.start })),
+        lentTo: new Set(),
+      });
   }
   for (const grant of world.grants) {
     const { memory } = firstSince('grants', grant);
@@ -101,8 +73,7 @@ function aftermath(dice, suspect) {
 function overseerCall(world, dice, { principal }, isAllowed) {
   const picked = dice.tokenOf(dice.pick([world.admin, ...lineOf(principal)]), NEEDS.manage);
   const token = isAllowed(picked) ? picked : picked.principal.tokens[0];
-  const oversees = token.principal.isAdmin || lineOf(principal).includes(token.principal);
-  return { token, needs: 'manage', refusals: [!oversees && 'not_found'] };
+  return { token, needs: 'manage', refusals: [!oversees(token, principal) && 'not_found'] };
 }
 
 const undo = (suspect, quarantine_id, moment) => ({
@@ -149,16 +120,9 @@ function beginIncident(world, dice) {
     token: principal.tokens[0],
     needs: 'manage',
     args: { name: 'suspect', role: 'restricted' },
-    onAnswer({ token_id: id, token }) {
-      const client = new EngramClient({ url: world.url, token });
-      const suspect = {
-        id,
-        label: `${principal.label} (suspect)`,
-        principal,
-        client,
-        role: 'restricted',
-        canShare: true,
-      };
+    onAnswer(answer) {
+      const suspect = tokenFrom(world, answer, principal, 'suspect', { role: 'restricted' });
+      principal.tokens.push(suspect);
       const mischief = Array.from({ length: 8 }, () => as(suspect, dice.pick(MISCHIEF)));
       world.script.push(...mischief, quarantine(suspect, world.moments.length - 1));
     },

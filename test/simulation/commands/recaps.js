@@ -1,9 +1,12 @@
 import { ok } from 'node:assert';
 import { declaring, idsOf, same, sameMemories, sameSet } from '../answers.js';
+import { recall } from '../checks/memories.js';
+import { aimed } from '../focus.js';
 import {
+  hasPassed,
   isEligible,
+  isSensitive,
   lacksAnchor,
-  mayDeclare,
   moved,
   NEEDS,
   ownMemories,
@@ -12,7 +15,8 @@ import {
   RINGS,
   twinOf,
 } from '../model.js';
-import { from, nowOf } from '../time.js';
+import { destinationOf } from '../repository-model.js';
+import { from } from '../time.js';
 
 const isPending = ({ status }) => status === 'pending';
 const contradicts = (items, decision) => items.some((item) => !isPending(item) && item.status !== decision);
@@ -20,19 +24,28 @@ const openRecap = (world, dice) => dice.mostly(world.recaps, ({ items }) => item
 
 const gathered = (world, token, { task, context, project }) =>
   ownMemories(world, token)
-    .filter((memory) => memory.current && (task ? memory.task === task : memory.context === context))
+    .filter(
+      (memory) =>
+        memory.current &&
+        !hasPassed(world, memory.endsAt) &&
+        (task ? memory.task === task : memory.context === context),
+    )
     .filter((memory) => !project || !memory.project || memory.project === project);
 
-function suggest(world, dice) {
+function suggest(world, dice, seen) {
   const token = dice.tokenOf(dice.pick(world.principals), NEEDS.share);
   const receiver = dice.mostly(world.principals, isEligible);
-  const situation = dice.situation(token);
+  const secret = dice.maybe(50, ownMemories(world, token).filter(isSensitive));
+  const situation = dice.byRepository(secret ?? dice.situation(token));
+  const destination = destinationOf(world, token, situation);
+  const { project } = destination;
+  const crosses = receiver !== token.principal;
   const gathers = (situation.task || situation.context) && dice.chance(50);
-  const sources = gathers ? gathered(world, token, situation).map((memory) => ({ ...memory })) : [];
+  const found = gathers ? gathered(world, token, { ...situation, project }) : [];
+  const sources = found.filter((memory) => !crosses || !isSensitive(memory)).map((memory) => ({ ...memory }));
   const contents = gathers
     ? [...new Set(sources.map(({ content }) => content))]
     : [dice.content(), dice.content()];
-  const crosses = receiver !== token.principal;
   return {
     token,
     needs: crosses ? 'share' : 'write',
@@ -41,14 +54,16 @@ function suggest(world, dice) {
       hand_off_to: crosses ? receiver.id : undefined,
       ...declaring(situation),
     },
+    destination,
     refusals: [
       crosses && !world.sharing && 'sharing_disabled',
       crosses && !isEligible(receiver) && 'grantee_not_eligible',
-      !mayDeclare(world, token, situation.project) && 'not_found',
+      destination.refusal,
       contents.length === 0 && 'invalid_argument',
     ],
     onAnswer({ recap_id: id, memory_ids: ids }) {
       same(ids.length, contents.length);
+      seen('secret left out of a hand-off', sources.length < found.length);
       const items = contents.map((content, at) => ({
         id: ids[at],
         content,
@@ -59,7 +74,7 @@ function suggest(world, dice) {
         id,
         author: token.principal,
         receiver,
-        project: situation.project,
+        project,
         sources,
         items,
       });
@@ -68,14 +83,21 @@ function suggest(world, dice) {
 }
 
 function accept(world, recap, item, place, answer) {
-  const memory = { ...place, id: item.id, owner: recap.receiver, content: item.content, current: true };
+  const memory = {
+    ...place,
+    id: item.id,
+    owner: recap.receiver,
+    content: item.content,
+    current: true,
+    spells: from(world),
+  };
   const isReflection = recap.author === recap.receiver;
   const twin = twinOf(
-    world.memories.filter(({ sender }) => isReflection || sender === recap.author),
+    world,
     memory,
+    world.memories.filter(({ sender }) => isReflection || sender === recap.author),
   );
-  if (!twin)
-    world.memories.push({ ...memory, sender: recap.author, lentTo: new Set(), spells: from(nowOf(world)) });
+  if (!twin) world.memories.push({ ...memory, sender: recap.author, lentTo: new Set() });
   Object.assign(item, { status: 'accepted', memory: twin ?? world.memories.at(-1) });
   if (isReflection) return;
   const granted = answer.grant_backs.find(
@@ -99,6 +121,7 @@ const reviewOf = (choose) => (world, dice, seen) => {
   const token = dice.tokenOf(dice.chance(92) ? recap.receiver : recap.author);
   const { accepted, rejected, args } = choose(recap.items, dice);
   const situation = dice.situation(token, 25);
+  const destination = destinationOf(world, token, situation);
   const asked = dice.maybe(30, RINGS);
   const place = moved({ project: recap.project }, asked, situation);
   place.ring ??= place.project ? 'project' : 'user';
@@ -107,12 +130,13 @@ const reviewOf = (choose) => (world, dice, seen) => {
     token,
     needs: 'write',
     args: { recap_id: recap.id, owner_scope: asked, ...args, ...declaring(situation) },
+    destination: [...accepted, ...rejected].some(isPending) ? destination : undefined,
     refusals:
       unopened.length > 0
         ? unopened
         : [
             token.principal !== recap.receiver && 'forbidden',
-            !mayDeclare(world, token, situation.project) && 'not_found',
+            destination.refusal,
             asked === 'task' && recap.author !== recap.receiver && 'invalid_argument',
             (contradicts(accepted, 'accepted') || contradicts(rejected, 'rejected')) && 'conflict',
             accepted.some(isPending) && lacksAnchor(place) && 'anchor_required',
@@ -121,6 +145,7 @@ const reviewOf = (choose) => (world, dice, seen) => {
       seen('item accepted', accepted.some(isPending));
       seen('item rejected', rejected.some(isPending));
       for (const item of accepted.filter(isPending)) accept(world, recap, item, place, answer);
+      if (answer.grant_backs.length > 0) world.script.push(aimed(dice.aim(world.grants.at(-1)), recall));
       for (const item of rejected) item.status = 'rejected';
       const memories = accepted.map(({ memory }) => memory);
       sameMemories(

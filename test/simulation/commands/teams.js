@@ -1,43 +1,27 @@
 import { isEqual } from 'es-toolkit';
-import { idsOf } from '../answers.js';
-import { hasJoined, leads, NEEDS } from '../model.js';
+import { idsOf, sameSet } from '../answers.js';
+import { hasJoined, isOfProject, leads, lineOf, NEEDS, standingGrants } from '../model.js';
+import { updateRoutes } from '../repository-model.js';
 import { MEMBER } from '../world.js';
 
-/** `mending` values are chosen more often, or a world would soon be all unmarked and disabled. */
-const changeOf = (argument, fact, mending) => (world, dice) => {
-  const candidates = world.principals.filter(({ isAgent }) => isAgent || fact !== 'marked');
-  const target = dice.mostly(candidates, (each) => Boolean(each[fact]) !== mending, 80);
-  const value = Boolean(target[fact]) !== mending || dice.chance(55) ? mending : !mending;
-  const token = dice.tokenOf(
-    dice.mostly([world.admin, target, ...target.above], (each) => each !== target),
-    NEEDS.manage,
-  );
-  const { principal } = token;
-  const isAbove = principal.isAdmin || target.above.includes(principal);
-  const wakesGrants = value === mending && Boolean(target[fact]) !== mending;
-  return {
-    token,
-    needs: 'manage',
-    args: { user_id: target.id, [argument]: value },
-    refusals: isAbove
-      ? [wakesGrants && !token.canShare && 'forbidden']
-      : [principal === target ? 'forbidden' : 'not_found'],
-    onAnswer: () => (target[fact] = value),
-  };
-};
+export const leadOf = (world, dice, project) => dice.mostly(world.principals, (each) => leads(each, project));
 
-const leadOf = (world, dice, project) => dice.mostly(world.principals, (each) => leads(each, project));
-
-function addMember(world, dice) {
-  const project = dice.pick(world.projects);
-  const member = dice.mostly(world.principals, (each) => each !== project.owner);
+function addMember(world, dice, seen, wish) {
+  const project = wish?.project ?? dice.teamProject();
+  const member = wish?.member ?? dice.mostly(world.principals, (each) => each !== project.owner);
   const token = dice.tokenOf(leadOf(world, dice, project), (each) => NEEDS.manage(each) && each.canShare);
-  const asked = { can_revise: dice.maybe(60, [true, false]), delegate: dice.maybe(35, [true, false]) };
+  const asked = { can_revise: dice.maybe(60, [true, false]), delegate: dice.maybe(55, [true, false]) };
   const was = project.members.get(member);
   const { can_revise = (was ?? MEMBER).can_revise, delegate = (was ?? MEMBER).delegate } = asked;
   const rights = { can_revise, delegate };
   const concernsDelegate = (delegate || was?.delegate) && !isEqual(rights, was);
   const knows = hasJoined(token.principal, project);
+  seen(
+    'delegate kept from changing delegates',
+    concernsDelegate,
+    project.members.get(token.principal)?.delegate,
+    NEEDS.manage(token),
+  );
   return {
     token,
     needs: 'manage',
@@ -49,15 +33,55 @@ function addMember(world, dice) {
       knows && concernsDelegate && token.principal !== project.owner && 'forbidden',
       knows && member === project.owner && 'conflict',
     ],
-    onAnswer: () => project.members.set(member, rights),
+    onAnswer() {
+      seen('member added by a delegate', token.principal !== project.owner);
+      seen('delegate made', delegate, !was?.delegate);
+      seen('delegate unmade', !delegate, was?.delegate);
+      project.members.set(member, rights);
+      updateRoutes(world, token.principal, project);
+    },
   };
 }
 
-function removeMember(world, dice) {
-  const project = dice.pick(world.projects);
-  const member = dice.mostly(world.principals, (each) => project.members.has(each));
+/** A member leaves with its agents, unless the project is one of theirs. */
+const leaversWith = (world, member, project) =>
+  project.owner.above.includes(member)
+    ? [member]
+    : world.principals.filter((each) => lineOf(each).includes(member));
+
+/** What the project's work passed between those who leave and those who stay ends with the membership. */
+function part(world, project, leavers, seen) {
+  for (const leaver of leavers) project.members.delete(leaver);
+  const stays = (principal) =>
+    !leavers.includes(principal) && lineOf(principal).some((each) => hasJoined(each, project));
+  const crosses = (leaver, other) => leavers.includes(leaver) && stays(other);
+  for (const grant of standingGrants(world)) {
+    const { grantor, grantee } = grant;
+    if (!crosses(grantor, grantee) && !crosses(grantee, grantor)) continue;
+    if (isOfProject(world, grant, project)) grant.revoked = true;
+    seen(
+      grant.revoked
+        ? `grant ${leavers.includes(grantor) ? 'by' : 'to'} a leaver ended`
+        : 'other grant of a leaver kept',
+    );
+  }
+  for (const { author, receiver, items } of world.recaps.filter((recap) => recap.project === project))
+    for (const item of items)
+      if (item.status === 'pending' && crosses(receiver, author)) item.status = 'withdrawn';
+}
+
+function removeMember(world, dice, seen, wish) {
+  const project = wish?.project ?? dice.teamProject();
+  const isParty = (principal) =>
+    standingGrants(world).some(
+      (grant) => [grant.grantor, grant.grantee].includes(principal) && isOfProject(world, grant, project),
+    );
+  const member =
+    wish?.member ?? dice.mostly(world.principals, (each) => project.members.has(each) && isParty(each), 70);
   const token = dice.tokenOf(dice.pick([leadOf(world, dice, project), member]), NEEDS.manage);
-  const isAbove = leads(token.principal, project) && !project.members.get(member)?.delegate;
+  const leavers = project.members.has(member) ? leaversWith(world, member, project) : [];
+  const isAbove =
+    leads(token.principal, project) && !leavers.some((each) => project.members.get(each)?.delegate);
   return {
     token,
     needs: 'manage',
@@ -68,14 +92,23 @@ function removeMember(world, dice) {
           member === project.owner && 'conflict',
         ]
       : ['not_found'],
-    onAnswer: () => project.members.delete(member),
+    onAnswer({ agent_ids = [] }) {
+      sameSet(agent_ids, idsOf(leavers.filter((each) => each !== member && project.members.has(each))));
+      seen(
+        'member removed by a delegate',
+        leavers.length > 0,
+        ![project.owner, member].includes(token.principal),
+      );
+      part(world, project, leavers, seen);
+      updateRoutes(world, token.principal, project);
+    },
   };
 }
 
-function createPool(world, dice) {
-  const first = dice.pick(world.projects);
+function createPool(world, dice, seen, wish) {
+  const first = dice.teamProject();
   const others = world.projects.filter((each) => each !== first);
-  const projects = [first, dice.mostly(others, ({ owner }) => owner === first.owner)];
+  const projects = wish?.projects ?? [first, dice.mostly(others, ({ owner }) => owner === first.owner)];
   const token = dice.tokenOf(first.owner, NEEDS.manage);
   const known = projects.filter((project) => hasJoined(token.principal, project));
   return {
@@ -86,7 +119,17 @@ function createPool(world, dice) {
       known.length < projects.length && 'not_found',
       (!token.canShare || known.some(({ owner }) => owner !== token.principal)) && 'forbidden',
     ],
-    onAnswer: ({ pool_id }) => world.pools.push({ id: pool_id, owner: token.principal, projects }),
+    onAnswer({ pool_id }) {
+      const pool = { id: pool_id, owner: token.principal, projects };
+      world.pools.push(pool);
+      for (const principal of world.principals)
+        world.changes.push({
+          principal,
+          pool,
+          isOpen: true,
+          isOwnDoing: lineOf(principal).includes(pool.owner),
+        });
+    },
   };
 }
 
@@ -99,15 +142,16 @@ function dissolvePool(world, dice) {
     needs: 'manage',
     args: { pool_id: pool.id },
     refusals: [token.principal !== pool.owner && 'not_found'],
-    onAnswer: () => (pool.dissolved = true),
+    onAnswer() {
+      pool.dissolved = true;
+      for (const change of world.changes) if (change.pool === pool) change.isOpen = false;
+    },
   };
 }
 
 export default [
-  { verb: 'update_principal', weight: 5, plan: changeOf('grantee', 'marked', true) },
-  { verb: 'update_principal', weight: 7, plan: changeOf('disabled', 'disabled', false) },
   { verb: 'add_member', weight: 3, plan: addMember },
   { verb: 'remove_member', weight: 3, plan: removeMember },
-  { verb: 'create_pool', weight: 7, plan: createPool },
+  { verb: 'create_pool', weight: 4, plan: createPool },
   { verb: 'dissolve_pool', weight: 2, plan: dissolvePool },
 ];
