@@ -5,7 +5,7 @@ import { idsOf, judgeOtherVersions, type Findings } from './decision.js';
 import { mergesOf, recapItemsOf, versionsOf, withDerived, type Version } from './reach.js';
 import { Secret, type Written } from './secret.js';
 import { heldOutside, Survey } from './survey.js';
-import { indexedMarksOf, marksOf, Telltales } from './telltales.js';
+import { indexedMarksOf, marksOfAll, Telltales } from './telltales.js';
 import type { Holder } from './views.js';
 
 /** What the caller asked to erase. */
@@ -82,7 +82,7 @@ export class Inquest {
   ): Promise<Verdict> {
     const { named, copies, others, around } = suspects;
     const passages = article?.passages ?? [];
-    const held = await heldOutside(scene, idsOf(around), [...around, ...passages].flatMap(marksOf));
+    const held = await heldOutside(scene, idsOf(around), await marksOfAll([...around, ...passages]));
     const { going, doubtful } = judgeOtherVersions(others, [...named, ...passages], held);
     const memories = await withDerived(scene, [...named, ...copies, ...going]);
     const spared = without(around, memories).flatMap(({ features }) => indexedMarksOf(features));

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { analyze, entitiesOf, termsIn, type Entity } from '#recall';
 import type { RecordedQuery } from '#usage';
 import { Needles } from './needles.js';
@@ -24,10 +25,30 @@ const entitiesIn = ({ features }: Pick<Written, 'features'>): Entity[] =>
 export const indexedMarksOf = (features = ''): string[] =>
   features ? [...termsIn(features), ...entitiesOf(features).map(({ id }) => id)] : [];
 
-export const marksOf = (text: Written): string[] => [
-  ...wordsAndRoots(wholeOf(text)),
-  ...indexedMarksOf(text.features).filter(isWord),
-];
+const MAX_BLOCKING_MS = 10;
+
+const knownMarks = new WeakMap<Written, string[]>();
+
+function marksOf(text: Written): string[] {
+  const marks = knownMarks.get(text) ?? [
+    ...wordsAndRoots(wholeOf(text)),
+    ...indexedMarksOf(text.features).filter(isWord),
+  ];
+  knownMarks.set(text, marks);
+  return marks;
+}
+
+/** An article has thousands of passages, so others get their turn in between, and the work is kept for `Telltales`. */
+export async function marksOfAll(texts: Written[]): Promise<string[]> {
+  let yieldedAt = performance.now();
+  for (const text of texts) {
+    marksOf(text);
+    if (performance.now() - yieldedAt < MAX_BLOCKING_MS) continue;
+    await nextTurn();
+    yieldedAt = performance.now();
+  }
+  return texts.flatMap(marksOf);
+}
 
 /** What would give the erased texts away: their codes, and the words and names that no remaining memory has. */
 export class Telltales {
