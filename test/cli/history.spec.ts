@@ -72,3 +72,13 @@ it('does not print a credential that it is about to erase', async () => {
     'user, current  (holds a credential)\n',
   );
 });
+
+it('says that a revised memory has ended, and lifts the end when told to', async () => {
+  const ann = await shared.server.user();
+  const dates = { valid_from: '2020-06-01', valid_to: '2020-09-01' };
+  const { memory_id } = await ann.remember('The summer rate is 12 euros.', dates);
+  const said = await printed(ann, 'revise', memory_id, 'The summer rate is 13 euros.');
+  expect(await ann.recall('summer rate')).toEqual([]);
+  await printed(ann, ...said.match(/revert \S+ --no-end/)[0].split(' '));
+  expect(await ann.recall('summer rate')).toEqual(['The summer rate is 13 euros.']);
+});

@@ -6,7 +6,7 @@ import { eraseWithPreview, withErasingOptions, type ErasingOptions } from '../er
 import { Failure } from '../failure.js';
 import { lines, printTable, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
-import { present, print } from '../output.js';
+import { note, present, print } from '../output.js';
 import { recallHint } from '../situation.js';
 import { readStdin } from '../stdin.js';
 
@@ -15,6 +15,7 @@ interface ChangeOptions extends ClientOptions {
   title?: string;
   validFrom?: string;
   validTo?: string;
+  end?: boolean;
   carryGrants?: boolean;
 }
 
@@ -25,8 +26,21 @@ interface EraseOptions extends ErasingOptions {
 // Only stops an endless pipe. The server holds the real limit, and names it.
 const MAX_STDIN_BYTES = 1024 * 1024;
 
-function printCurrent({ memory_id, audience }: AnswerOf<'revert_memory'>): void {
+const endOf = ({ validTo, end }: ChangeOptions): { valid_to?: string; no_end?: true } => ({
+  valid_to: validTo,
+  no_end: end ? undefined : true,
+});
+
+function printCurrent({ memory_id, valid_to, sensitive, audience }: AnswerOf<'revert_memory'>): void {
   print(`${memory_id} is the current version.`);
+  if (valid_to && new Date(valid_to) <= new Date())
+    print(
+      `It ended at ${valid_to}, so it is not recalled. To lift that: engram revert ${memory_id} --no-end`,
+    );
+  if (sensitive)
+    note(
+      'It holds a credential, so it is marked sensitive: never injected, sent to a model, or shared with a project or context.',
+    );
   for (const { user_id, grant_id, recall_with } of audience)
     print(`${user_id} can recall it ${recallHint(recall_with)}, by ${grant_id}`);
 }
@@ -41,7 +55,7 @@ async function revise(memory_id: string, words: string[], options: ChangeOptions
     content,
     title: options.title,
     valid_from: options.validFrom,
-    valid_to: options.validTo,
+    ...endOf(options),
     reason: options.reason,
     // Left out, the server carries grants only if the token may share.
     carry_grants: options.carryGrants ? undefined : false,
@@ -60,7 +74,8 @@ async function forget(memory_id: string, options: ChangeOptions): Promise<void> 
 }
 
 async function revert(memory_id: string, options: ChangeOptions): Promise<void> {
-  const memory = await (await connect(options)).call('revert_memory', { memory_id, reason: options.reason });
+  const client = await connect(options);
+  const memory = await client.call('revert_memory', { memory_id, ...endOf(options), reason: options.reason });
   await present(options, memory, () => printCurrent(memory));
 }
 
@@ -116,6 +131,7 @@ export function history(program: Command): void {
     .option('--title <title>', 'a new title')
     .option('--valid-from <time>', 'when the new version became true (ISO 8601)')
     .option('--valid-to <time>', 'when it stops being true (ISO 8601)')
+    .option('--no-end', 'lift its end date')
     .option('--no-carry-grants', 'leave the grants of this one memory behind')
     .action(revise);
 
@@ -124,7 +140,11 @@ export function history(program: Command): void {
     .option('--valid-to <time>', 'when it stopped being true (ISO 8601)')
     .action(forget);
 
-  change('revert').description('make an earlier or forgotten version current again').action(revert);
+  change('revert')
+    .description('make an earlier or forgotten version current again')
+    .option('--valid-to <time>', 'a new end (ISO 8601)')
+    .option('--no-end', 'lift its end date')
+    .action(revert);
 
   clientCommand(program, 'history')
     .description('list every version of a memory')
