@@ -30,6 +30,7 @@ class RememberOptions(Situation, WriteOptions, total=False):
     valid_to: str | None
     source_agent: str | None
     source_event_id: str | None
+    replaces: list[str] | None
 
 
 class NewMemory(RememberOptions):
@@ -74,6 +75,7 @@ class ReviseOptions(ForgetOptions, total=False):
     title: str | None
     valid_from: str | None
     carry_grants: bool | None
+    no_end: bool | None
 
 
 class ShareOptions(WriteOptions, total=False):
@@ -138,6 +140,7 @@ class Memory(TypedDict):
 
 class Remembered(Memory):
     duplicate: bool
+    replaced: NotRequired[list[str]]
 
 
 class RememberedBatch(TypedDict):
