@@ -21,6 +21,7 @@ export const LONG = [
   'test/e2e/(bindings|contradictions|conversations|durability|meaning|ranking|successive-quarantines)',
   'test/health/health',
   'test/quarantine/',
+  'test/safety/',
   'test/simulation/simulation',
   'test/teams/(accounts|authority|paging|scenarios|sign-in|token-limits)',
 ];
