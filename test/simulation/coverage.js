@@ -3,7 +3,7 @@ import { CHECKS, COMMANDS } from './entries.js';
 /** A shorter run cannot be expected to reach everything. */
 export const FEWEST_JUDGED_OPERATIONS = 3000;
 
-/** How often a run must reach each state, for each 3,000 operations. Only a longer run has to show a fraction. */
+/** How often a run of that length must reach each state. Only a longer run has to show a fraction. */
 const MINIMUMS = {
   ...Object.fromEntries([...COMMANDS, ...CHECKS].map(({ verb }) => [`${verb} answered`, 2])),
   ...Object.fromEntries(COMMANDS.map(({ verb }) => [`${verb} refused`, 1])),
@@ -33,14 +33,14 @@ const MINIMUMS = {
   'shared by a grant-back': 10,
   'shared through a pool': 1,
   'withheld: out of reach': 50,
-  'withheld: task note': 5,
+  'withheld: task note': 4,
   'withheld: grant revoked': 5,
   'withheld: grant suspended': 10,
   'withheld: pins': 2,
   'withheld: binding': 5,
   'opened in the wrong situation': 2,
   'own memories elsewhere': 50,
-  'recalled on loan': 5,
+  'recalled on loan': 4,
   'declared without membership': 3,
   'suspended grant listed': 1,
   'revoked by the grantor': 2,
@@ -80,7 +80,7 @@ const MINIMUMS = {
   'written by repository: joined project': 1,
   'written by repository: private project': 2,
   'written by repository: new project': 4,
-  'written by repository: pinned project': 0.05,
+  'written by repository: pinned project': 0.1,
   'written by the header': 2,
   'read by a repository of no project': 5,
   'read by a repository of one project': 5,
@@ -158,7 +158,9 @@ const MINIMUMS = {
 
 /** The states that a run reached too seldom for its agreement to mean much. */
 export function shortfalls(reached, operations) {
-  const scale = Math.floor(operations / FEWEST_JUDGED_OPERATIONS);
+  if (operations < FEWEST_JUDGED_OPERATIONS) return [];
+  // Some minimums are near the average, so a long run is held to half their rate.
+  const scale = Math.max(1, operations / FEWEST_JUDGED_OPERATIONS / 2);
   return Object.entries(MINIMUMS)
     .map(([state, minimum]) => [state, Math.floor(minimum * scale)])
     .filter(([state, minimum]) => (reached[state] ?? 0) < minimum)

@@ -5,10 +5,13 @@ import { join } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { spawnServer } from '../support/server-process.js';
 import { FEWEST_JUDGED_OPERATIONS, shortfalls } from './coverage.js';
+import { leanFetch } from './lean-fetch.js';
 import { RIG } from './rig.js';
 import { Disagreement, simulate } from './simulate.js';
 
 const PROGRESS_EVERY = 5000;
+
+globalThis.fetch = leanFetch;
 
 function positive(text) {
   if (!/^[1-9]\d{0,8}$/.test(text))

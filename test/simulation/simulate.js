@@ -71,11 +71,12 @@ async function runWorld(server, clock, seed, operations, seen) {
     numRuns: 1,
     unbiased: true,
   });
+  const opening = [...world.theme.opening];
   const history = [];
   await markMoment(world);
   while (history.length < operations) {
     const { entry: drawn, rolls } = steps.next().value;
-    const entry = world.script.shift() ?? drawn;
+    const entry = world.script.shift() ?? opening.shift() ?? drawn;
     const plan = entry.plan(world, new Dice(world, rolls), seen);
     if (!plan) continue;
     history.push(`${plan.token.label}: ${entry.verb} ${JSON.stringify(plan.args ?? {})}`);

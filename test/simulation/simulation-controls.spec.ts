@@ -82,8 +82,8 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
     "the inviter's token outlasts the invitation",
     ACCOUNTS,
     'identity/src/invitations/acceptance',
-    'id !== keptId',
-    'false',
+    "revokeToken(token, 'accepted')",
+    '[]',
     /Expected unauthenticated/,
   ],
   [
@@ -122,8 +122,8 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
     "a revision lifts a memory's end",
     CHANGES,
     'lineage/src/decisions',
-    ': own.valid_to',
-    ': undefined',
+    '? asked.valid_to : own;',
+    '? asked.valid_to : undefined;',
     /: (revise|revert)_memory /,
   ],
   [

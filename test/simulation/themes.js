@@ -12,7 +12,7 @@ import channelCommands from './commands/channels.js';
 import expiryCommands from './commands/expiry.js';
 import projectCommands from './commands/projects.js';
 import proposalCommands from './commands/proposals.js';
-import { clashScene, lockOutScene, teamScenes } from './commands/scenes.js';
+import { clashScene, lockOutScene, pryingScene, secretScene, teamScenes } from './commands/scenes.js';
 import tokenCommands from './commands/tokens.js';
 import { CHECKS, COMMANDS } from './entries.js';
 import { only } from './focus.js';
@@ -23,8 +23,9 @@ const ARTICLES = [...articleCommands, ...proposalCommands, ...articleChecks];
 const CHANNELS = [...channelCommands, ...channelChecks];
 const RIGGED_ONLY = [...CHANNELS, ...expiryCommands, clashScene, ...contradictionChecks];
 
-/** `stresses` pairs a factor with entries. The first pair that has an entry counts. */
-const theme = (stresses, odds) => ({
+/** `stresses` pairs a factor with entries. The first pair that has an entry counts. `opening` runs first. */
+const theme = (stresses, odds, opening = []) => ({
+  opening,
   stresses: [...stresses, [0, [...ARTICLES, ...CHANNELS]]],
   odds: { secret: 6, repository: 6, end: 10, replacement: 8, ...odds },
 });
@@ -43,6 +44,7 @@ const THEMES = [
       [2, named('remember')],
     ],
     { repository: 55 },
+    teamScenes,
   ),
   theme(
     [
@@ -51,17 +53,22 @@ const THEMES = [
       [3, [...accountCommands, ...expiryCommands]],
     ],
     { end: 45 },
+    [pryingScene, lockOutScene],
   ),
-  theme([[4, [...named('revise_memory', 'revert_memory', 'erase_memory'), ...expiryCommands, clashScene]]], {
-    secret: 25,
-    end: 40,
-    replacement: 30,
-  }),
+  theme(
+    [[4, [...named('revise_memory', 'revert_memory', 'erase_memory'), ...expiryCommands, clashScene]]],
+    {
+      secret: 25,
+      end: 40,
+      replacement: 30,
+    },
+    [secretScene],
+  ),
 ];
 
 export function themeOf(worldSeed, isRigged) {
-  const { stresses, odds } = THEMES[worldSeed % THEMES.length];
-  return { stresses: isRigged ? stresses : [[0, RIGGED_ONLY], ...stresses], odds };
+  const { stresses, ...rest } = THEMES[worldSeed % THEMES.length];
+  return { stresses: isRigged ? stresses : [[0, RIGGED_ONLY], ...stresses], ...rest };
 }
 
 export function weightIn({ stresses }, entry) {

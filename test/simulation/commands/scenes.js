@@ -2,11 +2,13 @@
  * Some states lie several particular steps deep, and chance alone would seldom get there. A scene scripts those steps
  * in the world as it stands. It expects nothing itself: each step is an ordinary entry, given a wish for its choices.
  */
+import auditChecks from '../checks/audit.js';
 import { listContradictions } from '../checks/contradictions.js';
 import { recall } from '../checks/memories.js';
 import teamChecks, { listChanges } from '../checks/teams.js';
+import { COMMON_WORD } from '../dice.js';
 import { aimed, as, loaded, only, wishing } from '../focus.js';
-import { changeOf, isStopped, leads, lineOf } from '../model.js';
+import { changeOf, isStopped, leads, lineOf, SECRET } from '../model.js';
 import { disabling } from './accounts.js';
 import grantCommands from './grants.js';
 import memoryCommands from './memories.js';
@@ -149,6 +151,35 @@ function clash(world, dice) {
   world.script.push(say('555-0140'), say('555-0173'), as(person.tokens[0], listContradictions));
 }
 
-export const teamScenes = [addRepository, addPool, leave].map((plan) => ({ weight: 0.35, plan }));
+/** One client of a person recalls, and another looks that recall up. */
+function pry(world, dice) {
+  const { tokens } = dice.pick(world.principals);
+  const lookUp = (verb) =>
+    as(
+      tokens.find(({ role }) => role === 'restricted'),
+      only(auditChecks, [verb])[0],
+    );
+  world.script.push(
+    aimed({ token: tokens[0], situation: {} }, recall),
+    lookUp('get_recall'),
+    lookUp('audit_reads'),
+  );
+}
+
+function shareAroundSecret(world, dice) {
+  const { project, member } = outsider(world, dice);
+  const content = () => `the red ${COMMON_WORD} hangs in Quito, password: ${SECRET}`;
+  world.script.push(
+    write(member, { project }, { content }),
+    lend(member, project.owner, project),
+    read(project.owner, { project }),
+  );
+}
+
+/** These two are played only at the start of a world. */
+export const pryingScene = { plan: pry };
+export const secretScene = { plan: shareAroundSecret };
+
+export const teamScenes = [addPool, addRepository, leave].map((plan) => ({ weight: 0.35, plan }));
 export const lockOutScene = { weight: 0.3, plan: lockOut };
 export const clashScene = { weight: 0.4, plan: clash };
