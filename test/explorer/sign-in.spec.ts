@@ -101,7 +101,8 @@ it('gives an invited person a token of their own, to sign in again with', async 
 
 it('lets a person whose account was made for them accept it', async () => {
   const person = await explorer.server.user();
-  const page = await explorer.open(person, `/agents/${person.id}`);
+  const page = await explorer.open(person);
+  await page.getByRole('link', { name: 'Lock them out' }).click();
   await page.getByRole('button', { name: 'Accept the invitation' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Accept' }).click();
   const token = await page.getByRole('dialog').getByLabel('Token', { exact: true }).inputValue();

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { extract } from 'tar';
-import { Sandbox } from '../cli/harness.js';
+import { expectRefusal, Sandbox } from '../cli/harness.js';
 import { Person } from '../support/person.js';
 import { inProject, outcome, outcomes } from '../teams/team.js';
 
@@ -40,6 +40,11 @@ describe('after an upgrade from 0.1.0', () => {
     expect((await as.guest.call('list_principals')).principals).toMatchObject([{ invitation_open: true }]);
     expect(await box.runAs(as.guest, ['user', 'accept'])).toMatchObject({ code: 0 });
     expect(await outcome(as.guest.call('whoami'))).toBe('unauthenticated');
+  });
+
+  it('a person with agents and grants is asked before an acceptance ends them', async () => {
+    await expectRefusal(box.runAs(as.lead, ['user', 'accept']), "agents' tokens");
+    expect(await as.lead.call('whoami')).toMatchObject({ invitation_open: true });
   });
 
   it("an old credential is marked, and is left out of the project's grant", async () => {

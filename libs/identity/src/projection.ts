@@ -16,7 +16,7 @@ const TABLES = `
     disabled boolean NOT NULL,
     disabled_by_administrator boolean NOT NULL,
     stopped boolean NOT NULL,
-    invitation text
+    invitation_open boolean NOT NULL
   );
   CREATE UNIQUE INDEX ON principals (lower(email));
   CREATE TABLE tokens (
@@ -56,11 +56,8 @@ async function rolesOf(
   return roles ?? undefined;
 }
 
-const setInvitation = (sql: Sql, principalId: string, state: 'linked' | 'open' | null): Promise<unknown> =>
-  sql.query('UPDATE principals SET invitation = $2 WHERE id = $1 AND invitation IS NOT NULL', [
-    principalId,
-    state,
-  ]);
+const closeInvitation = (sql: Sql, principalId: string): Promise<unknown> =>
+  sql.query('UPDATE principals SET invitation_open = false WHERE id = $1', [principalId]);
 
 async function addToken(sql: Sql, event: Recorded<TokenIssued>): Promise<void> {
   const { subject, revision, owner, data, text, principal, credential, recorded_at } = event;
@@ -69,8 +66,7 @@ async function addToken(sql: Sql, event: Recorded<TokenIssued>): Promise<void> {
   await insertRows(sql, 'tokens', [
     { id: subject, revision, principal_id: owner, ...data, ...text, ...issue, roles },
   ]);
-  if (data.accepts_invitation) await setInvitation(sql, owner, null);
-  else if (data.browser && principal !== owner) await setInvitation(sql, owner, 'linked');
+  if (data.accepts_invitation) await closeInvitation(sql, owner);
 }
 
 export const identityProjection: Projection<IdentityEvent> = {
@@ -90,7 +86,7 @@ export const identityProjection: Projection<IdentityEvent> = {
           disabled: false,
           disabled_by_administrator: false,
           stopped: false,
-          invitation: data.kind === 'human' && principal !== subject ? 'open' : undefined,
+          invitation_open: data.kind === 'human' && principal !== subject,
         })),
       ),
     'principal.changed': each(async (sql, { subject, principal, data }) => {
@@ -114,7 +110,7 @@ export const identityProjection: Projection<IdentityEvent> = {
         data.hash,
         data.lapses_at,
       ]);
-      await setInvitation(sql, owner, data.accepts_invitation ? null : 'open');
+      if (data.accepts_invitation) await closeInvitation(sql, owner);
     }),
     'token.revoked': each((sql, { subject, recorded_at, data }) =>
       sql.query(

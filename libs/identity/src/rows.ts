@@ -18,11 +18,8 @@ export class PrincipalRow {
   @Column('boolean') disabled_by_administrator!: boolean;
   /** It, or an owner above it, is disabled. */
   @Column('boolean') stopped!: boolean;
-  /**
-   * Set for as long as somebody else has seen a person's credentials. `linked`: they were sent a sign-in link, and
-   * their first sign-in accepts the invitation. `open`: they have to accept it expressly.
-   */
-  @Column('text') invitation!: 'linked' | 'open' | null;
+  /** The person has not accepted their invitation, so somebody else may have seen their credentials. */
+  @Column('boolean') invitation_open!: boolean;
 }
 
 @Entity('tokens')

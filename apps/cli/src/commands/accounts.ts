@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
+import { confirm } from '../confirm.js';
 import { connect, serverUrl } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, commaList, type ClientOptions } from '../options.js';
@@ -33,21 +34,41 @@ const COLUMNS: Column<Account>[] = [
   { head: 'Disabled', cell: ({ disabled }) => (disabled ? 'yes' : 'no') },
 ];
 
-async function invite(name: string, email: string, options: AccountOptions): Promise<void> {
+async function invite(
+  name: string,
+  email: string,
+  options: AccountOptions & { link: boolean },
+): Promise<void> {
   const client = await connect(options);
-  const invitation = await client.call('create_user', { name, email, roles: options.roles, sign_in: true });
+  const invitation = await client.call('create_user', {
+    name,
+    email,
+    roles: options.roles,
+    sign_in: options.link,
+  });
   await presentSecret(options, invitation);
-  if (!options.json)
+  if (options.link && !options.json)
     note(
       `This link signs them in to the Explorer, once, within seven days:\n${await serverUrl(options)}${invitation.sign_in_path}\n` +
         'Send them the link. Using it ends the token above, which you have seen. With no browser, they take the token and run: engram user accept',
     );
 }
 
-async function accept(options: ClientOptions): Promise<void> {
+async function accept(options: ClientOptions & { yes?: boolean }): Promise<void> {
   const client = await connect(options);
+  const { user_id } = await client.call('whoami');
+  const { principals } = await client.call('list_principals', { limit: 200 });
+  const { grants } = await client.call('list_grants', { limit: 1 });
+  if (grants.length > 0 || principals.some(({ owner_user_id }) => owner_user_id === user_id)) {
+    const consequence =
+      "This also ends your agents' tokens, and the grants that you and they have made. You will have to issue and share again.";
+    await confirm(consequence, 'accept', 'Nothing was changed.', options);
+  }
   await presentSecret(options, await client.call('accept_invitation'));
-  if (!options.json) note('Every earlier token has ended. Put this one in ENGRAM_TOKEN, and keep it safe.');
+  if (!options.json)
+    note(
+      'Every earlier token has ended. Put this one in ENGRAM_TOKEN, keep it safe, and run "engram connect" again for each client.',
+    );
 }
 
 async function createAgent(name: string, options: AgentOptions): Promise<void> {
@@ -77,11 +98,13 @@ export function accounts(program: Command): void {
     .description("create a person's account, and print its token and a sign-in link once")
     .arguments('<name> <email>')
     .option('--roles <roles>', ROLES, commaList)
+    .option('--no-link', 'make no link: the token works until they run "engram user accept"')
     .action(invite);
   clientCommand(user, 'accept')
     .description(
       "print a new token that only you have seen, and end your and your agents' other tokens, grants and key bindings",
     )
+    .option('--yes', 'do not ask, if you have agents or grants')
     .action(accept);
 
   clientCommand(

@@ -13,6 +13,8 @@ async function run(options: ClientOptions): Promise<void> {
       lines(
         `${me.name} (${me.kind}), ${me.user_id}`,
         me.roles.length > 0 && `Roles: ${me.roles.join(', ')}`,
+        me.invitation_open &&
+          'Whoever invited you may still read this account. To end that: engram user accept',
         delegation.owner_user_id && `Owner: ${delegation.owner_user_id}`,
         `Token: ${token.name} (${token.pat_role}), ${token.token_id}`,
         token.read_only && '  read-only',

@@ -9,7 +9,7 @@ import { inFragment } from './location.js';
 import mark from './mark.svg';
 import { Navigation } from './navigation.js';
 import { SCREENS } from './screens.js';
-import { WayBack } from './way-back.js';
+import { SeenByInviter, WayBack } from './account-notices.js';
 
 function CurrentScreen(): ReactNode {
   const [location] = useLocation();
@@ -70,6 +70,7 @@ export function Shell(): ReactNode {
           <Box maw={1120} mx="auto">
             <ActingAs />
             <WayBack />
+            <SeenByInviter />
             <CurrentScreen />
           </Box>
         </AppShell.Main>

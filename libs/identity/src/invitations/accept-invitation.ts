@@ -3,7 +3,7 @@ import { conflict } from '#kernel';
 import { defineCommand, WriteArgs, type Call } from '#verbs';
 import { limitsWithin, tokenIssued } from '../tokens/decisions.js';
 import { Minter, NewToken } from '../tokens/minter.js';
-import { Acceptance, invitationOf } from './acceptance.js';
+import { Acceptance, hasOpenInvitation } from './acceptance.js';
 
 export const AcceptInvitation = defineCommand({
   name: 'accept_invitation',
@@ -27,7 +27,7 @@ export class AcceptInvitationHandler {
   execute(call: Call<WriteArgs>): Promise<NewToken> {
     return this.minter.mint(call, async (scene, hash) => {
       const { actor, now } = scene;
-      if (!(await invitationOf(scene)))
+      if (!(await hasOpenInvitation(scene)))
         throw conflict('This account has no invitation to accept. To replace a token, rotate it.');
       const issued = tokenIssued(actor.id, actor.name, limitsWithin(actor, { role: 'owner' }, now), hash);
       return [

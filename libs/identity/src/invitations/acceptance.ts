@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Any } from 'typeorm';
+import { Any, MoreThan, Not } from 'typeorm';
 import type { NewEvent } from '#event-log';
 import type { Scene } from '#verbs';
 import { PrincipalRow, TokenRow } from '../rows.js';
@@ -34,5 +34,18 @@ export class Acceptance {
   }
 }
 
-export const invitationOf = async ({ sql, actor }: Scene): Promise<PrincipalRow['invitation']> =>
-  (await sql.findOneByOrFail(PrincipalRow, { id: actor.id })).invitation;
+export const hasOpenInvitation = ({ sql, actor }: Scene): Promise<boolean> =>
+  sql.existsBy(PrincipalRow, { id: actor.id, invitation_open: true });
+
+/**
+ * Whether a sign-in now accepts: it does for as long as the invitation's link is waiting to be used. After that the
+ * account may be in daily use, and only the person's own word ends what they have set up.
+ */
+export const signInAccepts = async (scene: Scene): Promise<boolean> =>
+  (await hasOpenInvitation(scene)) &&
+  scene.sql.existsBy(TokenRow, {
+    principal_id: scene.actor.id,
+    issued_by: Not(scene.actor.id),
+    browser: 'link',
+    lapses_at: MoreThan(new Date(scene.now)),
+  });

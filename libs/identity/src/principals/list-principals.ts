@@ -44,7 +44,7 @@ export const principalView = (row: PrincipalRow): Principal => ({
   grantee: row.grantee,
   disabled: row.disabled,
   disabled_by_administrator: row.disabled_by_administrator || undefined,
-  invitation_open: row.invitation ? true : undefined,
+  invitation_open: row.invitation_open || undefined,
 });
 
 export class PrincipalList extends Page {

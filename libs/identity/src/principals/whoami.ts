@@ -14,6 +14,7 @@ import {
   TOKEN_ROLES,
 } from '#verbs';
 import type { AccountRole, Call, TokenRole } from '#verbs';
+import { hasOpenInvitation } from '../invitations/acceptance.js';
 import { OwnBinding, OwnBindings } from './own-bindings.js';
 
 const AGENT_ROLES = ['orchestrator', 'sub_agent'] as const;
@@ -47,6 +48,12 @@ export class Identity {
 
   @ChoiceList(ACCOUNT_ROLES, { about: "Those of the account's roles that this token has." })
   roles!: AccountRole[];
+  @Flag({
+    optional: true,
+    about: 'Whoever made this account may still hold a token of it. See accept_invitation.',
+  })
+  invitation_open?: boolean;
+
   @Nested(Delegation) delegation!: Delegation;
   @Nested(Credential) credential!: Credential;
 
@@ -78,6 +85,7 @@ export class WhoamiHandler {
       kind,
       agent_role: AGENT_ROLES[ownerIds.length - 1],
       roles,
+      invitation_open: (await hasOpenInvitation(scene)) || undefined,
       delegation: { owner_root_user_id: ownerIds[0] ?? id, owner_user_id: ownerIds.at(-1) },
       credential: {
         token_id: token.id,

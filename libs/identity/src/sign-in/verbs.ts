@@ -1,6 +1,6 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { defineCommand, Text, Time, WriteArgs, Writer, type Call, type SessionStart } from '#verbs';
-import { Acceptance, invitationOf } from '../invitations/acceptance.js';
+import { Acceptance, signInAccepts } from '../invitations/acceptance.js';
 import { overseenPrincipal, overseenToken } from '../queries.js';
 import { hashSecret, newNonce, sessionSecret } from '../secrets.js';
 import { demandControl, revokeToken } from '../tokens/decisions.js';
@@ -59,7 +59,7 @@ export const StartSession = defineCommand({
   title: 'Sign in',
   description:
     "Takes the secret of a sign-in link as its bearer token, uses it up, and sets the browser's cookie. " +
-    'The first sign-in of a person who was invited with a link accepts the invitation.',
+    'While the link of the person's invitation is unused, it accepts that invitation.',
   authority: 'sign_in',
   args: WriteArgs,
   answer: Session,
@@ -77,7 +77,7 @@ export class StartSessionHandler {
     const { id: user_id, token } = call.scene.actor;
     const [cookie, proof] = [newNonce(), newNonce()];
     const { result: lapses_at } = await this.writer.write(unkeyed(call), async (scene) => {
-      const accepts = (await invitationOf(scene)) === 'linked';
+      const accepts = await signInAccepts(scene);
       const claimed = claim(scene.actor, hashSecret(sessionSecret(cookie, proof)), accepts, scene.now);
       const endings = accepts ? await this.acceptance.endings(scene) : [];
       return { events: [claimed, ...endings], result: claimed.data.lapses_at };

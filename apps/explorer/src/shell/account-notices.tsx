@@ -1,12 +1,24 @@
-import { Alert, Button, Group } from '@mantine/core';
+import { Alert, Button, Group, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useAll, useWrite } from '../api/hooks.js';
+import { TextLink } from '../parts/text-link.js';
 import { SecretDialog } from '../screens/agents/secret-dialog.js';
 import { endedAs, type Token } from '../screens/agents/token-facts.js';
 import { useMe } from '../session/me.js';
+import { paths } from './paths.js';
 
 const makesSignIns = (token: Token): boolean =>
   token.role === 'owner' && !token.browser && !token.read_only && !endedAs(token);
+
+export function SeenByInviter(): ReactNode {
+  const { user_id, invitation_open } = useMe();
+  if (!invitation_open) return null;
+  return (
+    <Text size="sm" c="dimmed" mb="md">
+      Whoever invited you still has a way in. <TextLink to={paths.principal(user_id)}>Lock them out</TextLink>
+    </Text>
+  );
+}
 
 /** Nobody else can issue a person a token, so one who has only this sign-in is a click from being locked out. */
 export function WayBack(): ReactNode {
