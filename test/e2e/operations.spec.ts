@@ -74,7 +74,10 @@ it('shows metrics of both transports to auditors alone, with no text or id in th
 
   expect(await statusOf('/metrics')).toBe(401);
   expect(await statusOf('/metrics', bearer(ada))).toBe(403);
-  const response = await get('/metrics', bearer(await auditor.withNewToken({ read_only: true })));
+  const response = await get(
+    '/metrics',
+    bearer(await auditor.withNewToken({ read_only: true, roles: ['auditor'] })),
+  );
   expect(response.headers.get('content-type')).toMatch(/^text\/plain/);
   const text = await response.text();
   for (const labels of [

@@ -59,7 +59,7 @@ export const StartSession = defineCommand({
   title: 'Sign in',
   description:
     "Takes the secret of a sign-in link as its bearer token, uses it up, and sets the browser's cookie. " +
-    'While the link of the person's invitation is unused, it accepts that invitation.',
+    'It accepts an invitation whose link is still unused.',
   authority: 'sign_in',
   args: WriteArgs,
   answer: Session,
