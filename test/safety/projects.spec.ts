@@ -93,6 +93,41 @@ describe('a repository that somebody else adds', () => {
     expect(await destination(bob)).toBe(project);
   });
 
+  it('is announced by the write that accepts it, and by each that it then shares', async () => {
+    await share(bob, ann, { project_id: team });
+    await write(bob, inProject(team));
+    const own = await destination(bob);
+    await list(ann, DIARY, APP);
+    const items = await waiting(bob);
+    const [diary, app] = [DIARY, APP].map((name) => items.find(({ title }) => title.includes(name)));
+    const noticeOf = async (args) => (await bob.remember(`Note ${++notes}.`, args)).notice;
+
+    const { notice } = await bob.call('remember_batch', {
+      memories: [{ content: 'By id.', ...inProject(team) }],
+    });
+    for (const part of [
+      DIARY,
+      APP,
+      'Ann can read it',
+      `engram project decline ${diary.action.args.change_id}`,
+    ])
+      expect(notice).toContain(part);
+    expect(await noticeOf(inProject(team))).toBeUndefined();
+    expect(await noticeOf({ repository: DIARY })).toContain('not private: Ann can read it');
+    expect(await noticeOf({ repository: DIARY, task_id: 't', owner_scope: 'task' })).toBeUndefined();
+    const article = await bob.call('save_article', { title: 'Kiln', content: 'Hot.', repository: DIARY });
+    expect(article.notice).toContain('not private');
+    await accept(bob, app);
+    expect(await noticeOf({ repository: APP })).toBeUndefined();
+
+    const { memory_id } = await bob.remember('A private thought.', { repository: DIARY });
+    expect((await decline(bob, diary)).notice).toMatch(
+      new RegExp(`^[67] memories have .*${memory_id}.*rescope`),
+    );
+    await bob.call('rescope_memory', { memory_id, owner_scope: 'project', ...inProject(own) });
+    expect(await ann.recall('private thought', inProject(team))).not.toContain('A private thought.');
+  });
+
   it('is not taken for a first write either, and each repository has its own answer', async () => {
     await list(ann, DIARY, APP);
     await accept(
@@ -393,6 +428,32 @@ describe('a member who goes', () => {
     expect(await statuses(bob)).toEqual(['suspended']);
   });
 
+  it('loses a context that was ever used in the project, and no other', async () => {
+    const elsewhere = await ann.project('Elsewhere');
+    const note = (context_id, project) =>
+      ann.remember(`In ${context_id}.`, { context_id, ...inProject(project) });
+    const [forgotten, moved] = [
+      await note('sprint', team),
+      await note('retro', team),
+      await note('chess', elsewhere),
+    ];
+    for (const context_id of ['sprint', 'retro', 'chess']) await share(ann, cy, { context_id });
+    await ann.call('forget_memory', { memory_id: forgotten.memory_id });
+    await ann.call('rescope_memory', {
+      memory_id: moved.memory_id,
+      owner_scope: 'context',
+      ...inProject(elsewhere),
+    });
+    await remove(ann, cy);
+    const ended = (await ledger(ann, 'by_me')).filter(({ left_project_id }) => left_project_id);
+    expect(
+      ended
+        .map(({ context_id }) => context_id)
+        .filter((id) => ['sprint', 'retro', 'chess'].includes(id))
+        .sort(),
+    ).toEqual(['retro', 'sprint']);
+  });
+
   it('cannot read on through an agent, and keeps what their own agents share with them', async () => {
     const enrolled = await bob.agent('Enrolled', { project_id: team, grantee: true, share_with_owner: true });
     const outside = await bob.agent('Outside', { grantee: true });
@@ -507,6 +568,13 @@ it("lets an owner list and end their agents' grants, and read nothing by it", as
   for (const grant of [made, received])
     expect(await revoke(bob, grant)).toMatchObject({ status: 'revoked', revoked_by: bob.id });
   expect([await cy.recall('kiln', { context_id: 'talk' }), await agent.recall('glaze')]).toEqual([[], []]);
+});
+
+it("carries a memory's end through a recap", async () => {
+  const valid_to = '2999-01-01T00:00:00.000Z';
+  await ann.remember('The door code is valid.', { context_id: 'visit', valid_to });
+  const { recap_id } = await ann.call('suggest_memories', { context_id: 'visit' });
+  expect((await ann.call('accept_memories', { recap_id })).memories).toMatchObject([{ valid_to }]);
 });
 
 it('gives the same tables when the log is replayed', () => expectFaithfulRebuild(shared.server));

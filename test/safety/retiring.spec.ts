@@ -125,6 +125,16 @@ describe('replaces', () => {
     expect(await found(person)).toMatchObject([{ basis: 'replaces', status: 'reverted' }]);
   });
 
+  it('refuses a successor that has already ended', async () => {
+    const person = await someone();
+    const nine = await person.remember(NINE);
+    const until = (valid_to) =>
+      person.remember(MOVED, { replaces: [nine.memory_id], valid_from: '2020-01-01T00:00:00Z', valid_to });
+    await expect(until('2021-01-01T00:00:00Z')).rejects.toThrow('would leave neither');
+    expect(await held(person)).toEqual([NINE]);
+    expect((await until('2999-01-01T00:00:00Z')).replaced).toEqual([nine.memory_id]);
+  });
+
   it('can be repeated, with a key or without', async () => {
     const person = await someone();
     const nine = await person.remember(NINE);

@@ -52,3 +52,14 @@ export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 export const shellLine = (words: string[]): string => words.map(shellWord).join(' ');
+
+/** Presents the answer of a write, and then its notice, which can say that others will read it. */
+export const presentWritten = (
+  options: OutputOptions,
+  answer: { notice?: string },
+  forPeople: () => void | Promise<void>,
+): Promise<void> =>
+  present(options, answer, async () => {
+    await forPeople();
+    if (answer.notice) note(answer.notice);
+  });

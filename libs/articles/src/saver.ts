@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { withoutCredentials } from '#credentials';
 import type { NewEvent } from '#event-log';
 import { contentHash, remember, Situations, Twins, type Anchors } from '#memory';
-import { Flag, Writer, type Call, type Scene } from '#verbs';
+import { Flag, Notice, Writer, type Call, type Scene } from '#verbs';
 import { createArticle, reviseArticle } from './decisions.js';
 import type { ArticleSaved, ArticleText } from './events.js';
 import { Imprinter } from './imprinting/imprinter.js';
@@ -20,6 +20,7 @@ const SAME_TEXT = 'head.content_hash = $1 AND head.title = $2';
 export class SavedArticle extends ArticleSummary {
   @Flag({ about: 'You already had this text under this title, and this is that article.' })
   duplicate!: boolean;
+  @Notice() notice?: string;
 }
 
 interface Saving {

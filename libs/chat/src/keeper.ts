@@ -29,10 +29,17 @@ export class Keeper {
     const text = articleIn(reply, plan);
     if ('notice' in text) return text;
     try {
-      const { article_id, title, duplicate } = await this.write<SavedArticle>(call, SaveArticle, text);
+      const { article_id, title, duplicate, notice } = await this.write<SavedArticle>(
+        call,
+        SaveArticle,
+        text,
+      );
       if (duplicate && text.revises)
         return { notice: 'Nothing was revised, since the model changed nothing.' };
-      return { event: { type: 'article', action: text.revises ? 'updated' : 'saved', article_id, title } };
+      return {
+        event: { type: 'article', action: text.revises ? 'updated' : 'saved', article_id, title },
+        notice,
+      };
     } catch (error) {
       return noticeOf(error, text.revises ? 'Nothing was revised.' : 'Nothing was saved.');
     }
@@ -46,12 +53,12 @@ export class Keeper {
       { role: 'assistant', content: reply },
     ];
     try {
-      const { memories } = await this.write<TurnsAdded>(call, AddTurns, {
+      const { memories, notice } = await this.write<TurnsAdded>(call, AddTurns, {
         turns,
         user_only: true,
         source_agent: 'chat',
       });
-      return { memories };
+      return { memories, notice };
     } catch (error) {
       return noticeOf(error, 'Nothing was remembered.');
     }

@@ -51,7 +51,8 @@ export class WaitingContradictions implements InboxSource {
 
   async waiting(scene: Scene): Promise<InboxItem[]> {
     const isRecent = `recorded_at > $1::timestamptz - interval '7 days'`;
-    const found = await selectOwn(scene, `status = 'open' OR status = 'retired' AND ${isRecent}`);
+    const isReported = `status = 'retired' AND basis IS DISTINCT FROM 'clash' AND ${isRecent}`;
+    const found = await selectOwn(scene, `status = 'open' OR ${isReported}`);
     const clashes = await selectOwn(scene, RETIRED_ON_A_CLASH);
     return [...found.map(itemFor), ...(clashes.length > 0 ? [clashesItem(clashes)] : [])];
   }

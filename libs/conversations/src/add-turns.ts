@@ -10,7 +10,17 @@ import {
   Twins,
 } from '#memory';
 import type { Anchors, MemoryRemembered, MemoryText } from '#memory';
-import { defineCommand, Flag, Nested, ObjectList, Whole, Writer, type Call, type Scene } from '#verbs';
+import {
+  defineCommand,
+  Flag,
+  Nested,
+  Notice,
+  ObjectList,
+  Whole,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { ConversationArgs } from './conversation-args.js';
 import { conversationDistilled, freshTurns } from './distilled-turns.js';
 import { Distiller } from './distilling/distiller.js';
@@ -35,6 +45,7 @@ export class LeftOut {
 export class TurnsAdded {
   @ObjectList(Memory, { about: 'The working memories that were made, or would be.' }) memories!: Memory[];
   @Nested(LeftOut) left_out!: LeftOut;
+  @Notice() notice?: string;
 }
 
 export const AddTurns = defineCommand({

@@ -11,7 +11,7 @@ import {
   Situations,
   TITLE_BYTES,
 } from '#memory';
-import { defineCommand, Flag, Text, Writer, type Call } from '#verbs';
+import { defineCommand, Flag, Notice, Text, Writer, type Call } from '#verbs';
 import { ConversationArgs } from './conversation-args.js';
 import type { Echoes } from './distilling/echoes.js';
 import { RecentRecalls } from './distilling/recalled.js';
@@ -26,6 +26,7 @@ export class PinReplyArgs extends ConversationArgs {
 
 export class Pinned extends Memory {
   @Flag({ about: 'The reply was already pinned, and this is that note.' }) duplicate!: boolean;
+  @Notice() notice?: string;
 }
 
 export const PinReply = defineCommand({

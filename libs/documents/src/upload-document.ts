@@ -23,9 +23,8 @@ export class UploadDocumentArgs extends SavingArgs {
   title?: string;
 }
 
-export class UploadedDocument extends SavedArticle {
-  @Text({ optional: true, about: 'What of the file could not be read.' }) notice?: string;
-}
+/** Its `notice` also says what of the file could not be read. */
+export class UploadedDocument extends SavedArticle {}
 
 export const UploadDocument = defineCommand({
   name: 'upload_document',

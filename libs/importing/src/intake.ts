@@ -1,6 +1,6 @@
 import type { NewEvent } from '#event-log';
 import { Refusal } from '#kernel';
-import { Choice, Described, ObjectList, parseArguments, schemaOf, Text } from '#verbs';
+import { Choice, Described, Notice, ObjectList, parseArguments, schemaOf, Text } from '#verbs';
 import type { Call, Outcome, Scene, Shape, WriteArgs, Writer } from '#verbs';
 
 export const MAX_RECORDS = 200;
@@ -33,6 +33,7 @@ export class RecordResult {
 
 export class Imported {
   @ObjectList(RecordResult, { about: 'One for each record, in order.' }) results!: RecordResult[];
+  @Notice() notice?: string;
 }
 
 function refused(error: unknown): RecordResult {

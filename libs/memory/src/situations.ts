@@ -105,6 +105,7 @@ export class AnchorResolver {
     if (!this.resolved.has(key)) {
       const { situations, scene } = this;
       const { repository } = choice;
+      if (repository) this.call.written?.repositories.add(repository);
       const id = repository
         ? ((await situations.destinationOf(scene, repository)) ?? this.createFor(repository))
         : (await situations.resolve(scene, choice)).at(0);

@@ -49,7 +49,7 @@ export type ChangeAnswered = Answering<'accepted'> | Answering<'declined'> | Ans
 
 type Answering<Word extends string> = NewEvent<
   `project.change_${Word}`,
-  { project_id?: string; pool_id?: string; was?: Answer }
+  { project_id?: string; pool_id?: string; was?: Answer; by_write?: true }
 >;
 
 /** All that events of version 1 left open has been settled, by the other events of this commit. */

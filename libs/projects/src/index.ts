@@ -12,7 +12,14 @@ import { UpdateProject, UpdateProjectHandler } from './update-project.js';
 export { acceptedByDeclaring } from './changes/declaring.js';
 export { ANSWER_OF, answerChange, changeAnswered, type Change } from './changes/decisions.js';
 export { poolChangeId } from './changes/ids.js';
-export { destinationOf, poolAcceptances, routesAround, routesFor, routesIn } from './changes/queries.js';
+export {
+  destinationOf,
+  poolAcceptances,
+  routesAcceptedByWriting,
+  routesAround,
+  routesFor,
+  routesIn,
+} from './changes/queries.js';
 export { changesAmong, isAccepted, type Route } from './changes/routes.js';
 export { acceptancesBeforeUpgrade, departuresBeforeUpgrade, needsUpgrade } from './changes/upgrading.js';
 export { createImplicitProject } from './decisions.js';

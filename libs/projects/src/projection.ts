@@ -14,7 +14,7 @@ const dated = (event: Recorded): Recorded => ({ ...event, data: { ...event.data,
 
 export const projectsProjection: Projection<ProjectEvent> = {
   name: 'projects',
-  version: 2,
+  version: 3,
   tables: `
     CREATE TABLE projects (
       id text PRIMARY KEY,

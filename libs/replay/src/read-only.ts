@@ -5,7 +5,16 @@ import { currentInstant, forbidden } from '#kernel';
 import { Grants, type Grant } from '#memory';
 import { StoredGrants } from '#sharing';
 import { UsageRecorder } from '#usage';
-import { AccessWatch, Actors, Dispatcher, isJsonObject, type Caller, type Scene, type Verb } from '#verbs';
+import {
+  AccessWatch,
+  Actors,
+  Dispatcher,
+  isJsonObject,
+  Notices,
+  type Caller,
+  type Scene,
+  type Verb,
+} from '#verbs';
 import { Past } from './past.js';
 
 /** Catches up with the source at each check of a token, so that a revocation or an erasure counts here at once. */
@@ -28,9 +37,10 @@ export class PastDispatcher extends Dispatcher {
     queries: QueryBus,
     actors: Actors,
     watch: AccessWatch,
+    notices: Notices,
     private readonly past: Past,
   ) {
-    super(commands, queries, actors, watch);
+    super(commands, queries, actors, watch, notices);
   }
 
   override async dispatch(verb: Verb, caller: Caller, given: unknown): Promise<object> {

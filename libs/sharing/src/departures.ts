@@ -3,7 +3,7 @@ import { Departures, type Departure } from '#projects';
 import type { Scene } from '#verbs';
 import { revoke } from './decisions.js';
 import type { GrantRevoked } from './events.js';
-import { isOfProject, selectGrants } from './queries.js';
+import { selectGrants, wasEverOfProject } from './queries.js';
 
 const CROSSES = `(grantor_id = ANY($2) AND grantee_id = ANY($3) OR grantor_id = ANY($3) AND grantee_id = ANY($2))`;
 
@@ -21,7 +21,7 @@ export async function grantsEndedBy(
   const grants = await selectGrants(
     sql,
     `(revoked_at IS NULL OR quarantined) AND (expires_at IS NULL OR expires_at > $4) AND coalesce(g.revision < $5, true)
-       AND (${CROSSES} AND ${isOfProject('$1::text')} OR ${IS_HELD_BACK})`,
+       AND (${CROSSES} AND ${wasEverOfProject('$1::text')} OR ${IS_HELD_BACK})`,
     [project_id, leaving, staying, now, revision ?? null],
   );
   return grants.flatMap((grant) => revoke(grant, project_id));

@@ -5,6 +5,7 @@ import { DepartingGrants } from './departures.js';
 import { StoredGrants } from './grant-source.js';
 import { ListGrantees, ListGranteesHandler } from './list-grantees.js';
 import { ListGrants, ListGrantsHandler } from './list-grants.js';
+import { AcceptanceNotices } from './project-changes/notices.js';
 import {
   AcceptProjectChange,
   AcceptProjectChangeHandler,
@@ -61,6 +62,7 @@ export const sharingFeature = {
     AcceptProjectChangeHandler,
     DeclineProjectChangeHandler,
     DepartingGrants,
+    AcceptanceNotices,
   ],
   projections: { ledger: [sharingProjection] },
 } satisfies Feature;

@@ -56,6 +56,13 @@ export const isOfProject = (project: string): string =>
       SELECT 1 FROM memories m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
         AND m.project_id = ${project} AND ${LENT_BY_WIDE_GRANT}))`;
 
+/** Also true of a grant of a context that has ever been used in the project, since it would lend the next memory there. */
+export const wasEverOfProject = (project: string): string => {
+  const isAnchored = `m.owner_id = g.grantor_id AND m.context_id = g.context_id AND m.project_id = ${project}`;
+  return `(${isOfProject(project)} OR g.within_project_ids IS NULL AND (
+    EXISTS (SELECT 1 FROM memories m WHERE ${isAnchored}) OR EXISTS (SELECT 1 FROM past_states m WHERE ${isAnchored})))`;
+};
+
 /** The grants of this one memory that have not ended. */
 export const grantsOfMemory = async ({ sql, now }: Scene, memoryId: string): Promise<GrantFacts[]> =>
   (await selectGrants(sql, 'memory_id = $1', [memoryId])).filter((grant) => !hasEnded(grant, now));

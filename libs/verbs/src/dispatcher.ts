@@ -6,6 +6,7 @@ import { Actors, type Scene } from './actor.js';
 import { parseArguments } from './arguments.js';
 import { AccessWatch, Attempt } from './attempt.js';
 import { demand } from './authority.js';
+import { Notices, type Written } from './notices.js';
 import type { Call, Caller, ServerEvents, Verb } from './verb.js';
 
 const MAX_ATTEMPTS = 5;
@@ -29,6 +30,7 @@ export class Dispatcher {
     private readonly queries: QueryBus,
     private readonly actors: Actors,
     private readonly watch: AccessWatch,
+    private readonly notices: Notices,
   ) {}
 
   async dispatch(verb: Verb, caller: Caller, given: unknown): Promise<object> {
@@ -40,7 +42,7 @@ export class Dispatcher {
       demand(scene.actor, authority);
       return scene;
     };
-    const execute = (state: Pick<Call, 'scene' | 'renew' | 'onceAnswered'>): Promise<object> => {
+    const execute = (state: Pick<Call, 'scene' | 'renew' | 'onceAnswered' | 'written'>): Promise<object> => {
       const call = new verb({ ...caller, ...state }, args as never);
       return verb.kind === 'command'
         ? this.commands.execute<object, object>(call)
@@ -48,8 +50,16 @@ export class Dispatcher {
     };
 
     // A write is judged again under the lock. A dry run never gets there, so it is checked as a read is.
-    if (verb.kind === 'command' && !('dry_run' in args && args.dry_run))
-      return execute({ scene: caller.scene, renew: authenticate, onceAnswered: (effect) => effect() });
+    if (verb.kind === 'command' && !('dry_run' in args && args.dry_run)) {
+      const written: Written = { events: [], repositories: new Set() };
+      const answer = await execute({
+        scene: caller.scene,
+        renew: authenticate,
+        onceAnswered: (effect) => effect(),
+        written,
+      });
+      return streams ? answer : this.notices.addTo(answer, caller.scene, written);
+    }
 
     let { scene } = caller;
     for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {

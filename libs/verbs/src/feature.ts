@@ -2,6 +2,7 @@ import type { Provider, Type } from '@nestjs/common';
 import type { Projections } from '#event-log';
 import { Dispatcher } from './dispatcher.js';
 import { idempotencyProjection } from './idempotency.js';
+import { Notices } from './notices.js';
 import type { Verb } from './verb.js';
 import { Writer } from './writer.js';
 
@@ -23,6 +24,6 @@ export interface Feature {
 }
 
 export const verbsFeature = {
-  providers: [Dispatcher, Writer],
+  providers: [Dispatcher, Notices, Writer],
   projections: { ledger: [idempotencyProjection] },
 } satisfies Feature;

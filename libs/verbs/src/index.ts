@@ -6,6 +6,7 @@ export { parseInstant } from './coercion.js';
 export * from './dispatcher.js';
 export * from './fields.js';
 export * from './idempotency.js';
+export * from './notices.js';
 export * from './paging.js';
 export * from './shape.js';
 export * from './verb.js';

@@ -1,6 +1,7 @@
 import type { Scene } from './actor.js';
 import type { Authority } from './authority.js';
 import { Text } from './fields.js';
+import type { Written } from './notices.js';
 import type { Shape } from './shape.js';
 
 export type Route = `${'GET' | 'POST' | 'PATCH'} /${string}`;
@@ -48,6 +49,8 @@ export interface Call<Args = object> extends Caller {
   renew(): Promise<Scene>;
   /** Runs `effect` if this call's answer is the one that is sent. A read that was overtaken is tried again. */
   onceAnswered(effect: () => void): void;
+  /** For a command: filled in as it writes, for the notice in its answer. */
+  written?: Written;
 }
 
 /** A verb is its declaration, and also the class of the message that carries one call of it over the bus. */

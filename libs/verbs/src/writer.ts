@@ -44,6 +44,7 @@ export class Writer {
     touches?: string[],
   ): Promise<FirstAnswer<Result>> {
     const claim = claimOf(call);
+    let decided: NewEvent[] = [];
     const { result: answer, revision } = await this.log.ledger.commit<Omit<FirstAnswer<Result>, 'revision'>>(
       async (sql, position) => {
         const actor = await this.actors.byTokenHash(sql, position, call.scene.actor.token.hash);
@@ -53,6 +54,7 @@ export class Writer {
         if (first) return { events: [], result: first };
 
         const { events, ...result } = await decide({ ...position, sql, actor });
+        decided = events;
         const answered = claim
           ? [requestAnswered(actor.id, claim, result, subjectsOf(events, result.result))]
           : [];
@@ -61,6 +63,7 @@ export class Writer {
       },
       touches && claim ? [...touches, claim.key] : touches,
     );
+    if (call.written) call.written.events = call.written.events.concat(decided);
     // A first answer brings its own revision.
     return { revision, ...answer };
   }

@@ -32,6 +32,11 @@ const gathered = (world, token, { task, context, project }) =>
     )
     .filter((memory) => !project || !memory.project || memory.project === project);
 
+const lastEndOf = (sources) =>
+  sources.length > 0 && sources.every(({ endsAt }) => endsAt !== undefined)
+    ? Math.max(...sources.map(({ endsAt }) => endsAt))
+    : undefined;
+
 function suggest(world, dice, seen) {
   const token = dice.tokenOf(dice.pick(world.principals), NEEDS.share);
   const receiver = dice.mostly(world.principals, isEligible);
@@ -69,6 +74,8 @@ function suggest(world, dice, seen) {
         content,
         status: 'pending',
         evidence: idsOf(sources.filter((source) => source.content === content)),
+        endsAt: lastEndOf(sources.filter((source) => source.content === content)),
+        proposed: from(world),
       }));
       world.recaps.push({
         id,
@@ -89,7 +96,11 @@ function accept(world, recap, item, place, answer) {
     owner: recap.receiver,
     content: item.content,
     current: true,
-    spells: from(world),
+    endsAt: item.endsAt,
+    spells: (hasPassed(world, item.endsAt) ? item.proposed : from(world)).map((spell) => ({
+      ...spell,
+      endsAt: item.endsAt,
+    })),
   };
   const isReflection = recap.author === recap.receiver;
   const twin = twinOf(

@@ -1,5 +1,5 @@
 import { idsOf, sameSet } from '../answers.js';
-import { owns, presentOf, RINGS } from '../model.js';
+import { hasPassed, owns, presentOf, RINGS } from '../model.js';
 import { endAt } from '../time.js';
 
 /** A narrower ring never retires a wider one, nor one place's memory another's. */
@@ -19,7 +19,11 @@ export function planReplacement(world, dice, token, memory, twin) {
     refusals:
       old && !owns(token, old)
         ? ['not_found']
-        : [retires && (present !== old || !mayReplace(memory, old)) && 'conflict'],
+        : [
+            retires &&
+              (present !== old || !mayReplace(memory, old) || hasPassed(world, memory.endsAt)) &&
+              'conflict',
+          ],
     onAnswer({ replaced = [] }, seen) {
       sameSet(replaced, idsOf(retires ? [old] : []));
       if (!retires) return;

@@ -49,6 +49,14 @@ const leaversWith = (world, member, project) =>
     ? [member]
     : world.principals.filter((each) => lineOf(each).includes(member));
 
+/** A context that was ever used in the project would lend the next memory there. */
+const hasBeenUsedIn = (world, { grantor, context, pins }, project) =>
+  context &&
+  !pins &&
+  [world.memories, ...world.moments.map(({ memories }) => [...memories.values()])].some((memories) =>
+    memories.some((each) => each.owner === grantor && each.context === context && each.project === project),
+  );
+
 /** What the project's work passed between those who leave and those who stay ends with the membership. */
 function part(world, project, leavers, seen) {
   for (const leaver of leavers) project.members.delete(leaver);
@@ -58,7 +66,7 @@ function part(world, project, leavers, seen) {
   for (const grant of standingGrants(world)) {
     const { grantor, grantee } = grant;
     if (!crosses(grantor, grantee) && !crosses(grantee, grantor)) continue;
-    if (isOfProject(world, grant, project)) grant.revoked = true;
+    if (isOfProject(world, grant, project) || hasBeenUsedIn(world, grant, project)) grant.revoked = true;
     seen(
       grant.revoked
         ? `grant ${leavers.includes(grantor) ? 'by' : 'to'} a leaver ended`

@@ -61,6 +61,9 @@ async function clashes(options: ClientOptions & { restoreAll?: boolean; leaveAll
   if (options.restoreAll || options.leaveAll)
     return reviewClashes(options.restoreAll ? 'restore' : 'approve', options);
   const args = { status: 'retired', basis: 'clash' } as const;
+  const client = await connect(options);
+  const { contradictions: first } = await client.call('list_contradictions', { ...args, limit: 1 });
+  if (first.length === 0 && !options.json) return print('Nothing to restore.');
   await presentList(options, { verb: 'list_contradictions', args, key: 'contradictions' }, SIDE_BY_SIDE);
   if (!options.json)
     note('Restore one with "engram contradiction resolve <id> reject", or all with --restore-all.');

@@ -3,7 +3,7 @@ import type { AnswerOf, ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import { clientCommand, repeated, type ClientOptions } from '../options.js';
-import { present, print } from '../output.js';
+import { present, presentWritten, print } from '../output.js';
 import { namedRepository } from '../repository.js';
 
 interface ProjectOptions extends ClientOptions {
@@ -88,8 +88,13 @@ async function addMember(project_id: string, user_id: string, options: MemberOpt
 
 async function removeMember(project_id: string, user_id: string, options: ClientOptions): Promise<void> {
   const client = await connect(options);
+  const { members } = await client.call('get_project', { project_id });
+  const named = (id: string): string => {
+    const member = members.find((each) => each.user_id === id);
+    return member ? `${member.name} (${id})` : id;
+  };
   const removed = await client.call('remove_member', { project_id, user_id });
-  const gone = [user_id, ...(removed.agent_ids ?? [])].join(', ');
+  const gone = [user_id, ...(removed.agent_ids ?? [])].map(named).join(', ');
   await present(options, removed, () =>
     print(`Removed ${gone} from ${project_id}. Its grants between them and those who stay have ended.`),
   );
@@ -107,7 +112,7 @@ const answer =
   async (change_id: string, options: ClientOptions): Promise<void> => {
     const client = await connect(options);
     const answered = await client.call(verb, { change_id });
-    await present(options, answered, () => print(`${change_id} is ${answered.status}.`));
+    await presentWritten(options, answered, () => print(`${change_id} is ${answered.status}.`));
   };
 
 async function pool(project_ids: string[], options: ProjectOptions): Promise<void> {

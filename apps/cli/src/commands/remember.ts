@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
-import { note, present, print } from '../output.js';
+import { note, presentWritten, print } from '../output.js';
 import { situationFlags, situationFrom, withSituation, type SituationOptions } from '../situation.js';
 import { readStdin } from '../stdin.js';
 
@@ -46,7 +46,7 @@ async function run(words: string[], options: RememberOptions): Promise<void> {
     ...(await situationFrom(options)),
   });
 
-  await present(options, memory, () => {
+  await presentWritten(options, memory, () => {
     const verb = memory.duplicate ? 'Already remembered' : 'Remembered';
     print(`${verb} as ${memory.memory_id}, in the ${memory.scope} ring.`);
     for (const id of memory.replaced ?? []) print(`Retired ${id}. To bring it back: engram revert ${id}`);

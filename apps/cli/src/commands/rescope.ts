@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { connect } from '../connection.js';
 import { clientCommand, RINGS, type ClientOptions, type Ring } from '../options.js';
-import { present, print } from '../output.js';
+import { presentWritten, print } from '../output.js';
 import { recallHint, situationFrom, withSituation, type SituationOptions } from '../situation.js';
 
 async function run(memoryId: string, ring: Ring, options: ClientOptions & SituationOptions): Promise<void> {
@@ -11,7 +11,7 @@ async function run(memoryId: string, ring: Ring, options: ClientOptions & Situat
     owner_scope: ring,
     ...(await situationFrom(options)),
   });
-  await present(options, memory, () => {
+  await presentWritten(options, memory, () => {
     print(`${memory.memory_id} is in the ${memory.scope} ring.`);
     for (const { user_id, grant_id, recall_with } of memory.audience)
       print(`${user_id} can recall it ${recallHint(recall_with)}, by ${grant_id}`);

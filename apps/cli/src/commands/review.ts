@@ -4,7 +4,7 @@ import { connect } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { printRecapItems } from '../memories.js';
 import { clientCommand, numeric, RINGS, type ClientOptions, type Ring } from '../options.js';
-import { present, print } from '../output.js';
+import { present, presentWritten, print } from '../output.js';
 import { situationFrom, withSituation, type SituationOptions } from '../situation.js';
 
 interface SuggestOptions extends ClientOptions, SituationOptions {
@@ -28,7 +28,7 @@ async function suggest(items: string[], options: SuggestOptions): Promise<void> 
     task_ref: options.taskRef,
     ...(await situationFrom(options)),
   });
-  await present(options, suggested, () =>
+  await presentWritten(options, suggested, () =>
     print(
       `Sent ${suggested.recap_id} to ${options.to ?? 'your inbox'}. Items: ${suggested.memory_ids.length}.`,
     ),
@@ -91,7 +91,7 @@ const decide =
     const { accept, reject, ring: owner_scope } = options;
     const situation = await situationFrom(options);
     const reviewed = await client.call(verb, { recap_id, accept, reject, owner_scope, ...situation });
-    await present(options, reviewed, () =>
+    await presentWritten(options, reviewed, () =>
       print(
         lines(
           ...reviewed.memories.map(({ memory_id, scope }) => `Accepted ${memory_id}, in the ${scope} ring.`),

@@ -2,6 +2,7 @@ import { chunk } from 'es-toolkit';
 import { EngramError, type EngramClient } from '#client';
 import type { Ring } from '../options.js';
 import type { Situation } from '../situation.js';
+import { note } from '../output.js';
 import type { Item } from './items.js';
 import { onLocalClock } from './local-time.js';
 
@@ -32,6 +33,8 @@ const batchKeyOf = (item: Sendable): string =>
 
 /** Sends the items of one file in batches, one at a time, so that reading never runs ahead of the server. */
 export class Upload {
+  private readonly told = new Set<string>();
+
   readonly contexts = new Set<string>();
   private batch: Sendable[] = [];
   private characters = 0;
@@ -73,12 +76,13 @@ export class Upload {
     const { situation, ring, dryRun } = this.destination;
     const facts = items.flatMap((item) => (item.kind === 'fact' ? [item.fact] : []));
     const memories = items.flatMap((item) => (item.kind === 'memory' ? [item.memory] : []));
-    const { results } = await this.client.call('import_memories', {
+    const { results, notice } = await this.client.call('import_memories', {
       ...(facts.length > 0 ? { facts, source_agent } : { memories }),
       ...situation,
       owner_scope: ring,
       dry_run: dryRun,
     });
+    this.passOn(notice);
     this.tell(items, results, (at) => facts.at(at) ?? memories[at].versions.at(-1)!);
   }
 
@@ -115,7 +119,7 @@ export class Upload {
     const context_id = contextOf(items[0]);
     while (items.length > 0) {
       try {
-        const { memories, left_out } = await this.client.call('add_turns', {
+        const { memories, left_out, notice } = await this.client.call('add_turns', {
           context_id,
           turns: items.map(({ turn }) => ({ ...turn, at: onLocalClock(turn.at) })),
           active_project_id: situation.active_project_id,
@@ -123,6 +127,7 @@ export class Upload {
           source_agent,
           dry_run: dryRun,
         });
+        this.passOn(notice);
         this.contexts.add(context_id);
         this.listener.counted('turns', items.length);
         this.listener.counted('credentials', left_out.credentials);
@@ -135,6 +140,13 @@ export class Upload {
         this.listener.problem(where, error.message.replace(/^turns\[\d+\]\./, "A turn's "));
       }
     }
+  }
+
+  /** Every part of an import can bring the same notice. */
+  private passOn(notice: string | undefined): void {
+    if (!notice || this.told.has(notice)) return;
+    this.told.add(notice);
+    note(notice);
   }
 }
 

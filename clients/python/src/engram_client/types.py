@@ -141,10 +141,12 @@ class Memory(TypedDict):
 class Remembered(Memory):
     duplicate: bool
     replaced: NotRequired[list[str]]
+    notice: NotRequired[str]
 
 
 class RememberedBatch(TypedDict):
     memories: list[Remembered]
+    notice: NotRequired[str]
 
 
 class OpenedMemory(Memory):

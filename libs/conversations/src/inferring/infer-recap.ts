@@ -2,7 +2,7 @@ import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { GrantSource, Situations, Twins, type Anchors } from '#memory';
 import { acceptItem, categoryOf, MAX_RECAP_ITEMS, suggest } from '#review';
-import { defineCommand, Text, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, Notice, Text, Writer, type Call, type Scene } from '#verbs';
 import { ProjectWriteArgs } from '../conversation-args.js';
 import { conversationDistilled, freshTurns } from '../distilled-turns.js';
 import { Distiller } from '../distilling/distiller.js';
@@ -20,6 +20,7 @@ export class InferRecapArgs extends ProjectWriteArgs {
 
 export class Inferred {
   @Text({ optional: true, about: 'Absent when nothing is worth proposing.' }) recap_id?: string;
+  @Notice() notice?: string;
 }
 
 export const InferRecap = defineCommand({

@@ -1,4 +1,4 @@
-import { demand, Nested, ObjectList, Text, type Actor } from '#verbs';
+import { demand, Nested, Notice, ObjectList, Text, type Actor } from '#verbs';
 import type { MemoryEvent } from '../events.js';
 import { recallWith, type Grants } from '../grants.js';
 import type { MemoryFacts } from '../memory.js';
@@ -18,6 +18,7 @@ export class AudienceMember {
 
 export class Rescoped extends Memory {
   @ObjectList(AudienceMember, { about: 'Who can now see it through a grant.' }) audience!: AudienceMember[];
+  @Notice() notice?: string;
 }
 
 export const audienceOf = (memory: MemoryFacts, live: Grants): AudienceMember[] =>

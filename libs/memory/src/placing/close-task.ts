@@ -1,5 +1,5 @@
 import { CommandHandler } from '@nestjs/cqrs';
-import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Notice, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
 import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { demandOwnFacts, inTask, loadTwins } from '../queries.js';
@@ -22,6 +22,7 @@ export class ClosedTask {
   @ObjectList(Rescoped) kept!: Rescoped[];
   @TextList({ about: 'Ids of the notes that are no longer recalled.' }) retired!: string[];
   @TextList({ about: 'Ids of the memories whose loan has ended.' }) returned!: string[];
+  @Notice() notice?: string;
 }
 
 export const CloseTask = defineCommand({

@@ -8,10 +8,11 @@ import { ANCHOR_OF, RINGS, type Placement } from '../rings.js';
 import type { Twins } from '../twins.js';
 import { isOwn } from '../visibility.js';
 
-/** The memory that a statement was stored as, and when the statement begins. */
+/** The memory that a statement was stored as, and when the statement begins and ends. */
 export interface Successor extends Placement {
   id: string;
   valid_from: Instant;
+  valid_to?: Instant;
 }
 
 /** By lineage. */
@@ -82,6 +83,12 @@ export class Replacer {
       return memory;
     });
     const retiring = toRetire(named, this.currentOf, successor);
+    if (retiring.length > 0 && successor.valid_to !== undefined && successor.valid_to <= this.scene.now) {
+      throw conflict(
+        `This memory has already ended, so replacing ${retiring[0].id} with it would leave neither. ` +
+          'Leave out valid_to or replaces. To end that one, use revise_memory with valid_to, or forget it.',
+      );
+    }
     for (const memory of retiring) {
       this.currentOf.delete(memory.lineage_id);
       twins.remove(memory);

@@ -41,8 +41,8 @@ export function store(
   const event = remember(actor, statement, anchors, twins, now);
   const stored = { id: event.subject, duplicate: event.type === 'memory.repeated' };
   if (!statement.replaces) return { events: [event], result: stored };
-  const { replaces, owner_scope, valid_from = now } = statement;
-  const successor = { ...place(actor, owner_scope, anchors), id: stored.id, valid_from };
+  const { replaces, owner_scope, valid_from = now, valid_to } = statement;
+  const successor = { ...place(actor, owner_scope, anchors), id: stored.id, valid_from, valid_to };
   const { events, replaced } = replacer.replace(replaces, successor, twins);
   return { events: [event, ...events], result: { ...stored, replaced } };
 }

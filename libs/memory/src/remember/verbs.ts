@@ -1,4 +1,15 @@
-import { Choice, defineCommand, Flag, Fraction, ObjectList, Text, TextList, Time, WriteArgs } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  Flag,
+  Fraction,
+  Notice,
+  ObjectList,
+  Text,
+  TextList,
+  Time,
+  WriteArgs,
+} from '#verbs';
 import { RINGS, type Ring } from '../rings.js';
 import { SituatedWriteArgs } from '../situation.js';
 import { Memory } from '../views.js';
@@ -43,6 +54,7 @@ export class Remembered extends Memory {
   @Flag({ about: 'The same text was already there, and this is that memory.' }) duplicate!: boolean;
   @TextList({ optional: true, about: 'Ids of the memories that it retired. revert_memory restores one.' })
   replaced?: string[];
+  @Notice() notice?: string;
 }
 
 export const Remember = defineCommand({
@@ -64,6 +76,7 @@ export class RememberBatchArgs extends WriteArgs {
 
 export class RememberedBatch {
   @ObjectList(Remembered) memories!: Remembered[];
+  @Notice() notice?: string;
 }
 
 export const RememberBatch = defineCommand({

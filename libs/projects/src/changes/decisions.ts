@@ -12,6 +12,8 @@ export interface Change {
   pool_id?: string;
   answer?: Answer;
   answered_by?: string;
+  /** For a repository: only a write that named the project has accepted it. */
+  by_write?: boolean;
 }
 
 export const ANSWER_OF: Record<ChangeAnswered['type'], Answer | undefined> = {
@@ -20,11 +22,15 @@ export const ANSWER_OF: Record<ChangeAnswered['type'], Answer | undefined> = {
   'project.change_reopened': undefined,
 };
 
-export const changeAnswered = (change: Change, answer: Answer | undefined): ChangeAnswered => ({
+export const changeAnswered = (
+  change: Change,
+  answer: Answer | undefined,
+  by_write?: true,
+): ChangeAnswered => ({
   type: `project.change_${answer ?? 'reopened'}`,
   subject: change.id,
   owner: change.user_id,
-  data: { project_id: change.project_id, pool_id: change.pool_id, was: change.answer },
+  data: { project_id: change.project_id, pool_id: change.pool_id, was: change.answer, by_write },
 });
 
 /** Either answer can replace the other. An owner's word stands over their agent's. */
@@ -37,5 +43,6 @@ export function answerChange(actor: Actor, change: Change, answer: Answer): Chan
   }
   // An owner who declines what their agent had declined is recorded, so that the agent cannot take it back.
   const overrides = answer === 'declined' && change.answered_by !== actor.id && !isFromAbove;
-  return change.answer === answer && !overrides ? [] : [changeAnswered(change, answer)];
+  const confirms = answer === 'accepted' && change.by_write;
+  return change.answer === answer && !overrides && !confirms ? [] : [changeAnswered(change, answer)];
 }

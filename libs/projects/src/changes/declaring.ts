@@ -34,5 +34,5 @@ export async function acceptedByDeclaring(scene: Scene, projectId: string): Prom
   const mayAccept = holds(scene.actor, 'write_account') && holds(scene.actor, 'share');
   if (!mayAccept || !(await hasUnanswered(scene, projectId))) return [];
   const waiting = [...(await waitingRoutes(scene, projectId)), ...(await waitingPools(scene, projectId))];
-  return waiting.map((change) => changeAnswered(change, 'accepted'));
+  return waiting.map((change) => changeAnswered(change, 'accepted', true));
 }

@@ -16,6 +16,8 @@ export const CHANGE_TABLES = `
     is_open boolean NOT NULL,
     answer text,
     answered_by text,
+    by_write boolean,
+    accepted_revision bigint,
     before_upgrade boolean,
     PRIMARY KEY (project_id, user_id, repository)
   );
@@ -88,14 +90,18 @@ export const closeRoutes = (
   ]);
 
 export function recordAnswer(sql: Sql, event: Recorded<ChangeAnswered>): Promise<unknown> {
-  const { type, subject, owner, principal, data } = event;
+  const { type, subject, owner, principal, revision, causation, data } = event;
   const answer = ANSWER_OF[type] ?? null;
   if (!data.pool_id) {
-    return sql.query('UPDATE repository_routes SET answer = $2, answered_by = $3 WHERE id = $1', [
-      subject,
-      answer,
-      principal,
-    ]);
+    // An answer that a quarantine takes away or brings back keeps the time and the manner in which it was given.
+    return sql.query(
+      `UPDATE repository_routes SET answer = $2, answered_by = $3,
+         by_write = CASE WHEN $4 THEN by_write ELSE $5 END,
+         accepted_revision = CASE WHEN NOT $4 AND $2::text = 'accepted' AND answer IS DISTINCT FROM 'accepted'
+           THEN $6 ELSE accepted_revision END
+       WHERE id = $1`,
+      [subject, answer, principal, causation.reverses !== undefined, data.by_write ?? null, revision],
+    );
   }
   return insertRows(
     sql,

@@ -14,7 +14,7 @@ export const selectRoutes = (sql: Sql, where: string, parameters: unknown[]): Pr
   queryRecords(
     sql,
     `SELECT r.id, r.project_id, r.user_id, r.repository, r.requested_by, r.recorded_at, r.answer, r.answered_by,
-       ${OWN_DOING} AS own_doing, p.name AS project_name, p.owner_id = r.user_id AS owns_project
+       r.by_write, ${OWN_DOING} AS own_doing, p.name AS project_name, p.owner_id = r.user_id AS owns_project
      FROM ${OPEN_ROUTES} JOIN projects p ON p.id = r.project_id WHERE ${where}
      ORDER BY p.owner_id = r.user_id AND p.implicit, p.owner_id <> r.user_id, p.revision, r.repository`,
     parameters,
@@ -25,6 +25,18 @@ export const routesFor = (sql: Sql, userIds: string[], repository: string): Prom
 
 export const routesIn = (sql: Sql, userId: string, projectIds: string[]): Promise<Route[]> =>
   selectRoutes(sql, 'r.user_id = $1 AND r.project_id = ANY($2)', [userId, projectIds]);
+
+/** Of the caller's routes with these ids or repositories, those that only a write has accepted. */
+export const routesAcceptedByWriting = (
+  { sql, actor }: Scene,
+  ids: string[],
+  repositories: string[],
+): Promise<Route[]> =>
+  selectRoutes(
+    sql,
+    `r.user_id = $1 AND r.by_write AND r.answer = 'accepted' AND (r.id = ANY($2) OR r.repository = ANY($3))`,
+    [actor.id, ids, repositories],
+  );
 
 /** The routes that others opened for these principals, with every rival for the same repository. */
 export const routesAround = (sql: Sql, userIds: string[]): Promise<Route[]> =>

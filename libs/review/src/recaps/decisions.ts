@@ -78,14 +78,24 @@ export function acceptItem(
   twins: Twins,
   now: Instant,
 ): NewEvent[] {
-  const { id, text, importance, evidence } = item;
+  const { id, text, importance, evidence, valid_to } = item;
   if (!text) throw conflict(`Item ${id} has been erased by its author. Leave it out.`);
   const anchors = overlay({ project_id: recap.project_id }, review.declared);
   const owner_scope = review.ring ?? (anchors.project_id ? 'project' : 'user');
   const accepted = { id, provenance: { recap_id: recap.id, suggested_by: recap.author_id, evidence } };
+  // One that ended while it waited is kept as history, from when it was proposed.
+  const valid_from = valid_to !== undefined && valid_to <= now ? item.proposed_at : now;
   const stored = remember(
     actor,
-    { text, content_hash: contentHash(text.content), owner_scope, importance, accepted },
+    {
+      text,
+      content_hash: contentHash(text.content),
+      owner_scope,
+      importance,
+      valid_from,
+      valid_to,
+      accepted,
+    },
     anchors,
     twins,
     now,

@@ -1,4 +1,5 @@
 import type { NewEvent } from '#event-log';
+import type { Instant } from '#kernel';
 import type { MemoryText } from '#memory';
 
 export const CATEGORIES = ['decision', 'fact', 'change', 'open_question'] as const;
@@ -17,7 +18,7 @@ export type RecapCreated = NewEvent<
 /** The subject is the item. Its id becomes the memory's, if it is accepted. */
 export type ItemProposed = NewEvent<
   'recap.item_proposed',
-  { recap_id: string; category: Category; importance?: number; evidence?: string[] },
+  { recap_id: string; category: Category; importance?: number; evidence?: string[]; valid_to?: Instant },
   MemoryText
 >;
 

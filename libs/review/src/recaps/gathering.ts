@@ -1,4 +1,5 @@
 import { sortBy } from 'es-toolkit';
+import { later, type Instant } from '#kernel';
 import type { MemoryText, StoredMemory } from '#memory';
 import { CATEGORIES, type Category } from './events.js';
 
@@ -26,24 +27,32 @@ export interface Proposal {
   category: Category;
   importance?: number;
   evidence?: string[];
+  valid_to?: Instant;
 }
 
 export const listed = (contents: string[]): Proposal[] =>
   contents.map((content) => ({ text: { content }, category: categoryOf(content) }));
 
-/** One item for each distinct text, pointing at every memory that says it, in the order of the categories. */
+/**
+ * One item for each distinct text, pointing at every memory that says it, in the order of the categories.
+ * It ends when the last of them does.
+ */
 export function gather(memories: StoredMemory[]): Proposal[] {
   const byContent = new Map<string, Proposal>();
-  for (const { id, content = '', title, importance } of memories) {
+  for (const { id, content = '', title, importance, valid_to } of memories) {
     const earlier = byContent.get(content);
-    if (earlier) earlier.evidence?.push(id);
-    else
+    if (earlier) {
+      earlier.evidence?.push(id);
+      earlier.valid_to = earlier.valid_to && valid_to && later(earlier.valid_to, valid_to);
+    } else {
       byContent.set(content, {
         text: { content, title },
         category: categoryOf(content),
         importance,
         evidence: [id],
+        valid_to,
       });
+    }
   }
   return sortBy([...byContent.values()], [({ category }) => CATEGORIES.indexOf(category)]);
 }

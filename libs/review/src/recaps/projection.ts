@@ -18,7 +18,7 @@ const decide =
 
 export const recapsProjection: Projection<RecapEvent | TextErased> = {
   name: 'recaps',
-  version: 1,
+  version: 2,
   tables: `
     CREATE TABLE recaps (
       id text PRIMARY KEY,
@@ -42,6 +42,8 @@ export const recapsProjection: Projection<RecapEvent | TextErased> = {
       category text NOT NULL,
       importance double precision,
       evidence text[],
+      proposed_at timestamptz NOT NULL,
+      valid_to timestamptz,
       text jsonb,
       memory_id text,
       grant_id text
@@ -66,10 +68,11 @@ export const recapsProjection: Projection<RecapEvent | TextErased> = {
       insertRows(
         sql,
         'recap_items',
-        events.map(({ subject, revision, data, text }) => ({
+        events.map(({ subject, revision, recorded_at, data, text }) => ({
           id: subject,
           revision,
           status: 'pending',
+          proposed_at: recorded_at,
           ...data,
           text,
         })),

@@ -30,6 +30,8 @@ export interface Item {
   category: Category;
   importance?: number;
   evidence?: string[];
+  proposed_at?: Instant;
+  valid_to?: Instant;
   text?: MemoryText;
   memory_id?: string;
   grant_id?: string;

@@ -12,7 +12,7 @@ import {
   type Ring,
 } from '#memory';
 import { GrantView, grantView, visibleGrants } from '#sharing';
-import { Choice, defineCommand, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Notice, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
 import { mayStandIn, review } from './decisions.js';
 import { demandRecap, itemsOf } from './queries.js';
 import type { Item } from './recap.js';
@@ -31,6 +31,7 @@ export class ReviewRecapArgs extends AcceptMemoriesArgs {
 export class Reviewed {
   @ObjectList(Memory, { about: 'The accepted items, now your memories.' }) memories!: Memory[];
   @ObjectList(GrantView, { about: 'By which the sender reads them.' }) grant_backs!: GrantView[];
+  @Notice() notice?: string;
 }
 
 type Choose = (items: Item[]) => { accept: string[]; reject: string[] };

@@ -2,7 +2,7 @@ import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument, Refusal } from '#kernel';
 import { MEMORY_BYTES, SituatedWriteArgs, Situations, writtenIn } from '#memory';
 import { demandEligible, demandPrincipal, demandSharingOn } from '#sharing';
-import { defineCommand, demand, Text, TextList, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, demand, Notice, Text, TextList, Writer, type Call, type Scene } from '#verbs';
 import { suggest } from './decisions.js';
 import { gather, listed } from './gathering.js';
 import { MAX_RECAP_ITEMS } from './recap.js';
@@ -27,6 +27,7 @@ export class SuggestMemoriesArgs extends SituatedWriteArgs {
 export class Suggested {
   @Text() recap_id!: string;
   @TextList({ about: 'Of the items. None can be recalled until it is accepted.' }) memory_ids!: string[];
+  @Notice() notice?: string;
 }
 
 export const SuggestMemories = defineCommand({

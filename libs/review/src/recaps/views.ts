@@ -24,6 +24,7 @@ export class RecapItem {
   @Choice(CATEGORIES) category!: Category;
   @TextList({ optional: true, about: "Ids of the author's memories. They grant nothing." })
   evidence?: string[];
+  @Time({ optional: true, about: 'When its evidence ends, and so the memory will.' }) valid_to?: string;
 }
 
 export class RecapView extends RecapSummary {
@@ -44,13 +45,13 @@ export const summaryOf = (recap: Recap): RecapSummary => ({
 });
 
 export function recapView(reader: Actor, recap: Recap, items: Item[]): RecapView {
-  const itemView = ({ id, text, status, category, evidence }: Item): RecapItem => {
+  const itemView = ({ id, text, status, category, evidence, valid_to }: Item): RecapItem => {
     const isTakenBack = status === 'withdrawn' && reader.id !== recap.author_id;
     return {
       memory_id: id,
       status,
       category,
-      ...(!isTakenBack && { content: text?.content, title: text?.title, evidence }),
+      ...(!isTakenBack && { content: text?.content, title: text?.title, evidence, valid_to }),
     };
   };
   return { ...summaryOf(recap), items: items.map(itemView) };

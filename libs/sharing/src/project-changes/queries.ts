@@ -77,3 +77,20 @@ export async function changesFor(scene: Scene): Promise<ProjectChange[]> {
   const names = new Map(principals.map(({ id, name }) => [id, name]));
   return changes.map((change) => changeView(change, scene.actor.id, (id) => names.get(id) ?? id));
 }
+
+/** The memories that were written in a repository's project, or moved there, since it was last accepted. Undefined if it never was. */
+export async function memoriesSinceAccepting(
+  { sql }: Scene,
+  changeId: string,
+): Promise<string[] | undefined> {
+  const rows = await sql.query<{ id: string | null }[]>(
+    `SELECT m.id FROM repository_routes r LEFT JOIN memories m
+       ON m.owner_id = r.user_id AND m.project_id = r.project_id AND m.status = 'current'
+       AND (m.revision >= r.accepted_revision OR EXISTS (
+         SELECT 1 FROM past_states s WHERE s.id = m.id AND s.until_revision >= r.accepted_revision
+           AND s.project_id IS DISTINCT FROM r.project_id))
+     WHERE r.id = $1 AND r.accepted_revision IS NOT NULL ORDER BY m.revision DESC`,
+    [changeId],
+  );
+  return rows.length > 0 ? rows.flatMap(({ id }) => id ?? []) : undefined;
+}

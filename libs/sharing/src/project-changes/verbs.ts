@@ -5,6 +5,7 @@ import {
   defineCommand,
   defineQuery,
   isId,
+  Notice,
   ObjectList,
   Page,
   PageArgs,
@@ -14,8 +15,9 @@ import {
   Writer,
   type Call,
 } from '#verbs';
-import { changesFor, demandChange } from './queries.js';
+import { changesFor, demandChange, memoriesSinceAccepting } from './queries.js';
 import { CHANGE_STATUSES, ProjectChange } from './views.js';
+import { leftBehindNotice } from './wording.js';
 
 export class ListProjectChangesArgs extends PageArgs {
   @Choice(CHANGE_STATUSES, { optional: true, about: 'Default: all.' }) status?: ProjectChange['status'];
@@ -56,6 +58,7 @@ export class AnswerChangeArgs extends WriteArgs {
 export class AnsweredChange {
   @Text() change_id!: string;
   @Choice(['accepted', 'declined']) status!: Answer;
+  @Notice() notice?: string;
 }
 
 async function answer(writer: Writer, call: Call<AnswerChangeArgs>, status: Answer): Promise<AnsweredChange> {
@@ -102,7 +105,9 @@ export const DeclineProjectChange = defineCommand({
 export class DeclineProjectChangeHandler {
   constructor(private readonly writer: Writer) {}
 
-  execute(call: Call<AnswerChangeArgs>): Promise<AnsweredChange> {
-    return answer(this.writer, call, 'declined');
+  async execute(call: Call<AnswerChangeArgs>): Promise<AnsweredChange> {
+    const declined = await answer(this.writer, call, 'declined');
+    const memoryIds = await memoriesSinceAccepting(call.scene, declined.change_id);
+    return { ...declined, notice: memoryIds && leftBehindNotice(memoryIds) };
   }
 }
