@@ -81,7 +81,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "the inviter's token outlasts the invitation",
     ACCOUNTS,
-    'identity/src/invitations/acceptance',
+    'identity/src/invitations/decisions',
     "revokeToken(token, 'accepted')",
     '[]',
     /Expected unauthenticated/,
@@ -136,7 +136,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   ],
   [
     'an erasure leaves the copies',
-    CHANGES,
+    SHARING,
     'lineage/src/erase/inquest',
     'survey.copies.filter(',
     '[].filter(',
