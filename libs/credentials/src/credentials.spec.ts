@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import fc from 'fast-check';
 import { nsecEncode } from 'nostr-tools/nip19';
 import { credentialsIn, holdsCredential, withoutCredentials, withoutCredentialsAcross } from './index.js';
 
@@ -138,7 +139,31 @@ it.each([
   ['The passphrase is §.', 'correct horse battery staple'],
   ['My card PIN is §.', '4821'],
   ['The wifi password is §', '20481024'],
+  ['password: §', 'xK9<mQ2vLp7w'],
+  ['password: §', 'Tr0ub4dor(3'],
+  ['password: §', '%Fake7Qw81z'],
+  ['password: §', '12!34@56#78'],
+  ['DB_PASS=§', '$ummer2024'],
+  ['DB_PASS=§', 'MY_DOG_2019'],
+  ['postgres://app:§@db/x', 'Fake7/Qw81zLp'],
+  ['My password is §', 'correct-horse-battery'],
+  ['The Grafana login is admin/§', 'grafana9Fk2x'],
 ])('finds the secret in %j', expectFound);
+
+// A few generated passwords really are code or a variable, such as `$ABC_123`, so the property is a rate.
+it.each(['password: §', 'DB_PASS=§', '{"password": "§"}', 'My password is §', 'postgres://app:§@db/x'])(
+  'finds over 99 in 100 generated passwords in %j',
+  (form) => {
+    const alphabet = [
+      ...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!#$%&()*+,-./:;<=>?@[]^_{|}~',
+    ];
+    const password = fc.string({ unit: fc.constantFrom(...alphabet), minLength: 10, maxLength: 20 });
+    const missed = fc
+      .sample(fc.noBias(password), { seed: 1, numRuns: 2000 })
+      .filter((each) => !holdsCredential(form.replace('§', () => each)));
+    expect(missed.length < 20 ? [] : missed).toEqual([]);
+  },
+);
 
 it.each(
   linesOf(String.raw`
@@ -156,6 +181,19 @@ it.each(
     DB_PASSWORD=<your-password> API_KEY=your_api_key_here TOKEN=xxxxxxxx SECRET=changeme
     postgres://user:password@host/db or postgres://postgres:postgres@localhost/app
     password: string;
+    redis-server --requirepass $$REDIS_PASSWORD
+    REDIS_PASSWORD=$$REDIS_PW
+    DB_PASS=%DB_PASS% PGPASSWORD=$(cat /run/secrets/db1) DB_PWD=$db_pass2
+    password: {{ vault_db_password2 }}
+    password: <your password 2>
+    password: Optional[str]
+    password = decrypt(config.db2, key)
+    password = os.environ["DB_1"]
+    password=DB_PASSWORD_2
+    The password is out-of-date.
+    Enter the password on https://example.com/login?next=2
+    The login is src/login2.ts, and the login branch is fix/login-2fa-v3.
+    Open http://localhost:8080/Users2/ann@example.com or ssh://git@example.com:Org/Shop2@main
     const password = req.body.password2;
     token = getToken(user1)
     api_key=os.environ["SHOP_KEY"]

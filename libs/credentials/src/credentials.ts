@@ -4,7 +4,7 @@ import { shapedSpans } from './shapes.js';
 import type { Span } from './span.js';
 
 /** Raise this whenever some text would be judged otherwise, a new secretlint included, so that stored texts are judged again. */
-export const DETECTOR_VERSION: number = 2;
+export const DETECTOR_VERSION: number = 3;
 
 /** What stands where a credential stood. */
 export const REDACTED = '[redacted]';

@@ -1,4 +1,5 @@
 import type { Span } from './span.js';
+import { sureLookOf } from './sure-values.js';
 import {
   isOrdinary,
   isRandomInBothCases,
@@ -111,10 +112,16 @@ function isSecretWord({ kind, name }: Label, tie: Tie, value: Value, text: strin
   return isClear && value.text.length >= 5 && matchAt(CLAUSE_END, text, value.span[1]) !== null;
 }
 
+function isSure({ kind, name }: Label, tie: Tie): boolean {
+  if (tie === 'beside') return name.startsWith('-') && (kind === 'password' || kind === 'short');
+  if (kind === 'short') return tie === 'setting' || !/^pass$/i.test(name);
+  return kind === 'password' || (kind === 'key' && tie !== 'prose' && isVariable(name));
+}
+
 function isSecret(label: Label, tie: Tie, value: Value, text: string): boolean {
   const { kind, name } = label;
   const { length } = value.text;
-  const look = lookOf(value.text);
+  const look = isSure(label, tie) ? sureLookOf(value, text) : lookOf(value.text);
   if (look === Look.None) return false;
   const endsClause = matchAt(CLAUSE_END, text, value.span[1]) !== null;
   if (kind === 'pin') return look === Look.Number && (name === 'PIN' || (tie !== 'beside' && endsClause));

@@ -1,4 +1,5 @@
 import type { Span } from './span.js';
+import { sureLookOf } from './sure-values.js';
 import { isOrdinary, Look, lookOf, valueAt, wholeSpanOf } from './values.js';
 
 /** The arguments of one command, up to the flag that takes its password. */
@@ -48,12 +49,20 @@ const PLACES = (
       Look.Mixed,
       String.raw`\b(?:[Ll]og ?in|[Ss]ign in|[Cc]redentials|[Cc]reds)\b[^\n.]{0,60}?(?::| is| are| as| with) [\w.@-]{2,64}(?: / |:(?!/))`,
     ],
+    // Without spaces around the slash, it must not read as a path or a branch.
+    [
+      Look.Mixed,
+      String.raw`\b(?:[Ll]og ?in|[Cc]redentials|[Cc]reds)\b[^\n.]{0,60}?(?::| is| are| as) [a-z][\w-]{1,63}(?:@[\w.-]{1,64})?/(?![a-z]+-)(?=[^\s/.]{6,64}\.?(?!\S))`,
+    ],
   ] as [Look, string][]
 ).map(([least, source]) => ({ least, pattern: new RegExp(source, 'g') }));
 
-/** The password can hold an `@`, so it runs to the last one. The second form is that of Go's MySQL driver. */
+/**
+ * The password can hold an `@`, so it runs to the last one. It can hold a slash unless it starts like a port.
+ * The second form is that of Go's MySQL driver.
+ */
 const IN_URL =
-  /(?<=:\/\/)([^\s:/]{0,64}):([^\s/]{3,256})@(?=[\w[$<{])|(?<![\w-])(\w{1,64}):([^\s/:]{3,128})@(?=tcp\()/g;
+  /(?<=:\/\/)([^\s:/]{0,64}):([^\s/]{3,256}|(?<!@[^\s:/]{0,64}:|\[[\da-f]{0,4}:|\/[A-Za-z]:)(?!\d+\/|\$\{?\w+\}?\/)\S{3,128}?)@(?=[\w[$<{])|(?<![\w-])(\w{1,64}):([^\s/:]{3,128})@(?=tcp\()/g;
 
 const AS_USER = /(?<=:\/\/)[\w-]{20,256}(?=(?::[\w-]{0,20})?@)/g;
 
@@ -65,7 +74,10 @@ function inUrls(text: string): Span[] {
   const passwords = [...text.matchAll(IN_URL)].flatMap((match): Span[] => {
     const [user, password] = [match[1] ?? match[3], match[2] ?? match[4]];
     const end = match.index + match[0].length - 1;
-    return password !== user && lookOf(password) !== Look.None ? [[end - password.length, end]] : [];
+    const span: Span = [end - password.length, end];
+    const look = sureLookOf({ text: password, span, isQuoted: true }, text);
+    const mayBePath = /^[\w.-]*\/[\w./-]*$/.test(password);
+    return password !== user && look >= (mayBePath ? Look.Mixed : Look.Word) ? [span] : [];
   });
   return tokens.concat(passwords);
 }
@@ -77,9 +89,9 @@ export function placedSpans(text: string): Span[] {
     pattern.lastIndex = 0;
     while (pattern.test(text)) {
       const value = valueAt(text, pattern.lastIndex);
-      const look = value ? lookOf(value.text) : Look.None;
-      if (!value || look < least || (look === Look.Word && !value.isQuoted && isOrdinary(value.text)))
-        continue;
+      if (!value) continue;
+      const look = least === Look.Word ? sureLookOf(value, text) : lookOf(value.text);
+      if (look < least || (look === Look.Word && !value.isQuoted && isOrdinary(value.text))) continue;
       spans.push(wholeSpanOf(value, text));
       pattern.lastIndex = spans[spans.length - 1][1];
     }

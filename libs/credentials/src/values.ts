@@ -26,7 +26,7 @@ const JUDGED_CHARACTERS = 128;
 const QUOTED = /(?:\\?["'`]|[“‘«„「])(?!\s)([^\n"'`“”’»」]{1,128}?)(?:\\?["'`]|[“”’»」])/y;
 const OPENING_QUOTES = /(?:\\?["'`]|[“‘«„「]){0,3}/y;
 /** It ends before the next parameter of a URL or a connection string, a closing tag, or text with no spaces. */
-const BARE_CHARACTER = String.raw`(?![&;,][\w ]{1,30}=|</|\\["n])[^\s"'\x60“”’»\u3000-\ud7ff\uff00-\uffef]`;
+const BARE_CHARACTER = String.raw`(?!&[a-z]=|[&;,] ?(?:[A-Za-z_]{2}|[a-z]\d)[\w ]{0,28}=|</[A-Za-z][\w:.-]{0,40}>|\\["n])[^\s"'\x60“”’»\u3000-\ud7ff\uff00-\uffef]`;
 const BARE = new RegExp(`(?:${BARE_CHARACTER}){1,${JUDGED_CHARACTERS}}`, 'y');
 const REST = /[^\s"'`]*/y;
 const CLOSING_PUNCTUATION = /(?:[.,;:)\]}>|]|\*\*){1,4}$/;
@@ -71,14 +71,18 @@ export function isRandomInBothCases(value: string): boolean {
   return /\d/.test(judged) && /[a-z]/.test(judged) && /[A-Z]/.test(judged) && lookOf(judged) === Look.Random;
 }
 
+export const ADDRESS = /:\/\/|^(?:arn|vault|env|file|ref|secrets?):|^[\w.+-]+@[a-z\d-]+(?:\.[a-z]{2,})+$/;
+/** A date, a version, a numeric address or an amount. */
+export const QUANTITY =
+  /^v?\d+(?:[-.:/,]\d+)+(?:T[\d:.+Z-]+)?$|^[#~]\d+$|^\d+\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day|week|month|year)s?)(?:-[a-z]+)*$/;
+
 const STANDS_IN = [
   // A template, a variable or a mask.
   /^(?:[<{[(]|[#$%@][{(]|\$env:|%\w+%?$|[!=]=|--?[a-z-]+$|\*\w+\*$)|\.\.\.|[…•]|\*\*\*|x{5}|^x+$|\$\{|\{\{/i,
-  /^\$(?:[A-Z\d_]+|[a-z\d_]+|[A-Za-z_]+)$/,
+  /^\$\$?(?:[A-Z\d_]+|[a-z\d_]+|[A-Za-z_]+)$/,
   // A call or an index in code.
   /^[a-z_$][\w$.:>-]*[([<](?:[\w.$]*[([,)\]>]?$|[a-z_]{3})/i,
-  // An address.
-  /:\/\/|^(?:arn|vault|env|file|ref|secrets?):|^[\w.+-]+@[a-z\d-]+(?:\.[a-z]{2,})+$/,
+  ADDRESS,
 ];
 
 /** Checked only for what is not random, since a key in base64 can start with a slash or hold dots. */
@@ -88,8 +92,7 @@ const NAMES_SOMETHING = [
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/,
   // A path.
   /^(?:[~.]{0,2}\/|[a-z]:\\)|^[a-z\d_.-]+(?:\/[a-z\d_.-]+)+\/?$/,
-  // A date, a version, an address or an amount.
-  /^v?\d+(?:[-.:/,]\d+)+(?:T[\d:.+Z-]+)?$|^[#~]\d+$|^\d+\+?-?(?:[a-z]{1,2}|(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day|week|month|year)s?)(?:-[a-z]+)*$/,
+  QUANTITY,
 ];
 
 /** Their digits do not make a password of `base64-encoded` or `argon2id`. */
@@ -98,7 +101,7 @@ const TECHNICAL =
 
 const RUN_TOGETHER = /^your|here$|^(?:my|some|db|test|user|root|admin)(?:password|pass|secret|token)$/i;
 
-const isStandIn = (word: string): boolean => STAND_IN_WORDS.has(word.toLowerCase());
+export const isStandIn = (word: string): boolean => STAND_IN_WORDS.has(word.toLowerCase());
 
 export function lookOf(value: string): Look {
   if (value.length < 4 || STANDS_IN.some((shape) => shape.test(value))) return Look.None;
@@ -108,6 +111,11 @@ export function lookOf(value: string): Look {
     return Look.Random;
   if (NAMES_SOMETHING.some((shape) => shape.test(value))) return Look.None;
   if (/\s/.test(value)) return value.split(/\s+/).some(isStandIn) ? Look.None : Look.Word;
+  return lookOfWords(value);
+}
+
+/** For a value without spaces that is known to be no code. */
+export function lookOfWords(value: string): Look {
   const plain = value.replace(TECHNICAL, '');
   if (/\d|[!@#$%^&*+=~]./.test(plain)) return value.length >= 6 ? Look.Mixed : Look.Word;
   const words = plain.match(PIECE) ?? [];
@@ -119,8 +127,10 @@ export function lookOf(value: string): Look {
 export function isOrdinary(word: string): boolean {
   const parts = word.toLowerCase().match(/\p{L}+/gu) ?? [];
   if (parts.length >= 4) return false;
-  return parts.some(
+  const ordinary = parts.filter(
     (part) =>
       ORDINARY_WORDS.has(part) || /.{3}(?:ed|ing|ly|[ai]ble|ive|less|ful|ous|[ae]nt|ory|al)$/.test(part),
   );
+  // One such word among three is chance, as in "correct-horse-battery".
+  return ordinary.length > (parts.length === 3 && !parts.some(isStandIn) ? 1 : 0);
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { DETECTOR_VERSION, REDACTED, withoutCredentialsAcross } from '#credentials';
+import { credentialsIn, DETECTOR_VERSION, REDACTED, withoutCredentialsAcross } from '#credentials';
 import { analyze, ANALYZER_VERSION } from '#recall';
 import type { MemoryText } from './events.js';
 
@@ -11,15 +11,21 @@ const MAX_BLOCKING_MS = 10;
 export interface Analysis {
   /** The search terms and entities. No credential is among them. */
   features: string;
-  /** Whether the content, the title or a given entity holds a credential. */
+  /** Whether the content, the title, a given entity or the source holds a credential. */
   sensitive: boolean;
 }
 
 /** Undefined if there is no credential. The parts are read together, since a title can be the content's label. */
-export function redactedText({ title = '', content, entities = [] }: MemoryText): MemoryText | undefined {
+export function redactedText({
+  title = '',
+  content,
+  entities = [],
+  source_agent = '',
+}: MemoryText): MemoryText | undefined {
   const parts = [title, ': ', content, ...entities.flatMap((entity) => ['\n', entity])];
-  const clean = withoutCredentialsAcross(parts);
-  if (clean.every((part, at) => part === parts[at])) return undefined;
+  const inSource = credentialsIn(source_agent);
+  const clean = withoutCredentialsAcross(parts, inSource);
+  if (inSource.length === 0 && clean.every((part, at) => part === parts[at])) return undefined;
   return {
     title: clean[0],
     content: clean[2],
