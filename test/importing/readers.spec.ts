@@ -220,3 +220,17 @@ it('takes a mem0 user_id for the same whether its accents are composed or not', 
   const rows = ['NFC', 'NFD'].map((form) => mem0Row('Rows', { user_id: 'zoé'.normalize(form) }));
   expect(new Set((await itemsIn(JSON.stringify(rows))).map(({ user }) => user))).toEqual(new Set(['zoé']));
 });
+
+it.each([
+  [
+    '# Env\n\nUse:\n\n```sh\nPORT=80\nDB_PASS=Fake7Qw81zLp\nHOST=db\nrun Fake7Qw81zLp\n```',
+    ['credential at line 7', 'credential at line 9', 'Env: Use:\n```sh\nPORT=80\nHOST=db\n```'],
+  ],
+  ['PORT=80\nDB_PASS=swordfish\nHOST=db', ['credential at line 2', 'PORT=80 HOST=db']],
+  ['    PORT=80\n    DB_PASS=swordfish', ['credential at line 2', '```\nPORT=80\n```']],
+  ['```\nDB_PASS=swordfish\n```', ['credential at line 2']],
+  ['# Password\n\nSommer2024x', ['credential at line 3']],
+  ['- DB_PASS=swordfish\n  - Ask Bo\n  - Ask Cy', ['credential at line 1', 'Ask Bo', 'Ask Cy']],
+])('leaves only the lines with a credential out of %j', async (markdown, expected) =>
+  expect(await gist(markdown)).toEqual(expected),
+);

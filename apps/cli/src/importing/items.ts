@@ -18,6 +18,7 @@ export type Finding =
   | { kind: 'revision'; revision: ExportedRevision }
   | { kind: 'membership' }
   | { kind: 'deleted' }
+  | { kind: 'credential' }
   | { kind: 'problem'; reason: string };
 
 /** `where` is a line or a position, for a person to look up. */

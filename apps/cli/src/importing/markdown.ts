@@ -6,6 +6,7 @@ import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { problemOf, time } from './fields.js';
 import type { Item } from './items.js';
+import { contentOf, textOf, withoutCredentialLines, type Block, type Line, type Note } from './notes.js';
 
 const MATTERS: Parameters<typeof frontmatter>[0] = ['yaml', 'toml'];
 const Dates = z.object({ date: time, created: time });
@@ -13,62 +14,77 @@ const Dates = z.object({ date: time, created: time });
 /** A heading such as "CLAUDE.md" says nothing about what is under it. */
 const FILE_NAME = /^\S+\.md$/i;
 
-interface Note {
-  line: number;
-  /** The headings and list items above it, without which it may mean nothing. */
-  under: string[];
-  text: string;
+const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;
+
+const numbered = (texts: string[], first: number): Line[] =>
+  texts.map((text, at) => ({ number: first + at, text }));
+
+/** A tag or a comment can span lines. A NUL, which the parser never leaves in a text, counts each of those. */
+function linesOfHtml(html: string, first: number): Line[] {
+  const bare = html.replace(/<!--[^]*?-->|<[^>]*>/g, (tag) => '\0'.repeat(tag.split('\n').length - 1));
+  let next = first;
+  return bare.split('\n').map((text) => {
+    const [number, pieces] = [next, text.split('\0')];
+    next += pieces.length;
+    return { number, text: pieces.join('') };
+  });
 }
 
-const lineOf = (node: Nodes): number => node.position?.start.line ?? 1;
+const isTopic = (heading: Block): boolean => textOf(heading) !== '' && !FILE_NAME.test(textOf(heading));
 
 class Outline {
   constructor(private readonly source: string) {}
 
   /** Each paragraph, block of code and innermost list item is one note. */
-  *notesIn(blocks: RootContent[], outer: string[]): Generator<Note> {
-    let headings: string[] = [];
+  *notesIn(blocks: RootContent[], outer: Block[]): Generator<Note> {
+    let headings: Block[] = [];
     for (let at = 0; at < blocks.length; at++) {
       const [block, next] = [blocks[at], blocks.at(at + 1)];
-      const under = [...outer, ...headings.filter((heading) => heading && !FILE_NAME.test(heading))];
-      const text = this.textOf(block);
+      const under = [...outer, ...headings.filter(isTopic)];
+      const body = this.blockOf(block);
+      const text = textOf(body);
       const leadsIn = block.type === 'paragraph' && /[:：][*_]*$/.test(text);
       if (block.type === 'heading') {
         headings = headings.slice(0, block.depth - 1);
-        headings[block.depth - 1] = text;
+        headings[block.depth - 1] = body;
       } else if (block.type === 'list') {
         yield* this.notesInList(block, under);
       } else if (block.type === 'blockquote') {
         yield* this.notesIn(block.children, under);
       } else if (leadsIn && next?.type === 'list') {
-        yield* this.notesInList(next, [...under, text]);
+        yield* this.notesInList(next, [...under, body]);
         at++;
       } else if (leadsIn && next?.type === 'code') {
-        yield { line: lineOf(block), under, text: `${text}\n${this.textOf(next)}` };
+        yield { line: lineOf(block), under, leadIn: body, body: this.blockOf(next) };
         at++;
       } else if (/[\p{L}\p{N}]/u.test(text)) {
-        yield { line: lineOf(block), under, text };
+        yield { line: lineOf(block), under, body };
       }
     }
   }
 
-  private *notesInList(list: List, under: string[]): Generator<Note> {
+  private *notesInList(list: List, under: Block[]): Generator<Note> {
     for (const { children } of list.children) {
       const [first, ...rest] = children;
       const isParent = first?.type === 'paragraph' && rest[0]?.type === 'list';
-      yield* isParent ? this.notesIn(rest, [...under, this.textOf(first)]) : this.notesIn(children, under);
+      yield* isParent ? this.notesIn(rest, [...under, this.blockOf(first)]) : this.notesIn(children, under);
     }
   }
 
   /** As it was written, so that code spans and links survive, but with wrapped lines joined. */
-  private textOf(block: RootContent): string {
-    if (block.type === 'code') return block.value && `\`\`\`${block.lang ?? ''}\n${block.value}\n\`\`\``;
-    if (block.type === 'html') return block.value.replace(/<!--[^]*?-->|<[^>]*>/g, '').trim();
-    if (block.type !== 'paragraph' && block.type !== 'heading') return '';
+  private blockOf(block: RootContent): Block {
+    const first = lineOf(block);
+    if (block.type === 'code') {
+      const isFenced = /^(?:```|~~~)/.test(this.source.slice(block.position?.start.offset));
+      const lines = numbered(block.value.split('\n'), isFenced ? first + 1 : first);
+      return { lines, joint: '\n', fence: `\`\`\`${block.lang ?? ''}` };
+    }
+    if (block.type === 'html') return { lines: linesOfHtml(block.value, first), joint: '\n' };
+    if (block.type !== 'paragraph' && block.type !== 'heading') return { lines: [], joint: ' ' };
     const [start, end] = [block.children[0]?.position?.start, block.children.at(-1)?.position?.end];
     const written = this.source.slice(start?.offset ?? 0, end?.offset ?? 0);
     const isTable = /^[\s>]*\|?\s*:?-+:?\s*\|/m.test(written);
-    return written.replace(/[ \t]*\n[ \t>]*/g, isTable ? '\n' : ' ').trim();
+    return { lines: numbered(written.split(/[ \t]*\n[ \t>]*/), first), joint: isTable ? '\n' : ' ' };
   }
 }
 
@@ -85,9 +101,16 @@ export function* readMarkdown(text: string): Generator<Item, void, void> {
   if (!dates.success) return yield { ...problemOf(dates.error), where: 'front matter' };
   const valid_from = dates.data.date ?? dates.data.created;
 
-  for (const { line, under, text } of new Outline(source).notesIn(children, [])) {
-    const topic = under.map((part) => part.replace(/[:：]([*_]*)$/, '$1')).join(' > ');
-    const content = topic ? `${topic}:${text.startsWith('```') ? '\n' : ' '}${text}` : text;
-    yield { kind: 'fact', fact: { content, valid_from }, where: `line ${line}`, format: 'markdown' };
+  // A heading is part of every note under it, and is reported once.
+  const reported = new Set<number>();
+  for (const note of new Outline(source).notesIn(children, [])) {
+    const { rest, dropped } = withoutCredentialLines(note);
+    for (const { number } of dropped) {
+      if (!reported.has(number)) yield { kind: 'credential', where: `line ${number}`, format: 'markdown' };
+      reported.add(number);
+    }
+    if (!rest) continue;
+    const fact = { content: contentOf(rest), valid_from };
+    yield { kind: 'fact', fact, where: `line ${note.line}`, format: 'markdown' };
   }
 }

@@ -43,6 +43,7 @@ export async function runImport(paths: string[], options: ImportOptions): Promis
       for await (const item of read(source, (bytes) => report.advance(bytes))) {
         if (item.format) report.formats.add(item.format);
         if (item.kind === 'problem') listener.problem(item.where, item.reason);
+        else if (item.kind === 'credential') listener.heldCredential(item.where);
         else if (item.kind === 'deleted') report.counts.deleted++;
         else if (item.kind === 'membership') report.counts.memberships++;
         else if (item.kind === 'fact' && item.user && users?.includes(item.user) === false)
