@@ -125,15 +125,39 @@ it("keeps a copy's unrelated versions, which can still be changed", async () => 
   const later = await revise(owner, hint, 'Deploys are on Thursdays.');
   const named = await owner.remember('The safe opens to Vexmoor.');
 
-  expect((await erase(owner, named)).erased).toEqual(idsOf(copy, hint, named));
+  expect(await erase(owner, named)).toMatchObject({
+    erased: idsOf(copy, named),
+    still_in: [{ kind: 'memory', id: hint.memory_id }],
+  });
   expect(await owner.recall('deploys', { context_id: 'c' })).toEqual([later.content]);
   expect(await outcome(owner.call('revert_memory', { memory_id: copy.memory_id }))).toBe('conflict');
   await owner.call('revert_memory', { memory_id: earlier.memory_id });
   const [{ versions }] = (await owner.call('export_memories')).memories;
   expect(versions.map(({ content, status }) => [content, status])).toEqual([
     [earlier.content, 'current'],
+    [hint.content, 'superseded'],
     [later.content, 'superseded'],
   ]);
+});
+
+it('reports the same content under another title, and leaves it and its recap', async () => {
+  const owner = await shared.server.user();
+  const other = await owner.remember('Positive', { title: 'Customer feedback on v2', ...inContext('c') });
+  const { recap_id } = await owner.call('suggest_memories', { context_id: 'c' });
+  await owner.call('accept_memories', { recap_id });
+  const named = await owner.remember('Positive', { title: 'Mara HIV test', ...inContext('d') });
+
+  const { erased, still_in, recap_item_ids } = await erase(owner, named);
+  expect([erased, recap_item_ids]).toEqual([idsOf(named), []]);
+  expect(still_in).toContainEqual({ kind: 'memory', id: other.memory_id });
+});
+
+it('marks and reports a memory whose source holds the credential', async () => {
+  const owner = await shared.server.user();
+  const other = await owner.remember('The import ran.', { source_agent: 'DB_PASS=Fake7Qw81zLp' });
+  const named = await owner.remember('Staging password: Fake7Qw81zLp');
+  expect(other.sensitive).toBe(true);
+  expect((await erase(owner, named)).still_in).toEqual([{ kind: 'memory', id: other.memory_id }]);
 });
 
 it('reports the memories and articles that hold it and say more, and leaves them', async () => {

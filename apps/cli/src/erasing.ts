@@ -38,6 +38,9 @@ function alongWith({ recap_item_ids, recall_ids, merge_ids, proposal_ids }: Eras
 
 const CURES = { memory: 'engram erase', article: 'engram article erase' };
 
+const STILL_READABLE =
+  'Anyone with whom those are shared can still read them. Erase each that holds the secret: revising keeps the old text in its history.';
+
 const whatStays = ({ article_copies = [], copies, still_in }: Erased): string[] => [
   ...article_copies.map((copy) => `${copy.project_id} approved a copy, which stays: ${copy.article_id}`),
   ...copies.map((copy) => `${copy.user_id} accepted a copy, which stays theirs: ${copy.memory_id}`),
@@ -46,6 +49,7 @@ const whatStays = ({ article_copies = [], copies, still_in }: Erased): string[] 
       ? `Your reason on ${id} seems to hold it too, and stays until the proposer erases their draft.`
       : `Your ${kind} ${id} seems to hold it too, and stays. To erase that: ${CURES[kind]} ${id}`,
   ),
+  ...(still_in.some(({ kind }) => kind !== 'proposal') ? [STILL_READABLE] : []),
 ];
 
 async function previewOf(client: EngramClient, plan: Erased): Promise<string> {

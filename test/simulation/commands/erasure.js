@@ -3,9 +3,6 @@ import { idsOf, sameSet } from '../answers.js';
 import { COMMON_WORD } from '../dice.js';
 import { NEEDS, owns, SECRET, versionsOf } from '../model.js';
 
-const STOP_WORDS = ['the', 'in', 'My', 'is'];
-const wordsOf = (text) => text.split(/[ ,:]+/).filter((word) => !STOP_WORDS.includes(word));
-
 const codesIn = (text) => [SECRET, '555-0140', '555-0173'].filter((code) => text.includes(code));
 const textsOf = (memories) => memories.flatMap(({ content }) => content ?? []);
 
@@ -28,7 +25,7 @@ function withDerived(world, owner, memories) {
   return [...found];
 }
 
-/** Its versions, the owner's copies of them, and those other versions of the copies that may hold the same secret. */
+/** Its versions, the owner's copies of them, and those other versions of the copies that hold the same secret. */
 function reachOf(world, memory, seen) {
   const { owner } = memory;
   const own = world.memories.filter((each) => each.owner === owner && !each.erased);
@@ -38,13 +35,7 @@ function reachOf(world, memory, seen) {
   const relatives = own.filter(
     (each) => !copies.includes(each) && copies.some((copy) => versionsOf(world, copy).includes(each)),
   );
-  const around = withDerived(world, owner, [...named, ...copies, ...relatives]);
-  const commonWords = own.filter((each) => !around.includes(each)).flatMap(({ content }) => wordsOf(content));
-  const hasCode = texts.flatMap(codesIn).length > 0;
-  const rareWords = hasCode ? [] : texts.flatMap(wordsOf).filter((word) => !commonWords.includes(word));
-  const tainted = relatives.filter(
-    (each) => holdsSecret(each, texts) || wordsOf(each.content).some((word) => rareWords.includes(word)),
-  );
+  const tainted = relatives.filter((each) => holdsSecret(each, texts));
   seen('copy erased', copies.length > 0);
   seen(
     'retired copy erased',

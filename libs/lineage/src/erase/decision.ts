@@ -4,7 +4,7 @@ import type { ItemWithdrawn } from '#review';
 import type { Actor } from '#verbs';
 import type { Remark } from './article-texts.js';
 import type { Merge, RecapItem, Version } from './reach.js';
-import { wholeOf, type Written } from './secret.js';
+import { wholeOf, withSource, type Written } from './secret.js';
 import { Telltales } from './telltales.js';
 import type { Erased, Holder } from './views.js';
 
@@ -12,8 +12,7 @@ export const idsOf = (things: { id: string }[]): string[] => things.map(({ id })
 
 /**
  * Judges the other versions of a copy, which may have been revised into something true and harmless. One goes if it
- * holds the secret. Where no code or credential shows what the secret is, any word that only it had is enough. Where
- * one does, a version with such a word stays, and is reported.
+ * holds the secret. One that only shares a rare word with it, such as a name, stays and is reported.
  */
 export function judgeOtherVersions(
   versions: Version[],
@@ -22,14 +21,11 @@ export function judgeOtherVersions(
 ): { going: Version[]; doubtful: Version[] } {
   if (versions.length === 0) return { going: [], doubtful: [] };
   const telltales = new Telltales(
-    named.map(({ id, title, content }) => ({ id, title, content })),
+    named.map(({ id, title, content, source_agent }) => ({ id, title, content, source_agent })),
     held,
   );
-  const [holding, others] = partition(versions, (version) => telltales.areCarriedBy(wholeOf(version)));
-  const doubtful = others.filter((version) => telltales.haveWordIn(wholeOf(version)));
-  return telltales.secret.isPinpointed
-    ? { going: holding, doubtful }
-    : { going: [...holding, ...doubtful], doubtful: [] };
+  const [going, others] = partition(versions, (version) => telltales.areCarriedBy(withSource(version)));
+  return { going, doubtful: others.filter((version) => telltales.haveWordIn(wholeOf(version))) };
 }
 
 /** The memories that go, and the caller's other things that may have to go with them. */
@@ -46,12 +42,11 @@ export interface Findings {
 
 function itemsToErase(actor: Actor, { memories, items, telltales }: Findings): RecapItem[] {
   const ids = new Set<string | undefined>(idsOf(memories));
-  const contents = new Set(memories.map(({ content }) => content));
   return items.filter((item) => {
     if (ids.has(item.memory_id) || item.evidence?.some((id) => ids.has(id))) return true;
     // It has the id of the memory that it became, so erasing it would destroy a memory that stays.
     if (item.status === 'accepted' && item.receiver_id === actor.id) return false;
-    return contents.has(item.content) || telltales.areCarriedBy(wholeOf(item));
+    return telltales.secret.isCopiedBy(item) || telltales.areCarriedBy(wholeOf(item));
   });
 }
 

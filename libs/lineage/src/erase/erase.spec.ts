@@ -32,6 +32,23 @@ describe('the same text', () => {
   ])('is not %j and %j', (content, other) => expect(new Secret([{ content }]).isSameAs(other)).toBe(false));
 });
 
+it.each([
+  ['Mara HIV test', 'Customer feedback on v2', 'Positive', false],
+  ['Mara HIV test', 'mara hiv test.', 'Positive', true],
+  ['Mara HIV test', undefined, 'Positive', true],
+  [undefined, 'Customer feedback on v2', 'Positive', true],
+  ['Staging', 'Importer', 'password: swordfish', true],
+  ['Her card', 'Billing', '4111 1111 1111 1234', true],
+  ['Order 12345678', 'Billing', 'Paid', false],
+])('takes the titles %j and %j over %j for copies: %s', (title, other, content, isCopy) =>
+  expect(new Secret([{ title, content }]).isCopiedBy({ title: other, content })).toBe(isCopy),
+);
+
+it('takes only a credential in the source for part of the secret', () => {
+  const secret = new Secret([{ content: 'It ran.', source_agent: 'job 20260301 DB_PASS=Fake7Qw81zLp' }]);
+  expect(['Try Fake7Qw81zLp.', 'job 20260301'].map((text) => secret.mayBeIn(text))).toEqual([true, false]);
+});
+
 describe('a recorded query', () => {
   const goes = (telltales, query) => telltales.areInQuery({ asked: { query, seed_ids: [] }, found_ids: [] });
   const OTHERS = [
@@ -79,17 +96,20 @@ describe("a copy's other version", () => {
   }
 
   it.each([
-    ['The door opens to Vexmoor.', 'Vexmoor, twice.', 'goes'],
+    ['The door opens to Vexmoor.', 'Vexmoor, twice.', 'reported'],
+    ['The door opens to Vexmoor.', 'Bo says the door opens to Vexmoor now.', 'goes'],
+    ['Ines lives at Rua Alta in Porto', 'Ines asked us to contact her only by email', 'reported'],
     ['The door opens to Vexmoor.', 'The door was sold.', 'stays'],
     ['Importer password: Fake7Qw81zLp', 'Use Fake7Qw81zLp until May.', 'goes'],
     ['Importer password: Fake7Qw81zLp', 'The importer password is in the vault.', 'reported'],
     ['Importer password: Fake7Qw81zLp', 'Deploys are on Thursdays.', 'stays'],
   ])('of %j that says %j %s', (secret, content, fate) => expect(fateOf(secret, aMemory(content))).toBe(fate));
 
-  it('goes if its title or a reason holds the secret', () => {
+  it('goes if its title, its source or a reason holds the secret', () => {
     const secret = 'Importer password: Fake7Qw81zLp';
     expect(fateOf(secret, aMemory('See the vault.', { reasons: ['It was Fake7Qw81zLp.'] }))).toBe('goes');
     expect(fateOf(secret, aMemory('See the vault.', { title: 'Fake7Qw81zLp' }))).toBe('goes');
+    expect(fateOf(secret, aMemory('See the vault.', { source_agent: 'Fake7Qw81zLp' }))).toBe('goes');
   });
 });
 

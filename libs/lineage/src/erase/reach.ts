@@ -29,7 +29,7 @@ export interface Merge {
 export const REASONS = `array_remove(ARRAY[m.reason] || CASE WHEN m.changed_revision > m.revision
   THEN array(SELECT reason FROM past_states WHERE past_states.id = m.id) END, NULL) AS reasons`;
 
-const VERSION = `m.id, m.status, m.content, m.title, m.features, m.article_id, ${REASONS}`;
+const VERSION = `m.id, m.status, m.content, m.title, m.source_agent, m.features, m.article_id, ${REASONS}`;
 
 /** In the two halves that have an index. */
 const inLineage = (id: string): string => `(m.id = ${id} OR m.lineage_id = ${id} AND m.lineage_id <> m.id)`;
@@ -48,14 +48,15 @@ export const withDerived = ({ sql, actor }: Scene, versions: { id: string }[]): 
   queryRecords(
     sql,
     `WITH RECURSIVE accepted AS (
-       SELECT item.evidence, item.text->>'content' AS content, copy.lineage_id
+       SELECT item.evidence, item.text->>'content' AS content, item.text->>'title' AS title, copy.lineage_id
        FROM recaps JOIN recap_items item ON item.recap_id = recaps.id JOIN memories copy ON copy.id = item.memory_id
        WHERE author_id = $1 AND receiver_id = $1),
      reached AS (
-       SELECT id, content FROM memories WHERE id = ANY($2)
+       SELECT id, content, title FROM memories WHERE id = ANY($2)
        UNION
-       SELECT m.id, m.content FROM reached
-         JOIN accepted ON reached.id = ANY(accepted.evidence) OR reached.content = accepted.content
+       SELECT m.id, m.content, m.title FROM reached
+         JOIN accepted ON reached.id = ANY(accepted.evidence)
+           OR reached.content = accepted.content AND (reached.title = accepted.title) IS NOT FALSE
          JOIN memories m ON ${inLineage('accepted.lineage_id')})
      SELECT ${VERSION} FROM reached JOIN memories m USING (id) ORDER BY m.revision`,
     [actor.id, versions.map(({ id }) => id)],

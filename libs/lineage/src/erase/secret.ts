@@ -8,12 +8,17 @@ export interface Written {
   id: string;
   content?: string;
   title?: string;
+  source_agent?: string;
   features?: string;
   reasons?: string[];
 }
 
 export const wholeOf = ({ title, content, reasons = [] }: Omit<Written, 'id'>): string =>
   [title && `${title}:`, content, ...reasons].filter(Boolean).join('\n');
+
+/** Where a secret is looked for. A source is shared by unrelated memories, so its words are no part of the secret. */
+export const withSource = (text: Omit<Written, 'id'>): string =>
+  [wholeOf(text), text.source_agent].filter(Boolean).join('\n');
 
 /** Fewer words than this turn up by chance: "removed", "see above". */
 const QUOTE_WORDS = 3;
@@ -31,11 +36,18 @@ const squeezed = (spacedText: string): string => spacedText.replaceAll(' ', '');
 const isCode = (spacedText: string): boolean =>
   /\d/.test(spacedText) && squeezed(spacedText).length >= CODE_CHARACTERS;
 
+const numbersIn = (text: string): string[] =>
+  (text.match(LONG_NUMBER) ?? []).filter((each) => !DATE.test(each));
+
+const scrambledIn = (text: string): string[] => wordsIn(spaced(text)).filter(isScrambled);
+
+const holdsCode = (text: string): boolean =>
+  [credentialsIn, numbersIn, scrambledIn].some((find) => find(text).length > 0);
+
 /** Recognises the texts that are being erased, and the credentials and codes in them, inside other texts. */
 export class Secret {
-  /** Whether it holds a credential or a code. Without one, any of its words may be the secret. */
-  readonly isPinpointed: boolean;
-  private readonly gists: Set<string>;
+  /** The titles under which each content stands, both as gists. No title is an empty one. */
+  private readonly titles = new Map<string, Set<string>>();
   private readonly wordings: Set<string>;
   private readonly codeList: string;
   private readonly codes: Needles;
@@ -45,19 +57,20 @@ export class Secret {
   constructor(texts: Omit<Written, 'id'>[]) {
     const contents = texts.flatMap(({ content }) => content ?? []);
     const wholes = texts.map(wholeOf);
-    this.gists = new Set(contents.map(gistOf));
+    for (const { content, title = '' } of texts) {
+      if (content === undefined) continue;
+      const gist = gistOf(content);
+      this.titles.set(gist, (this.titles.get(gist) ?? new Set<string>()).add(gistOf(title)));
+    }
     this.wordings = new Set(contents.map(spaced));
 
-    const [coded, worded] = partition(wholes.flatMap(credentialsIn).map(spaced), isCode);
-    const numbers = wholes
-      .flatMap((text) => text.match(LONG_NUMBER) ?? [])
-      .filter((each) => !DATE.test(each));
-    const scrambled = wholes.flatMap((text) => wordsIn(spaced(text))).filter(isScrambled);
+    const sources = texts.flatMap(({ source_agent }) => source_agent ?? []);
+    const [coded, worded] = partition([...wholes, ...sources].flatMap(credentialsIn).map(spaced), isCode);
+    const [numbers, scrambled] = [wholes.flatMap(numbersIn), wholes.flatMap(scrambledIn)];
     const codes = [...coded, ...numbers.map(spaced), ...scrambled].map(squeezed);
     const phrases = [...this.wordings, ...worded].filter((phrase) => phrase !== ' ');
     const [quotes, shortQuotes] = partition(phrases, (phrase) => wordsIn(phrase).length >= QUOTE_WORDS);
 
-    this.isPinpointed = codes.length + worded.length > 0;
     this.codeList = codes.join(' ');
     this.codes = new Needles(codes);
     this.quotes = new Needles(quotes);
@@ -65,7 +78,14 @@ export class Secret {
   }
 
   isSameAs(content: string): boolean {
-    return this.wordings.has(spaced(content)) && this.gists.has(gistOf(content));
+    return this.wordings.has(spaced(content)) && this.titles.has(gistOf(content));
+  }
+
+  /** Under another title the same content says something else, as "Positive" does, unless it is a secret by itself. */
+  isCopiedBy({ title, content }: Omit<Written, 'id'>): boolean {
+    if (content === undefined || !this.isSameAs(content)) return false;
+    const titles = this.titles.get(gistOf(content))!;
+    return !title || titles.has('') || titles.has(gistOf(title)) || holdsCode(content);
   }
 
   /** The text quotes it, or has one of its codes, even glued to something else as in `-pCode`. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Scene } from '#verbs';
 import { REASONS } from './reach.js';
-import { wholeOf, type Secret, type Written } from './secret.js';
+import { withSource, type Secret, type Written } from './secret.js';
 import { indexedMarksOf } from './telltales.js';
 
 const PAGE_MEMORIES = 500;
@@ -38,12 +38,15 @@ export class Survey {
   constructor(readonly secret: Secret) {}
 
   async catchUp(scene: Scene): Promise<void> {
-    for await (const page of ownMemories(scene, `content, title, article_id, ${REASONS}`, this.revision)) {
+    for await (const page of ownMemories(
+      scene,
+      `content, title, source_agent, article_id, ${REASONS}`,
+      this.revision,
+    )) {
       for (const memory of page) {
         const { id, content = '', article_id, revision } = memory;
-        const isCopy = this.secret.isSameAs(content);
-        if (isCopy) this.copies.push({ id, article_id });
-        if (isCopy || this.secret.mayBeIn(wholeOf(memory))) this.holderIds.push(id);
+        if (this.secret.isCopiedBy(memory)) this.copies.push({ id, article_id });
+        if (this.secret.isSameAs(content) || this.secret.mayBeIn(withSource(memory))) this.holderIds.push(id);
         this.revision = revision;
       }
     }
