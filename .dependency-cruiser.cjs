@@ -7,6 +7,12 @@ const TESTS = '\\.spec\\.ts$';
 /** Bundled by the build, so its packages are not needed at run time. */
 const EXPLORER = '^apps/explorer/';
 
+/** Imports point only to the same layer, or to one listed after it. */
+const LAYERS = ['oversight', 'features', 'core', 'platform'];
+
+/** An app or a lib, which others reach only through its index. */
+const UNIT = `(?:apps/[^/]+|libs/client|libs/(?:${LAYERS.join('|')})/[^/]+)`;
+
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
 
 module.exports = {
@@ -21,9 +27,30 @@ module.exports = {
     forbid(
       'only-through-index',
       'Import another lib or app as #name, which is its index.ts.',
-      { path: '^((?:apps|libs)/[^/]+)/' },
-      { path: '^(apps|libs)/', pathNot: ['^$1/', '^(apps|libs)/[^/]+/src/index\\.ts$'] },
+      { path: `^(${UNIT})/` },
+      { path: '^(apps|libs)/', pathNot: ['^$1/', `^${UNIT}/src/index\\.ts$`] },
     ),
+    ...LAYERS.slice(1).map((layer, at) =>
+      forbid(
+        `${layer}-imports-nothing-above`,
+        'Declare a port in the lower lib, and let the higher one provide it.',
+        { path: `^libs/${layer}/` },
+        { path: `^libs/(${LAYERS.slice(0, at + 1).join('|')})/` },
+      ),
+    ),
+    forbid(
+      'every-lib-has-a-layer',
+      `Put it under one of: ${LAYERS.join(', ')}.`,
+      { path: '^libs/', pathNot: `^${UNIT}/` },
+      {},
+    ),
+    forbid(
+      'client-imports-types-only',
+      'The client loads none of the server.',
+      { path: '^libs/client/', pathNot: TESTS },
+      { path: '^libs/(?!client/)', dependencyTypesNot: ['type-only'] },
+    ),
+    forbid('libs-import-no-client', 'The client is for those outside the server.', { path: '^libs/(?!client/)', pathNot: TESTS }, { path: '^libs/client/' }),
     forbid(
       'libs-import-no-app',
       'Apps compose libs, never the reverse.',
@@ -37,11 +64,11 @@ module.exports = {
       { path: '^(apps|libs)/', pathNot: [EXPLORER, '^libs/client/src/index\\.ts$'] },
     ),
     forbid(
-      'recall-is-pure',
+      'ranking-is-pure',
       'Ranking runs without a framework, a database or another lib.',
-      { path: '^libs/recall/' },
+      { path: '^libs/platform/ranking/' },
       {
-        path: ['^libs/(?!recall/)', 'node_modules/(@nestjs|@electric-sql|typeorm|@types/pg|pg|pg-[a-z-]+)/'],
+        path: ['^libs/(?!platform/ranking/)', 'node_modules/(@nestjs|@electric-sql|typeorm|@types/pg|pg|pg-[a-z-]+)/'],
       },
     ),
     forbid(

@@ -1,7 +1,11 @@
-import { readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 
-// By name, since packages have `#` imports of their own.
-const libraries = readdirSync(new URL('libs', import.meta.url)).join('|');
+const { imports } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
+
+// Worker threads run outside Jest, so `#workers/*` is left to resolve to the built files.
+const sources = Object.entries(imports)
+  .filter(([name]) => !name.startsWith('#workers/'))
+  .map(([name, built]) => [`^${name}$`, built.replace(/^\.\/dist\/(.*)\.js$/, '<rootDir>/$1.ts')]);
 
 const swc = {
   jsc: {
@@ -16,10 +20,8 @@ export default {
   testMatch: ['**/*.spec.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', swc] },
-  // Worker threads run outside Jest, so `#workers/*` is left to resolve to the built files.
   moduleNameMapper: {
-    '^#(server|buzz)$': '<rootDir>/apps/$1/src/index.ts',
-    [`^#(${libraries})$`]: '<rootDir>/libs/$1/src/index.ts',
+    ...Object.fromEntries(sources),
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
   globalSetup: '<rootDir>/test/support/global-setup.js',

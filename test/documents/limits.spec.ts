@@ -1,6 +1,6 @@
-import { THREAD_LIMITS } from '../../libs/documents/src/limits.js';
-import { ReadingQueue } from '../../libs/documents/src/reading/queue.js';
-import { readInThread } from '../../libs/documents/src/reading/thread.js';
+import { THREAD_LIMITS } from '../../libs/features/articles/src/documents/limits.js';
+import { ReadingQueue } from '../../libs/features/articles/src/documents/reading/queue.js';
+import { readInThread } from '../../libs/features/articles/src/documents/reading/thread.js';
 import { inflatingTo, kilnManual } from './pdfs.js';
 
 const read = (format, file, limits = {}, textBytes = 2 ** 21) =>

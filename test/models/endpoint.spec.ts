@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { openEndpoint } from '../../libs/models/src/endpoint.js';
+import { openEndpoint } from '../../libs/platform/models/src/endpoint.js';
 import { faultOf, listen, open, setEnv } from './support.js';
 
 const KEY = 'key-for-this-test';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readModel } from '../../libs/models/src/local/model-folder.js';
-import { ModelThread, startWorker } from '../../libs/models/src/local/model-thread.js';
+import { readModel } from '../../libs/platform/models/src/local/model-folder.js';
+import { ModelThread, startWorker } from '../../libs/platform/models/src/local/model-thread.js';
 import { faultOf, newFolder, open } from './support.js';
 import { MAX_TOKENS, TINY_MODEL, TOKENS, vectorOf, weights, writeFiles, type Files } from './tiny-model.js';
 

@@ -1,7 +1,6 @@
 import { articlesFeature } from '#articles';
-import { documentsFeature } from '#documents';
 import { chatFeature } from '#chat';
-import { healthFeature } from '#health';
+import { upkeepFeature } from '#upkeep';
 import { auditFeature } from '#audit';
 import { contradictionsFeature } from '#contradictions';
 import { quarantineFeature } from '#quarantine';
@@ -9,7 +8,7 @@ import { replayFeature } from '#replay';
 import { bindingsFeature } from '#bindings';
 import { channelsFeature } from '#channels';
 import { conversationsFeature } from '#conversations';
-import { importingFeature } from '#importing';
+import { transferFeature } from '#transfer';
 import { byStream, eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
 import { lineageFeature } from '#lineage';
@@ -30,12 +29,11 @@ const FEATURES: Feature[] = [
   reviewFeature,
   usageFeature,
   auditFeature,
-  importingFeature,
+  transferFeature,
   conversationsFeature,
   articlesFeature,
-  documentsFeature,
   chatFeature,
-  healthFeature,
+  upkeepFeature,
   channelsFeature,
   bindingsFeature,
   replayFeature,

@@ -1,7 +1,6 @@
 import type { articlesFeature } from '#articles';
-import type { documentsFeature } from '#documents';
 import type { chatFeature } from '#chat';
-import type { healthFeature } from '#health';
+import type { upkeepFeature } from '#upkeep';
 import type { auditFeature } from '#audit';
 import type { contradictionsFeature } from '#contradictions';
 import type { quarantineFeature } from '#quarantine';
@@ -9,7 +8,7 @@ import type { replayFeature } from '#replay';
 import type { bindingsFeature } from '#bindings';
 import type { channelsFeature } from '#channels';
 import type { conversationsFeature } from '#conversations';
-import type { importingFeature } from '#importing';
+import type { transferFeature } from '#transfer';
 import type { identityFeature } from '#identity';
 import type { lineageFeature } from '#lineage';
 import type { memoryFeature } from '#memory';
@@ -25,12 +24,11 @@ type Feature =
   | typeof lineageFeature
   | typeof usageFeature
   | typeof auditFeature
-  | typeof importingFeature
+  | typeof transferFeature
   | typeof conversationsFeature
   | typeof articlesFeature
-  | typeof documentsFeature
   | typeof chatFeature
-  | typeof healthFeature
+  | typeof upkeepFeature
   | typeof channelsFeature
   | typeof bindingsFeature
   | typeof replayFeature

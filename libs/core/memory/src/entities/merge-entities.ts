@@ -1,0 +1,86 @@
+import { CommandHandler } from '@nestjs/cqrs';
+import { notFound } from '#kernel';
+import { entityNamed, type Entity } from '#ranking';
+import { defineCommand, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { ReaderIndexes } from '../recalling/reader-indexes.js';
+import { aliasFor, mergeEntities, undoMerge } from './decisions.js';
+import { liveMerges, MergeRow } from './merges.js';
+import { Merge, mergeView } from './views.js';
+
+async function ownMerge({ sql, actor }: Scene, id: string): Promise<MergeRow> {
+  const merge = await sql.findOneBy(MergeRow, { id, owner_id: actor.id });
+  if (!merge) throw notFound('merge', id);
+  return merge;
+}
+
+export class MergeEntitiesArgs extends WriteArgs {
+  @Text({ about: 'A name or an entity id. A name that no memory has yet becomes an alias.' }) entity!: string;
+  @Text({ about: 'The name or id of the entity that stays.' }) into!: string;
+}
+
+export const MergeEntities = defineCommand({
+  name: 'merge_entities',
+  route: 'POST /v1/entity-merges',
+  title: 'Merge two entities',
+  description:
+    'Tells recall that two names mean one thing, such as a nickname and a full name. It changes no text.',
+  authority: 'write_account',
+  args: MergeEntitiesArgs,
+  answer: Merge,
+  tool: {},
+});
+
+@CommandHandler(MergeEntities)
+export class MergeEntitiesHandler {
+  constructor(
+    private readonly writer: Writer,
+    private readonly indexes: ReaderIndexes,
+  ) {}
+
+  async execute(call: Call<MergeEntitiesArgs>): Promise<Merge> {
+    const known = (await this.indexes.of(call.scene)).ownEntities(call.scene);
+    const { result: id } = await this.writer.write(call, async (scene) => {
+      const live = await liveMerges(scene);
+      const entities = [...known.map(({ id, name }) => ({ id, name })), ...live.map(({ entity }) => entity)];
+      const find = (idOrName: string): Entity | undefined => {
+        const ids = [idOrName, entityNamed(idOrName)?.id];
+        return entities.find(({ id }) => ids.includes(id));
+      };
+      const into = find(call.args.into);
+      if (!into) throw notFound('entity', call.args.into);
+      const entity = find(call.args.entity) ?? aliasFor(call.args.entity);
+      const merged = mergeEntities(scene.actor, entity, into, live);
+      return { events: [merged], result: merged.subject };
+    });
+    return mergeView({ ...(await ownMerge(call.scene, id)), undone: false });
+  }
+}
+
+export class UndoMergeArgs extends WriteArgs {
+  @Text() merge_id!: string;
+}
+
+export const UndoMerge = defineCommand({
+  name: 'undo_merge',
+  route: 'POST /v1/entity-merges/{merge_id}/undo',
+  title: 'Undo a merge',
+  description: 'Makes two merged entities separate again.',
+  authority: 'write_account',
+  args: UndoMergeArgs,
+  answer: Merge,
+  tool: { idempotent: true },
+});
+
+@CommandHandler(UndoMerge)
+export class UndoMergeHandler {
+  constructor(private readonly writer: Writer) {}
+
+  async execute(call: Call<UndoMergeArgs>): Promise<Merge> {
+    const { merge_id: id } = call.args;
+    await this.writer.write(call, async (scene) => ({
+      events: undoMerge(await ownMerge(scene, id)),
+      result: null,
+    }));
+    return mergeView(await ownMerge(call.scene, id));
+  }
+}

@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { Column, Entity as Table, PrimaryColumn } from 'typeorm';
+import type { Entity, Merges } from '#ranking';
+import type { Scene } from '#verbs';
+import { mergesProjection } from './projection.js';
+
+@Table('entity_merges')
+export class MergeRow {
+  @PrimaryColumn('text') id!: string;
+  @Column('bigint') revision!: number;
+  @Column('text') owner_id!: string;
+  @Column('jsonb') entity!: Entity;
+  @Column('jsonb') target!: Entity;
+  @Column('boolean') undone!: boolean;
+}
+
+export const liveMerges = ({ sql, actor }: Scene): Promise<MergeRow[]> =>
+  sql.find(MergeRow, { where: { owner_id: actor.id, undone: false }, order: { revision: 'ASC' } });
+
+/** Follows chains, so that each merged entity maps to the one that stands for it in the end. */
+function flatten(rows: MergeRow[]): Merges {
+  const direct = new Map(rows.map(({ entity, target }) => [entity.id, target]));
+  const endOf = (entity: Entity): Entity => {
+    const next = direct.get(entity.id);
+    return next ? endOf(next) : entity;
+  };
+  return new Map([...direct].map(([id, target]) => [id, endOf(target)]));
+}
+
+const NO_MERGES: Merges = new Map();
+const CACHED_READERS = 10_000;
+
+/** A reader's merges shape all that they see, and nothing that anybody else sees. */
+@Injectable()
+export class MergeCache {
+  private readonly cache = new LRUCache<string, { merges: Merges; changedAt: number }>({
+    max: CACHED_READERS,
+  });
+
+  /** Returns the same object for as long as this reader's merges stay the same. */
+  async of(scene: Scene): Promise<Merges> {
+    // A merge can name things from any project.
+    if (scene.actor.token.projectIds) return NO_MERGES;
+    const changedAt = scene.changedAt[mergesProjection.name] ?? 0;
+    const key = `${scene.actor.id} ${scene.builtAtMs}`;
+    const before = this.cache.get(key);
+    if (before && before.changedAt >= changedAt) return before.merges;
+    const rows = await liveMerges(scene);
+    const loaded = rows.length === 0 ? NO_MERGES : flatten(rows);
+    const cached = this.cache.get(key);
+    if (cached && cached.changedAt >= changedAt) return cached.merges;
+    const merges = cached && isDeepStrictEqual(cached.merges, loaded) ? cached.merges : loaded;
+    this.cache.set(key, { merges, changedAt });
+    return merges;
+  }
+}

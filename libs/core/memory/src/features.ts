@@ -1,0 +1,63 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { credentialsIn, DETECTOR_VERSION, REDACTED, withoutCredentialsAcross } from '#credentials';
+import { analyze, ANALYZER_VERSION } from '#ranking';
+import type { MemoryText } from './events.js';
+
+/** Part of the version of each projection that stores an analysis, so that old texts are analysed again. */
+export const ANALYSIS_VERSION = `${ANALYZER_VERSION}/${DETECTOR_VERSION}`;
+
+const MAX_BLOCKING_MS = 10;
+
+export interface Analysis {
+  /** The search terms and entities. No credential is among them. */
+  features: string;
+  /** Whether the content, the title, a given entity or the source holds a credential. */
+  sensitive: boolean;
+}
+
+/** Undefined if there is no credential. The parts are read together, since a title can be the content's label. */
+export function redactedText({
+  title = '',
+  content,
+  entities = [],
+  source_agent = '',
+}: MemoryText): MemoryText | undefined {
+  const parts = [title, ': ', content, ...entities.flatMap((entity) => ['\n', entity])];
+  const inSource = credentialsIn(source_agent);
+  const clean = withoutCredentialsAcross(parts, inSource);
+  if (inSource.length === 0 && clean.every((part, at) => part === parts[at])) return undefined;
+  return {
+    title: clean[0],
+    content: clean[2],
+    entities: entities.filter((entity, at) => entity === clean[4 + 2 * at]),
+  };
+}
+
+/** The mark that stands for a credential is no word to search by. */
+export const featuresOfRedacted = ({ title, content, entities }: MemoryText): string =>
+  analyze({ title: title?.replaceAll(REDACTED, '…'), content: content.replaceAll(REDACTED, '…'), entities });
+
+function analysed(text: MemoryText): Analysis {
+  const redacted = redactedText(text);
+  return { features: redacted ? featuresOfRedacted(redacted) : analyze(text), sensitive: Boolean(redacted) };
+}
+
+const prepared = new WeakMap<MemoryText, Analysis>();
+
+export const analysisOf = (text: MemoryText): Analysis => prepared.get(text) ?? analysed(text);
+
+export const featuresOf = (text: MemoryText): string => analysisOf(text).features;
+
+export const isSensitive = (text: MemoryText): boolean =>
+  prepared.get(text)?.sensitive ?? redactedText(text) !== undefined;
+
+/** Analyses texts ahead of their write, so that the projection, which runs under the lock, finds the work done. */
+export async function prepareFeatures(texts: MemoryText[]): Promise<void> {
+  let yieldedAt = performance.now();
+  for (const text of texts) {
+    prepared.set(text, analysed(text));
+    if (performance.now() - yieldedAt < MAX_BLOCKING_MS) continue;
+    await nextTurn();
+    yieldedAt = performance.now();
+  }
+}

@@ -1,0 +1,75 @@
+import type { Sql } from '#event-log';
+import type { Instant } from '#kernel';
+import type { Merges } from '#ranking';
+import type { Scene } from '#verbs';
+import { entityFields, writtenBy, type Memory } from './views.js';
+
+export const PASSAGE_IMPORTANCE = 0.5;
+
+/** By the id of its newest revision, each article that a reader may read, and a project that declares it. */
+export type Shelf = Map<string, { via: Memory['via']; project_id?: string }>;
+
+export interface StoredPassage {
+  id: string;
+  article_id: string;
+  lineage_id: string;
+  owner_id: string;
+  /** Of its article, from 1. */
+  version: number;
+  /** The ledger's revision when its article was saved, and its place in that, from 1. */
+  revision: number;
+  position: number;
+  title: string;
+  content: string;
+  features: string;
+  sensitive: boolean;
+  recorded_at: Instant;
+  credential: string;
+  credential_name?: string;
+}
+
+export interface PassageVector {
+  id: string;
+  /** Absent if the model refused the text. */
+  base64?: string;
+}
+
+/** The port through which recall learns of articles. Only `shelfOf` and `readableAmong` judge access. */
+export abstract class PassageSource {
+  /** The same object for as long as it stays the same. */
+  abstract shelfOf(scene: Scene): Promise<Shelf>;
+  abstract ofArticles(sql: Sql, articleIds: string[]): Promise<StoredPassage[]>;
+  abstract withIds(sql: Sql, ids: string[]): Promise<StoredPassage[]>;
+  /** Those of the ids that name a passage of a revision that the caller can open. */
+  abstract readableAmong(scene: Scene, ids: string[]): Promise<StoredPassage[]>;
+  /** Of those that have been embedded. */
+  abstract vectorsOf(sql: Sql, ids: string[], model: string): Promise<PassageVector[]>;
+  /** In the caller's own articles. */
+  abstract countUnembedded(scene: Scene, model: string | undefined): Promise<number>;
+}
+
+/** In the shape of a memory, so that one ranked list holds both. Undefined unless its article is on the shelf. */
+export function passageView(passage: StoredPassage, shelf: Shelf, merges: Merges): Memory | undefined {
+  const place = shelf.get(passage.article_id);
+  return (
+    place && {
+      memory_id: passage.id,
+      content: passage.content,
+      title: passage.title,
+      sensitive: passage.sensitive || undefined,
+      article_id: passage.article_id,
+      passage: passage.position,
+      scope: place.project_id ? 'project' : 'user',
+      project_id: place.project_id,
+      owner_user_id: passage.owner_id,
+      ...entityFields(passage.features, merges),
+      importance: PASSAGE_IMPORTANCE,
+      tier: 'long_term',
+      status: 'current',
+      valid_from: passage.recorded_at,
+      recorded_at: passage.recorded_at,
+      written_by: writtenBy(passage),
+      via: place.via,
+    }
+  );
+}

@@ -1,0 +1,120 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Sql } from '#event-log';
+import { analyze } from '#ranking';
+import type { Status } from '../memory.js';
+import type { Ring } from '../rings.js';
+import type { Entry } from './catalogue.js';
+import type { Selection } from './selections.js';
+
+/** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
+const PAGE_ROWS = 2000;
+
+const NO_FEATURES = analyze({ content: '' });
+
+type Maybe<T> = T | null;
+type PackedRow = [
+  changedRevision: number,
+  id: string,
+  revision: number,
+  ownerId: string,
+  status: Status,
+  scope: Ring,
+  taskId: Maybe<string>,
+  contextId: Maybe<string>,
+  projectId: Maybe<string>,
+  lentTo: Maybe<string[]>,
+  validFromMs: number,
+  validToMs: Maybe<number>,
+  writtenInContext: Maybe<string>,
+  importance: number,
+  features: Maybe<string>,
+  recordedMs: number,
+  isImprint: boolean,
+  sensitive: boolean,
+];
+
+// One JSON value for the page costs the drivers far less than a thousand rows do.
+const PACKED = `json_agg(json_build_array(
+  changed_revision, id, revision, owner_id, status, scope, task_id, context_id, project_id, lent_to,
+  round(date_part('epoch', valid_from) * 1000), round(date_part('epoch', valid_to) * 1000),
+  written_in_context, importance, features, round(date_part('epoch', recorded_at) * 1000), article_id IS NOT NULL,
+  sensitive))`;
+
+function unpack(row: PackedRow): Entry {
+  const [
+    ,
+    id,
+    revision,
+    owner_id,
+    status,
+    scope,
+    task,
+    context,
+    project,
+    lentTo,
+    validFromMs,
+    to,
+    writtenIn,
+    importance,
+    features,
+    recordedMs,
+    isBroad,
+    sensitive,
+  ] = row;
+  const standing = {
+    owner_id,
+    status,
+    scope,
+    task_id: task ?? undefined,
+    context_id: context ?? undefined,
+    project_id: project ?? undefined,
+    lent_to: lentTo ?? undefined,
+    sensitive,
+  };
+  const thread = writtenIn === null ? undefined : `${owner_id} ${writtenIn}`;
+  return {
+    id,
+    revision,
+    standing,
+    thread,
+    validFromMs,
+    validToMs: to ?? Infinity,
+    recordedMs,
+    importance,
+    isBroad,
+    features: features ?? NO_FEATURES,
+  };
+}
+
+/**
+ * Hands over the selected memories that changed after a revision, and returns the revision of the last change.
+ * A memory that changes meanwhile moves to a later page, so none is missed.
+ */
+export async function feedChanges(
+  sql: Sql,
+  { where, parameters }: Selection,
+  afterRevision: number,
+  take: (entry: Entry) => void,
+): Promise<number> {
+  const pageAfter = async (revision: number): Promise<PackedRow[]> => {
+    const [{ rows }] = await sql.query<{ rows: PackedRow[] | null }[]>(
+      `SELECT ${PACKED} AS rows FROM (
+         SELECT * FROM memories WHERE changed_revision > $1 AND ${where}
+         ORDER BY changed_revision LIMIT ${PAGE_ROWS}) page`,
+      [revision, ...parameters],
+    );
+    return rows ?? [];
+  };
+  const takeAll = async (rows: PackedRow[]): Promise<void> => {
+    // Lets the query for the next page go out first, so that the database works while this one is indexed.
+    if (rows.length === PAGE_ROWS) await nextTurn();
+    for (const row of rows) take(unpack(row));
+  };
+
+  let reached = afterRevision;
+  for (let rows = await pageAfter(reached); rows.length > 0;) {
+    reached = rows.reduce((last, [changedRevision]) => Math.max(last, changedRevision), reached);
+    [rows] = await Promise.all([rows.length === PAGE_ROWS ? pageAfter(reached) : [], takeAll(rows)]);
+  }
+  return reached;
+}

@@ -1,0 +1,91 @@
+import { RecallIndex, type IndexOptions } from '#ranking';
+import type { Standing } from '../memory.js';
+import { strengthOf } from './strength.js';
+
+export interface Entry {
+  id: string;
+  revision: number;
+  standing: Standing;
+  /** The owner and context in which it was written, which a change of ring does not alter. */
+  thread?: string;
+  validFromMs: number;
+  validToMs: number;
+  recordedMs: number;
+  importance: number;
+  isBroad: boolean;
+  features: string;
+}
+
+const BYTES_PER_ENTRY = 240;
+
+/** The memories that one reader might recall: their search index, and by slot what decides whether they show. */
+export class Catalogue {
+  readonly index: RecallIndex;
+  readonly ids: string[] = [];
+  readonly validFromMs: number[] = [];
+  readonly validToMs: number[] = [];
+  /** Slots share one object for each distinct standing, so that access is judged once for them all. */
+  readonly standings: Standing[] = [];
+  /** Slots whose entry was replaced, in order. A cached view catches up from it. */
+  readonly changedSlots: number[] = [];
+  /** The reader's own use, by memory id. */
+  readonly uses = new Map<string, { count: number; lastUsedMs: number }>();
+  readonly recordedMs: number[] = [];
+  private readonly slotsByRevision = new Map<number, number>();
+  private readonly distinctStandings = new Map<string, Standing>();
+
+  constructor(options: IndexOptions) {
+    this.index = new RecallIndex(options);
+  }
+
+  get approximateBytes(): number {
+    return this.index.approximateBytes + BYTES_PER_ENTRY * (this.ids.length + this.distinctStandings.size);
+  }
+
+  has({ revision }: Entry): boolean {
+    return this.slotsByRevision.has(revision);
+  }
+
+  put(entry: Entry): void {
+    let slot = this.slotsByRevision.get(entry.revision);
+    if (slot === undefined) slot = this.add(entry);
+    else this.changedSlots.push(slot);
+    this.standings[slot] = this.shared(entry.standing);
+    this.validFromMs[slot] = entry.validFromMs;
+    this.validToMs[slot] = entry.validToMs;
+  }
+
+  setVector(revision: number, packed: Uint8Array): void {
+    const slot = this.slotsByRevision.get(revision);
+    if (slot !== undefined) this.index.setVector(slot, packed);
+  }
+
+  strengthAt(slot: number, nowMs: number): number {
+    const use = this.uses.get(this.ids[slot]);
+    return strengthOf(use?.count ?? 0, use?.lastUsedMs ?? this.recordedMs[slot], nowMs);
+  }
+
+  private add({
+    id,
+    revision,
+    thread,
+    validFromMs,
+    recordedMs,
+    importance,
+    isBroad,
+    features,
+  }: Entry): number {
+    const slot = this.index.add({ features, order: revision, thread, validFromMs, importance, isBroad });
+    this.slotsByRevision.set(revision, slot);
+    this.recordedMs[slot] = recordedMs;
+    this.ids[slot] = id;
+    return slot;
+  }
+
+  private shared(standing: Standing): Standing {
+    const key = JSON.stringify(standing);
+    const known = this.distinctStandings.get(key);
+    if (!known) this.distinctStandings.set(key, standing);
+    return known ?? standing;
+  }
+}

@@ -1,0 +1,162 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { difference } from 'es-toolkit';
+import { invalidArgument, newId } from '#kernel';
+import { VISIBLE } from '#ranking';
+import { UsageRecorder } from '#usage';
+import type { Call } from '#verbs';
+import { Embeddings } from '../meaning/embeddings.js';
+import { PassageSource } from '../passages.js';
+import { Presenter } from '../presenter.js';
+import { LATEST, loadMemories } from '../queries.js';
+import { Situations } from '../situations.js';
+import { withinBudget } from './budget.js';
+import { describeElsewhere } from './elsewhere.js';
+import { seedsOf, whyOf } from './explanation.js';
+import { Hindsight } from './hindsight.js';
+import { markOf, type Viewpoint } from './outlook.js';
+import { ReaderIndexes } from './reader-indexes.js';
+import {
+  DEFAULT_RESULTS,
+  MAX_RESULTS,
+  Recall,
+  type RecallArgs,
+  type Recalled,
+  type RecalledMemory,
+} from './verb.js';
+
+const WITHOUT_MEANING =
+  'The embedding model is still loading or has failed, so this went by words and entities, and may miss paraphrases.';
+
+interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds' | 'notice'> {
+  /** By memory id, best first. */
+  hits: Map<string, Pick<RecalledMemory, 'score' | 'why'>>;
+  /** Whether the limit cut further hits. */
+  more: boolean;
+}
+
+const limitOf = ({ limit }: RecallArgs): number => Math.min(limit ?? DEFAULT_RESULTS, MAX_RESULTS);
+
+@QueryHandler(Recall)
+export class RecallHandler {
+  constructor(
+    private readonly situations: Situations,
+    private readonly indexes: ReaderIndexes,
+    private readonly embeddings: Embeddings,
+    private readonly presenter: Presenter,
+    private readonly usage: UsageRecorder,
+    private readonly passages: PassageSource,
+  ) {}
+
+  async execute(call: Call<RecallArgs>): Promise<Recalled> {
+    const { scene, args } = call;
+    if (args.query === undefined && !args.entity_ids?.length) {
+      throw invalidArgument(
+        'Pass query, entity_ids or both. To browse without a question, use list_memories.',
+      );
+    }
+    const { notice, ...viewer } = await this.situations.viewerOf(call);
+    const shelf = args.include_articles ? await this.passages.shelfOf(scene) : undefined;
+    const rings = args.rings?.length ? args.rings : undefined;
+    const unasked = args.unasked || undefined;
+    const viewpoint = { ...viewer, rings, shelf, unasked };
+    const past =
+      args.valid_at || args.known_at
+        ? await Hindsight.load(scene.sql, viewpoint, args, scene.now)
+        : undefined;
+    const { hits, more, ...findings } = await this.search(call, viewpoint, past);
+
+    const ranked = await this.judgedAgain(call, hits, viewpoint, past);
+    const memories = withinBudget(ranked, args.max_tokens, ({ why, ...memory }) => memory);
+    const overBudget = difference(ranked, memories).map((memory) => memory.memory_id);
+
+    const recallId = newId('recall');
+    this.usage.record(call, {
+      id: recallId,
+      memory_ids: memories.map((memory) => memory.memory_id),
+      scores: memories.map((memory) => memory.score),
+      cut: {
+        limit: limitOf(args),
+        more,
+        max_tokens: args.max_tokens,
+        over_budget_ids: overBudget.length > 0 ? overBudget : undefined,
+      },
+      reinforce: args.reinforce ?? true,
+      situation: {
+        ...viewer.situation,
+        rings,
+        unasked,
+        valid_at: args.valid_at,
+        known_at: args.known_at,
+        include_articles: args.include_articles || undefined,
+      },
+      asked: { query: args.query, entity_ids: args.entity_ids, seed_ids: findings.entity_ids },
+    });
+    const truncated = (args.limit ?? 0) > MAX_RESULTS || overBudget.length > 0 || undefined;
+    return {
+      memories,
+      ...findings,
+      recall_id: recallId,
+      truncated,
+      notice: [notice, findings.notice].filter(Boolean).join(' ') || undefined,
+    };
+  }
+
+  /** The index only proposes. What is shown is judged again on the stored row. */
+  private async judgedAgain(
+    call: Call,
+    hits: Findings['hits'],
+    viewpoint: Viewpoint,
+    past?: Hindsight,
+  ): Promise<RecalledMemory[]> {
+    const ids = [...hits.keys()];
+    const stored = (await loadMemories(call.scene.sql, ids, LATEST))
+      .filter((memory) => (past ? past.markOf(memory) : markOf(memory, viewpoint)) === VISIBLE)
+      .map((memory) => past?.rewind(memory) ?? memory);
+    const views = [
+      ...(await this.presenter.unrecorded(call, stored)),
+      ...(await this.presenter.passagesAmong(call, ids, viewpoint.shelf)),
+    ];
+    const byId = new Map(views.map((view) => [view.memory_id, view]));
+    return [...hits].flatMap(([id, hit]) => {
+      const view = byId.get(id);
+      return view ? { ...view, ...hit } : [];
+    });
+  }
+
+  private async search(
+    { scene, args }: Call<RecallArgs>,
+    viewpoint: Viewpoint,
+    past?: Hindsight,
+  ): Promise<Findings> {
+    const { query: text, entity_ids: entityIds, explain } = args;
+    const [reader, meaning] = await Promise.all([
+      this.indexes.of(scene, viewpoint),
+      text ? this.embeddings.meaningOf(text) : undefined,
+    ]);
+    const { catalogue } = reader;
+    const nowMs = Date.parse(scene.now);
+    const strengthOf = (slot: number): number => catalogue.strengthAt(slot, nowMs);
+
+    const found = catalogue.index.search(
+      { text, entityIds, limit: limitOf(args), meaning, strengthOf, explain },
+      past?.marksOver(catalogue) ?? reader.outlookFrom(viewpoint, nowMs),
+    );
+    const trace = found.explanation;
+    return {
+      hits: new Map(
+        found.hits.map(({ slot, score }, at) => [
+          catalogue.ids[slot],
+          { score, why: trace && whyOf(trace.hits[at], strengthOf(slot), catalogue.ids) },
+        ]),
+      ),
+      more: found.more,
+      entity_ids: found.entityIds,
+      elsewhere: describeElsewhere(
+        found.elsewhere.map((slot) => past?.stateOf(catalogue.ids[slot]) ?? catalogue.standings[slot]),
+      ),
+      notice:
+        text && !meaning && this.embeddings.availability.value.state !== 'off' ? WITHOUT_MEANING : undefined,
+      seeds: trace && seedsOf(trace, catalogue.ids),
+    };
+  }
+}

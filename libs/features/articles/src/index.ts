@@ -1,0 +1,104 @@
+import { ArticleTexts } from '#lineage';
+import { PassageSource } from '#memory';
+import type { Feature } from '#verbs';
+import { GetProject, GetProjectHandler } from './declaring/get-project.js';
+import {
+  DeclareArticle,
+  DeclareArticleHandler,
+  UndeclareArticle,
+  UndeclareArticleHandler,
+} from './declaring/verbs.js';
+import { ReadingQueue } from './documents/reading/queue.js';
+import { UploadDocument, UploadDocumentHandler } from './documents/upload-document.js';
+import { EraseArticle, EraseArticleHandler } from './erase-article.js';
+import { GetArticle, GetArticleHandler } from './get-article.js';
+import { Imprinter } from './imprinting/imprinter.js';
+import { OwnTexts } from './own-texts.js';
+import { StoredPassages } from './passages/source.js';
+import { CreatePassageVectors } from './passages/vector-cache.js';
+import { PassageVectorWriter } from './passages/vector-writer.js';
+import { ArticlePresenter } from './presenter.js';
+import { articlesProjection } from './projection.js';
+import { WaitingProposals } from './proposals/inbox-source.js';
+import { proposalsProjection } from './proposals/projection.js';
+import {
+  ProposeArticle,
+  ProposeArticleHandler,
+  WithdrawProposal,
+  WithdrawProposalHandler,
+} from './proposals/propose-article.js';
+import {
+  GetProposal,
+  GetProposalHandler,
+  ListProposals,
+  ListProposalsHandler,
+} from './proposals/read-proposals.js';
+import { ReviewProposal, ReviewProposalHandler } from './proposals/review-proposal.js';
+import {
+  PublishArticle,
+  PublishArticleHandler,
+  UnpublishArticle,
+  UnpublishArticleHandler,
+} from './publishing.js';
+import { SaveArticle, SaveArticleHandler } from './save-article.js';
+import { ArticleSaver } from './saver.js';
+import { SearchArticles, SearchArticlesHandler } from './search-articles.js';
+
+export { ARTICLE_BYTES } from './article.js';
+export * from './for-export.js';
+export type * from './events.js';
+export type { Parties, ProposalMade } from './proposals/events.js';
+export { waitingForCaller as waitingProposals } from './proposals/queries.js';
+export { readable as readableArticles, selectRevisions } from './queries.js';
+export { SavedArticle } from './saver.js';
+export { SavingArgs } from './saving-args.js';
+export type { Article } from './views.js';
+export { ArticleSaver, GetArticle, Imprinter, SaveArticle };
+
+export const articlesFeature = {
+  verbs: [
+    GetProject,
+    SaveArticle,
+    GetArticle,
+    SearchArticles,
+    PublishArticle,
+    UnpublishArticle,
+    EraseArticle,
+    DeclareArticle,
+    UndeclareArticle,
+    ProposeArticle,
+    GetProposal,
+    ListProposals,
+    ReviewProposal,
+    WithdrawProposal,
+    UploadDocument,
+  ],
+  providers: [
+    { provide: PassageSource, useClass: StoredPassages },
+    { provide: ArticleTexts, useClass: OwnTexts },
+    PassageVectorWriter,
+    Imprinter,
+    ArticlePresenter,
+    ArticleSaver,
+    WaitingProposals,
+    GetProjectHandler,
+    SaveArticleHandler,
+    GetArticleHandler,
+    SearchArticlesHandler,
+    PublishArticleHandler,
+    UnpublishArticleHandler,
+    EraseArticleHandler,
+    DeclareArticleHandler,
+    UndeclareArticleHandler,
+    ProposeArticleHandler,
+    GetProposalHandler,
+    ListProposalsHandler,
+    ReviewProposalHandler,
+    WithdrawProposalHandler,
+    ReadingQueue,
+    UploadDocumentHandler,
+  ],
+  migrations: [CreatePassageVectors],
+  projections: { ledger: [articlesProjection, proposalsProjection] },
+  workers: [Imprinter, PassageVectorWriter],
+} satisfies Feature;

@@ -1,0 +1,37 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { contentHash, featuresOfRedacted } from '#memory';
+import { analyze } from '#ranking';
+import type { ArticleText } from '../events.js';
+import { passagesOf, withRedactions, type Passage } from '../text/passages.js';
+
+const PASSAGES_A_TURN = 32;
+
+export interface AnalysedPassage extends Passage {
+  features: string;
+  /** Only if it holds a credential: its title and content without that. */
+  redacted?: string;
+  /** Of the text that is embedded. */
+  text_hash: string;
+}
+
+const analysed = new WeakMap<ArticleText, AnalysedPassage[]>();
+
+const asOneText = ({ title, content }: Passage): string => `${title}\n${content}`;
+
+/** Call it ahead of the write too, so that the projection, which runs under the lock, finds the work done. */
+export async function analysedPassagesOf(text: ArticleText): Promise<AnalysedPassage[]> {
+  const known = analysed.get(text);
+  if (known) return known;
+  const made: AnalysedPassage[] = [];
+  for (const { passage, redacted } of withRedactions(passagesOf(text), text)) {
+    made.push({
+      ...passage,
+      features: redacted ? featuresOfRedacted(redacted) : analyze(passage),
+      redacted: redacted && asOneText(redacted),
+      text_hash: contentHash(asOneText(redacted ?? passage)),
+    });
+    if (made.length % PASSAGES_A_TURN === 0) await nextTurn();
+  }
+  analysed.set(text, made);
+  return made;
+}

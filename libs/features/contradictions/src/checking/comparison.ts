@@ -1,0 +1,99 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { memoize } from 'es-toolkit';
+import { queryRecords, type Sql } from '#event-log';
+import type { Instant } from '#kernel';
+import type { Embeddings } from '#memory';
+import { closenessOf } from '#ranking';
+import { statesEndOf } from '../ending/ending.js';
+import { claimOf } from '../judge/claim.js';
+import { judge } from '../judge/judge.js';
+import { atMost, strengthOf, type Suspicion, type Verdict } from '../judge/verdict.js';
+import { areOfOneFile, haveOneSubject, type Written } from './circumstances.js';
+import type { Finding } from './findings.js';
+
+/** One memory does not get to fill an inbox. */
+const MAX_FINDINGS_PER_MEMORY = 3;
+
+interface Statement extends Written {
+  id: string;
+  revision: number;
+  changed_revision: number;
+  sensitive: boolean;
+  valid_from: Instant;
+  credential: string;
+}
+
+/** Judges a batch of new memories against their neighbours, away from the lock. */
+export class Comparison {
+  private readonly claimOf = memoize(claimOf);
+  private readonly meaningOf = memoize((text: string) => this.embeddings.meaningOf(text));
+  private isModelDown = false;
+
+  constructor(
+    private readonly sql: Sql,
+    private readonly embeddings: Embeddings,
+  ) {}
+
+  async findingsAmong(neighbours: Map<string, string[]>): Promise<Finding[]> {
+    if (neighbours.size === 0) return [];
+    const rows = await queryRecords<Statement>(
+      this.sql,
+      `SELECT id, revision, changed_revision, content, title, features, source_agent, provenance, sensitive,
+         valid_from, credential
+       FROM memories WHERE id = ANY($1) AND status = 'current' AND content IS NOT NULL`,
+      [[...new Set([...neighbours].flat(2))]],
+    );
+    const statements = new Map(rows.map((row) => [row.id, row]));
+    const findings: Finding[] = [];
+    for (const [id, otherIds] of neighbours) {
+      const written = statements.get(id);
+      const others = otherIds.flatMap((otherId) => statements.get(otherId) ?? []);
+      if (written) findings.push(...(await this.findingsOf(written, others)));
+      await nextTurn();
+    }
+    return findings;
+  }
+
+  private async findingsOf(written: Statement, others: Statement[]): Promise<Finding[]> {
+    const findings: Finding[] = [];
+    for (const other of others.filter((each) => !areOfOneFile(written, each))) {
+      const [older, newer] = written.valid_from < other.valid_from ? [written, other] : [other, written];
+      // A title can hold the subject. A change since the write, such as a revert, was made in knowledge of it.
+      const needsCare =
+        other.changed_revision > written.revision ||
+        (older.title !== newer.title && older.title && newer.title);
+      const tier = atMost(
+        needsCare ? 'uncertain' : 'confident',
+        await this.verdictOn(older, newer, other === others[0]),
+      );
+      if (tier !== 'compatible')
+        findings.push({ olderId: older.id, newerId: newer.id, tier, credential: written.credential });
+    }
+    return findings.sort((a, b) => strengthOf(b.tier) - strengthOf(a.tier)).slice(0, MAX_FINDINGS_PER_MEMORY);
+  }
+
+  private async verdictOn(older: Statement, newer: Statement, isNearest: boolean): Promise<Verdict> {
+    if (statesEndOf(older.content, newer.content))
+      return haveOneSubject(older, newer) ? 'confident' : 'borderline';
+    return this.suspicionOf(older.content, newer.content, isNearest && !older.sensitive && !newer.sensitive);
+  }
+
+  /** The model is asked only where its answer could matter. The check goes on without it. */
+  private async suspicionOf(olderText: string, newerText: string, mayAskModel: boolean): Promise<Suspicion> {
+    const [older, newer] = [this.claimOf(olderText), this.claimOf(newerText)];
+    if (!older || !newer) return 'compatible';
+    const verdict = judge(older, newer);
+    if (
+      !mayAskModel ||
+      !this.embeddings.model ||
+      this.isModelDown ||
+      judge(older, newer, Infinity) === verdict
+    )
+      return verdict;
+    const [was, is] = await Promise.all([this.meaningOf(olderText), this.meaningOf(newerText)]);
+    this.isModelDown = !was || !is;
+    if (!was || !is) return verdict;
+    const cosine = was.vector.reduce((sum, value, at) => sum + value * is.vector[at], 0);
+    return judge(older, newer, closenessOf(cosine, was.calibration));
+  }
+}

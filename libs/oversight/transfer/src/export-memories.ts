@@ -1,0 +1,112 @@
+import { QueryHandler } from '@nestjs/cqrs';
+import { differenceBy, groupBy } from 'es-toolkit';
+import { IMPRINTER } from '#articles';
+import { queryRecords } from '#event-log';
+import { featuresOf, isOwn, STATE_COLUMNS, withinPins, type StoredMemory } from '#memory';
+import { entitiesOf } from '#ranking';
+import { UsageRecorder } from '#usage';
+import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
+import { fetchJoinedProjects } from './joined-projects.js';
+import { ExportedMemory } from './records.js';
+import type { ExportedPastBelief, ExportedVersion } from './records.js';
+
+export class ExportPage extends Page {
+  @ObjectList(ExportedMemory) memories!: ExportedMemory[];
+}
+
+export const ExportMemories = defineQuery({
+  name: 'export_memories',
+  route: 'GET /v1/export',
+  title: 'Export my memories',
+  description:
+    'Pages through your own memories, oldest first, each with all its versions. Erased ones and imprints are left out.',
+  authority: 'read',
+  args: PageArgs,
+  answer: ExportPage,
+});
+
+type Row = StoredMemory &
+  Pick<ExportedVersion, 'content' | 'tier'> & { lineage_id: string; features: string };
+type Head = Pick<Row, 'id' | 'lineage_id'>;
+
+/** Of each memory, the first version that the token reaches. An imprint is none: its article makes it again. */
+const fetchHeads = ({ sql, actor }: Scene, pager: Pager): Promise<Head[]> =>
+  sql.query(
+    `SELECT id, lineage_id FROM memories m
+     WHERE owner_id = $1 AND content IS NOT NULL AND credential <> $5 AND ${withinPins('$2')}
+       AND ($3::text IS NULL OR revision > (SELECT revision FROM memories WHERE id = $3 AND owner_id = $1))
+       AND (id = lineage_id OR NOT EXISTS (
+         SELECT 1 FROM memories e
+         WHERE (e.id = m.lineage_id OR e.lineage_id = m.lineage_id AND e.lineage_id <> e.id)
+           AND e.revision < m.revision AND e.content IS NOT NULL AND e.credential <> $5
+           AND ${withinPins('$2', 'e.project_id')}))
+     ORDER BY revision LIMIT $4`,
+    [actor.id, actor.token.projectIds ?? null, pager.after?.[0] ?? null, pager.fetchCount, IMPRINTER],
+  );
+
+async function fetchVersions({ sql, actor }: Scene, heads: Head[]): Promise<Row[]> {
+  const rows = await queryRecords<Row>(
+    sql,
+    `SELECT id, owner_id, lineage_id, revises, content, title, source_agent, features, importance,
+       stated_valid_to, recorded_at, ${STATE_COLUMNS}
+     FROM memories WHERE (id = ANY($1) OR lineage_id = ANY($1) AND lineage_id <> id) AND content IS NOT NULL
+       AND credential <> $2 ORDER BY revision`,
+    [heads.map(({ lineage_id }) => lineage_id), IMPRINTER],
+  );
+  return rows.filter((row) => isOwn(actor, row));
+}
+
+const fetchPast = ({ sql, actor }: Scene, ids: string[]): Promise<(ExportedPastBelief & { id: string })[]> =>
+  queryRecords(
+    sql,
+    `SELECT id, status, scope, valid_from, valid_to, reason, changed_at AS known_from, until_at AS known_to
+     FROM past_states WHERE id = ANY($1) AND ${withinPins('$2')} ORDER BY changed_revision`,
+    [ids, actor.token.projectIds ?? null],
+  );
+
+/** The names that the writer added. The others are found in the text again. */
+function addedEntities({ content, title, features }: Row): string[] | undefined {
+  const added = differenceBy(
+    entitiesOf(features),
+    entitiesOf(featuresOf({ content, title })),
+    ({ id }) => id,
+  );
+  return added.length > 0 ? added.map(({ name }) => name) : undefined;
+}
+
+function exportedVersion(row: Row, past?: (ExportedPastBelief & { id: string })[]): ExportedVersion {
+  const { id, owner_id, lineage_id, features, lent_to, ...rest } = row;
+  return {
+    memory_id: id,
+    ...rest,
+    entities: addedEntities(row),
+    lent_to_task_ids: lent_to,
+    past_beliefs: past?.map(({ id, ...belief }) => belief),
+  };
+}
+
+@QueryHandler(ExportMemories)
+export class ExportMemoriesHandler {
+  constructor(private readonly usage: UsageRecorder) {}
+
+  async execute(call: Call<PageArgs>): Promise<ExportPage> {
+    const { scene } = call;
+    const pager = new Pager(call.args, [isId]);
+    const { rows: heads, page } = pager.cut(await fetchHeads(scene, pager), ({ id }) => [id]);
+    const rows = await fetchVersions(scene, heads);
+    const ids = rows.map(({ id }) => id);
+    const past = groupBy(await fetchPast(scene, ids), ({ id }) => id);
+    const projects = await fetchJoinedProjects(scene);
+    this.usage.recordOpened(call, ids);
+
+    const lineages = Object.values(groupBy(rows, ({ lineage_id }) => lineage_id));
+    const memories = lineages.map((versions): ExportedMemory => ({
+      type: 'engram.memory/1',
+      versions: versions.map((row) => exportedVersion(row, past[row.id])),
+      projects: [...new Set(versions.flatMap(({ project_id }) => project_id ?? []))].map(
+        (project_id) => projects.get(project_id) ?? { project_id },
+      ),
+    }));
+    return { memories, ...page };
+  }
+}
