@@ -50,7 +50,12 @@ module.exports = {
       { path: '^libs/client/', pathNot: TESTS },
       { path: '^libs/(?!client/)', dependencyTypesNot: ['type-only'] },
     ),
-    forbid('libs-import-no-client', 'The client is for those outside the server.', { path: '^libs/(?!client/)', pathNot: TESTS }, { path: '^libs/client/' }),
+    forbid(
+      'libs-import-no-client',
+      'The client is for those outside the server.',
+      { path: '^libs/(?!client/)', pathNot: TESTS },
+      { path: '^libs/client/' },
+    ),
     forbid(
       'libs-import-no-app',
       'Apps compose libs, never the reverse.',
@@ -68,7 +73,10 @@ module.exports = {
       'Ranking runs without a framework, a database or another lib.',
       { path: '^libs/platform/ranking/' },
       {
-        path: ['^libs/(?!platform/ranking/)', 'node_modules/(@nestjs|@electric-sql|typeorm|@types/pg|pg|pg-[a-z-]+)/'],
+        path: [
+          '^libs/(?!platform/ranking/)',
+          'node_modules/(@nestjs|@electric-sql|typeorm|@types/pg|pg|pg-[a-z-]+)/',
+        ],
       },
     ),
     forbid(

@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit';
 import { articlesFeature } from '#articles';
 import { chatFeature } from '#chat';
 import { upkeepFeature } from '#upkeep';
@@ -11,6 +12,8 @@ import { conversationsFeature } from '#conversations';
 import { transferFeature } from '#transfer';
 import { byStream, eventLogMigrations, type Projections } from '#event-log';
 import { identityFeature } from '#identity';
+import { embeddingsFeature } from '#embeddings';
+import { recallFeature } from '#recall';
 import { lineageFeature } from '#lineage';
 import { memoryFeature } from '#memory';
 import { projectsFeature } from '#projects';
@@ -21,7 +24,9 @@ import { verbsFeature, type Feature } from '#verbs';
 
 const FEATURES: Feature[] = [
   verbsFeature,
+  embeddingsFeature,
   memoryFeature,
+  recallFeature,
   lineageFeature,
   identityFeature,
   projectsFeature,
@@ -41,7 +46,13 @@ const FEATURES: Feature[] = [
   contradictionsFeature,
 ];
 
-export const VERBS = FEATURES.flatMap(({ verbs }) => verbs ?? []);
+/** Tools are listed in the order of the verbs, and an agent should meet these first. */
+const LEADING = ['remember', 'remember_batch', 'recall'];
+
+export const VERBS = partition(
+  FEATURES.flatMap(({ verbs }) => verbs ?? []),
+  ({ declaration }) => LEADING.includes(declaration.name),
+).flat();
 export const PROVIDERS = FEATURES.flatMap(({ providers }) => providers ?? []);
 export const ENTITIES = FEATURES.flatMap(({ entities }) => entities ?? []);
 export const WORKERS = FEATURES.flatMap(({ workers }) => workers ?? []);

@@ -1,11 +1,12 @@
 import 'reflect-metadata';
 import type { Provider } from '@nestjs/common';
+import { Embeddings } from '#embeddings';
 import { Authenticator } from '#identity';
 import { createLog } from '#kernel';
-import { Embeddings, GrantSource } from '#memory';
+import { GrantSource } from '#memory';
 import {
-  Past,
   parsePoint,
+  Past,
   PastAuthenticator,
   PastDispatcher,
   PastGrants,

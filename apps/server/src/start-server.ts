@@ -1,10 +1,10 @@
 import 'reflect-metadata';
 import type { Observable } from 'rxjs';
 import { lockFolder } from '#data-folder';
+import { Embeddings, type Download } from '#embeddings';
 import { EventLog } from '#event-log';
 import { ensureAdministrator } from '#identity';
 import { adminTokenFile, createLog } from '#kernel';
-import { Embeddings, type Download } from '#memory';
 import type { Settings } from '#settings';
 import { upgradeProjects } from '#sharing';
 import { PROJECTIONS, WORKERS } from './features.js';

@@ -13,6 +13,7 @@ import type { identityFeature } from '#identity';
 import type { lineageFeature } from '#lineage';
 import type { memoryFeature } from '#memory';
 import type { projectsFeature } from '#projects';
+import type { recallFeature } from '#recall';
 import type { reviewFeature } from '#review';
 import type { sharingFeature } from '#sharing';
 import type { usageFeature } from '#usage';
@@ -21,6 +22,7 @@ type Feature =
   | typeof identityFeature
   | typeof projectsFeature
   | typeof memoryFeature
+  | typeof recallFeature
   | typeof lineageFeature
   | typeof usageFeature
   | typeof auditFeature

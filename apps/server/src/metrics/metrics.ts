@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { EventLog, STREAM_NAMES, type StreamName } from '#event-log';
 import type { Refusal } from '#kernel';
-import { ReaderIndexes } from '#memory';
+import { ReaderIndexes } from '#recall';
 import { WriteWatch } from '#usage';
 import { VERBS } from '../features.js';
 import { Capacity } from '../limits/capacity.js';

@@ -1,7 +1,7 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { sortBy, uniqBy } from 'es-toolkit';
-import { PassageSearch, QUERY_BYTES } from '#memory';
 import { demandJoined } from '#projects';
+import { PassageSearch, QUERY_BYTES } from '#recall';
 import { defineQuery, Described, isId, ObjectList, Page, PageArgs, Pager, Text, type Call } from '#verbs';
 import { ArticlePresenter } from './presenter.js';
 import { isOwnDraft, readable, type Opened } from './queries.js';

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { compact, uniqBy } from 'es-toolkit';
 import { GetArticle, selectRevisions, type Article } from '#articles';
 import { holdsCredential, withoutCredentials } from '#credentials';
-import { Recall, type Recalled } from '#memory';
+
 import type { Message } from '#models';
+import { Recall, type Recalled } from '#recall';
 import { Dispatcher, holds, type Call } from '#verbs';
 import { callerOf, lastMessage } from './caller.js';
 import { ARTICLE_CHARACTERS, isReadByOthers, start, withinRoom, type Plan } from './plan.js';

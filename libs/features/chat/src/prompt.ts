@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Article } from '#articles';
-import type { RecalledMemory } from '#memory';
 import type { Message } from '#models';
+import type { RecalledMemory } from '#recall';
 import type { Plan } from './plan.js';
 import type { ChatMessage } from './verbs.js';
 

@@ -1,5 +1,6 @@
-import { ActiveProjectId, Memory, RecalledMemory, type SituationArgs } from '#memory';
+import { ActiveProjectId, Memory, type SituationArgs } from '#memory';
 import { REPOSITORY_BYTES } from '#projects';
+import { RecalledMemory } from '#recall';
 import { Choice, defineQuery, Flag, NoArgs, ObjectList, Text, TextList } from '#verbs';
 
 /** A reply is cut here too, so that it can always be sent back as history. */

@@ -1,4 +1,3 @@
-import { Rerun } from '#memory';
 import { AccessWatch, type Feature } from '#verbs';
 import { AuditAccess, AuditAccessHandler } from './access/audit-access.js';
 import { lossesProjection, StoredAccessWatch } from './access/losses.js';
@@ -18,7 +17,6 @@ export const auditFeature = {
     AuditReadsHandler,
     AuditAccessHandler,
     GetRecallHandler,
-    Rerun,
     VerifyLogHandler,
   ],
   projections: {

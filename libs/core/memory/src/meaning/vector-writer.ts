@@ -4,7 +4,7 @@ import { EventLog, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
 import { redactedText } from '../features.js';
 import { memoryProjection } from '../projection.js';
-import { Embeddings, type Embeddable, type Model } from './embeddings.js';
+import { Embeddings, type Embeddable, type Model } from '#embeddings';
 import {
   dropOtherModels,
   nextToEmbed,

@@ -6,9 +6,8 @@ import { formatOf, titleOf, withoutFolders, type Format, type ReadDocument } fro
 import { FILE_BYTES, MIB, tooLarge, tooMuchText } from './limits.js';
 import { readMarkdown } from './reading/markdown.js';
 import { ARTICLE_BYTES } from '../article.js';
-import { ArticleSaver } from '../saver.js';
+import { ArticleSaver, SavedArticle } from '../saver.js';
 import { SavingArgs } from '../saving-args.js';
-import { SavedArticle } from '../views.js';
 import { ReadingQueue } from './reading/queue.js';
 import { readText } from './reading/text.js';
 import { readInThread } from './reading/thread.js';

@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { merge } from 'rxjs';
+import { Embeddings, type Embeddable } from '#embeddings';
 import { EventLog, stampOf, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
-import { Embeddings, type Embeddable } from '#memory';
 import { articlesProjection } from '../projection.js';
 import { dropUnusedVectors, storePassageVectors, UNEMBEDDED } from './vector-cache.js';
 

@@ -1,9 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { shuffle } from 'es-toolkit';
 import { debounceTime, tap } from 'rxjs';
+import { Embeddings } from '#embeddings';
 import { EventLog, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
-import { Embeddings, memoryProjection } from '#memory';
+import { memoryProjection } from '#memory';
 import { Settings } from '#settings';
 import { Comparison } from './comparison.js';
 import { recordFindings } from './findings.js';

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoize } from 'es-toolkit';
+import type { Embeddings } from '#embeddings';
 import { queryRecords, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
-import type { Embeddings } from '#memory';
 import { closenessOf } from '#ranking';
 import { statesEndOf } from '../ending/ending.js';
 import { claimOf } from '../judge/claim.js';

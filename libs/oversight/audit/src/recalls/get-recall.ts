@@ -4,16 +4,16 @@ import { notFound } from '#kernel';
 import {
   accessTo,
   Grants,
-  grantsOver,
   GrantSource,
+  grantsOver,
   holdsAt,
   isOwn,
   loadMemories,
-  Rerun,
   type Ring,
   type StoredMemory,
   type Viewer,
 } from '#memory';
+import { Rerun } from '#recall';
 import { loadRecall, UsageRecorder, type RecordedRecall } from '#usage';
 import { readsQueriesOf, type Actor, type Call, type Scene } from '#verbs';
 import { lapseOf } from '../access/obstacles.js';

@@ -1,6 +1,6 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, Whole, type Call } from '#verbs';
-import { ReaderIndexes } from '../recalling/reader-indexes.js';
+import { ReaderIndexes } from '../reader-indexes.js';
 
 export class ListEntitiesArgs extends PageArgs {
   @Text({ optional: true, about: 'Only names that contain this, in any case.' }) query?: string;

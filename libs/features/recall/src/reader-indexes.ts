@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { Embeddings } from '#embeddings';
+import { MergeCache, PassageSource } from '#memory';
 import { Settings } from '#settings';
 import { UsageRecorder } from '#usage';
 import type { Scene } from '#verbs';
-import { MergeCache } from '../entities/merges.js';
-import { Embeddings } from '../meaning/embeddings.js';
-import { PassageSource } from '../passages.js';
 import { ReaderIndex, type Borrowings } from './reader-index.js';
 
 const EMPTY_INDEX_BYTES = 64 * 1024;

@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '#event-log';
+import type { Ring, Status } from '#memory';
 import { analyze } from '#ranking';
-import type { Status } from '../memory.js';
-import type { Ring } from '../rings.js';
 import type { Entry } from './catalogue.js';
 import type { Selection } from './selections.js';
 

@@ -1,8 +1,5 @@
+import { accessTo, type Ring, type Shelf, type Standing, type Viewer } from '#memory';
 import { ELSEWHERE, HIDDEN, VISIBLE } from '#ranking';
-import type { Standing } from '../memory.js';
-import type { Shelf } from '../passages.js';
-import type { Ring } from '../rings.js';
-import { accessTo, type Viewer } from '../visibility.js';
 import type { Catalogue } from './catalogue.js';
 import { Marks } from './marks.js';
 

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import type { Sql } from '#event-log';
-import { PASSAGE_IMPORTANCE, type PassageSource, type Shelf, type StoredPassage } from '../passages.js';
+import { PASSAGE_IMPORTANCE, type PassageSource, type Shelf, type StoredPassage } from '#memory';
 import type { Catalogue, Entry } from './catalogue.js';
 
 const ARTICLES_A_PAGE = 16;

@@ -1,5 +1,5 @@
 import type { Sql } from '#event-log';
-import { embeddedUpTo } from '../meaning/vector-cache.js';
+import { embeddedUpTo } from '#memory';
 
 const PAGE_ROWS = 2000;
 

@@ -1,4 +1,4 @@
-import type { Grant } from '../grants.js';
+import type { Grant } from '#memory';
 
 /** A condition on `memories`, with its parameters from `$2` on. */
 export interface Selection {

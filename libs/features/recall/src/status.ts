@@ -1,11 +1,9 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { Database } from '#database';
+import { EMBEDDING_STATES, Embeddings, type Availability } from '#embeddings';
 import { VERSION } from '#kernel';
+import { ContradictionSource, countWaiting, PassageSource } from '#memory';
 import { Choice, defineQuery, NoArgs, Text, Whole, type Call } from '#verbs';
-import { ContradictionSource } from './contradictions.js';
-import { EMBEDDING_STATES, Embeddings, type Availability } from './meaning/embeddings.js';
-import { countWaiting } from './meaning/vector-cache.js';
-import { PassageSource } from './passages.js';
 
 export class ServerStatus {
   @Text() version!: string;

@@ -1,14 +1,11 @@
 import { QueryHandler } from '@nestjs/cqrs';
 import { difference } from 'es-toolkit';
+import { Embeddings } from '#embeddings';
 import { invalidArgument, newId } from '#kernel';
+import { LATEST, loadMemories, PassageSource, Presenter, Situations } from '#memory';
 import { VISIBLE } from '#ranking';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
-import { Embeddings } from '../meaning/embeddings.js';
-import { PassageSource } from '../passages.js';
-import { Presenter } from '../presenter.js';
-import { LATEST, loadMemories } from '../queries.js';
-import { Situations } from '../situations.js';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';

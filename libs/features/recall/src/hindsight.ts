@@ -1,10 +1,15 @@
 import { queryRecords, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
+import {
+  everHeldAt,
+  holdsAt,
+  isOwn,
+  STATE_COLUMNS,
+  type Clocks,
+  type MemoryFacts,
+  type StoredMemory,
+} from '#memory';
 import { HIDDEN } from '#ranking';
-import { everHeldAt, type Clocks } from '../clocks.js';
-import { holdsAt, type MemoryFacts, type StoredMemory } from '../memory.js';
-import { STATE_COLUMNS } from '../projection.js';
-import { isOwn } from '../visibility.js';
 import type { Catalogue } from './catalogue.js';
 import { Marks } from './marks.js';
 import { markOf, type Viewpoint } from './outlook.js';

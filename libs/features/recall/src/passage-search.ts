@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { HIDDEN, VISIBLE } from '#ranking';
 import type { Scene } from '#verbs';
-import { Embeddings } from '../meaning/embeddings.js';
-import { PassageSource, type Shelf, type StoredPassage } from '../passages.js';
+import { Embeddings } from '#embeddings';
+import { PassageSource, type Shelf, type StoredPassage } from '#memory';
 import { Outlook } from './outlook.js';
 import { ReaderIndexes } from './reader-indexes.js';
 

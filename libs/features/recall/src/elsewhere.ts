@@ -1,6 +1,5 @@
+import { declarationFor, type Standing } from '#memory';
 import { ObjectList, Text, Whole } from '#verbs';
-import type { Standing } from '../memory.js';
-import { declarationFor } from '../rings.js';
 
 const MAX_PLACES = 5;
 

@@ -1,12 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Sql } from '#event-log';
+import { coverageKey, Grants, isOwn, memoryProjection, type PassageSource } from '#memory';
 import { HIDDEN, VISIBLE, type Entity, type IndexOptions } from '#ranking';
 import { usesSince } from '#usage';
 import type { Scene } from '#verbs';
-import { coverageKey, Grants } from '../grants.js';
-import type { PassageSource } from '../passages.js';
-import { memoryProjection } from '../projection.js';
-import { isOwn } from '../visibility.js';
 import { feedChanges } from './catalogue-feed.js';
 import { Catalogue, type Entry } from './catalogue.js';
 import { markOf, Outlook, type Viewpoint } from './outlook.js';

@@ -1,11 +1,9 @@
 import { CommandHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
+import { aliasFor, liveMerges, Merge, mergeEntities, MergeRow, mergeView, undoMerge } from '#memory';
 import { entityNamed, type Entity } from '#ranking';
 import { defineCommand, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
-import { ReaderIndexes } from '../recalling/reader-indexes.js';
-import { aliasFor, mergeEntities, undoMerge } from './decisions.js';
-import { liveMerges, MergeRow } from './merges.js';
-import { Merge, mergeView } from './views.js';
+import { ReaderIndexes } from '../reader-indexes.js';
 
 async function ownMerge({ sql, actor }: Scene, id: string): Promise<MergeRow> {
   const merge = await sql.findOneBy(MergeRow, { id, owner_id: actor.id });

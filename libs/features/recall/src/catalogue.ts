@@ -1,5 +1,5 @@
 import { RecallIndex, type IndexOptions } from '#ranking';
-import type { Standing } from '../memory.js';
+import type { Standing } from '#memory';
 import { strengthOf } from './strength.js';
 
 export interface Entry {

@@ -1,7 +1,6 @@
 import { QueryHandler } from '@nestjs/cqrs';
+import { Merge, MergeRow, mergeView } from '#memory';
 import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
-import { MergeRow } from './merges.js';
-import { Merge, mergeView } from './views.js';
 
 export class MergeList extends Page {
   @ObjectList(Merge) merges!: Merge[];

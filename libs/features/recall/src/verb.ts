@@ -1,8 +1,5 @@
+import { KnownAt, Memory, RINGS, SituationArgs, ValidAt, type Ring } from '#memory';
 import { ChoiceList, defineQuery, Described, Flag, Nested, ObjectList, Text, TextList, Whole } from '#verbs';
-import { KnownAt, ValidAt } from '../clocks.js';
-import { RINGS, type Ring } from '../rings.js';
-import { SituationArgs } from '../situation.js';
-import { Memory } from '../views.js';
 import { Elsewhere } from './elsewhere.js';
 import { Seed, Why } from './explanation.js';
 
