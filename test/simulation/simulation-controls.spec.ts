@@ -9,7 +9,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a grant shows memories whose ring is out of reach',
     SHARING,
-    'memory/src/visibility',
+    'core/memory/src/visibility',
     'inReach(memory, here) &&',
     '',
     /: (recall|get_memory) [^]*via\\?":\\?"shared/,
@@ -17,7 +17,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a reader recalls from the articles that they had before',
     ARTICLES,
-    'articles/src/passages/source',
+    'features/articles/src/passages/source',
     'cached?.stamp === stamp',
     'cached',
     /: recall .*"include_articles":true[^]*passage/,
@@ -25,7 +25,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'its author recalls a draft',
     ARTICLES,
-    'articles/src/passages/source',
+    'features/articles/src/passages/source',
     '!isOwnDraft(opened)',
     'true',
     /: recall .*"include_articles":true[^]*passage/,
@@ -33,7 +33,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "a lead's repository takes a member's writes unasked",
     PROJECTS,
-    'projects/src/changes/routes',
+    'core/projects/src/changes/routes',
     ': own_doing',
     ': true',
     /: (remember|recall|list_\w+) /,
@@ -41,7 +41,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "a lead's pool widens a member's grant unasked",
     PROJECTS,
-    'memory/src/visibility',
+    'core/memory/src/visibility',
     'situation.project_groups?.[memory.owner_id]',
     'undefined',
     /: (recall|get_memory) [^]*via\\?":\\?"shared/,
@@ -49,7 +49,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'grants outlast a membership',
     PROJECTS,
-    'sharing/src/departures',
+    'core/sharing/src/departures',
     'departures.endings.push(grantsEndedBy)',
     '',
     /: recall /,
@@ -57,7 +57,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'an owner enables what an administrator disabled',
     ACCOUNTS,
-    'identity/src/principals/decisions',
+    'core/identity/src/principals/decisions',
     'principal.disabled_by_administrator && !isAdministrator',
     'false',
     /: update_principal .*"disabled":false[^]*Expected forbidden/,
@@ -65,7 +65,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "an account's roles reach every token",
     ACCOUNTS,
-    'identity/src/tokens/decisions',
+    'core/identity/src/tokens/decisions',
     "token.role === 'owner' ? held",
     'true ? held',
     /: (whoami|read_log|list_\w+|audit_\w+|get_recall) /,
@@ -73,7 +73,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "a restricted token reads another's queries",
     ACCOUNTS,
-    'verbs/src/actor',
+    'platform/verbs/src/actor',
     "token.role === 'owner' ? null",
     'true ? null',
     /: (get_recall|audit_reads|read_log) [^]*lantern/,
@@ -81,7 +81,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "the inviter's token outlasts the invitation",
     ACCOUNTS,
-    'identity/src/invitations/decisions',
+    'core/identity/src/invitations/decisions',
     "revokeToken(token, 'accepted')",
     '[]',
     /Expected unauthenticated/,
@@ -89,7 +89,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a token outlasts its expiry',
     ACCOUNTS,
-    'identity/src/authenticator',
+    'core/identity/src/authenticator',
     'hasPassed(actor.token.expiresAt)',
     'false',
     /Expected unauthenticated/,
@@ -97,7 +97,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a token outlasts its rotation',
     ACCOUNTS,
-    'identity/src/tokens/decisions',
+    'core/identity/src/tokens/decisions',
     "revokeToken(token, 'rotated')",
     '[]',
     /Expected unauthenticated/,
@@ -105,7 +105,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a cache keeps a grant that has expired',
     CHANGES,
-    'sharing/src/grant-source',
+    'core/sharing/src/grant-source',
     'grant.expires_at ?? []',
     '[]',
     /: (recall|get_memory) /,
@@ -113,7 +113,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a wide grant covers a secret',
     CHANGES,
-    'memory/src/grants',
+    'core/memory/src/grants',
     'memory.sensitive ?',
     'false ?',
     /: (recall|get_memory|audit_access|re\w+_memory|close_task) /,
@@ -121,7 +121,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     "a revision lifts a memory's end",
     CHANGES,
-    'lineage/src/decisions',
+    'core/lineage/src/decisions',
     '? asked.valid_to : own;',
     '? asked.valid_to : undefined;',
     /: (revise|revert)_memory /,
@@ -129,7 +129,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a mere clash retires a memory',
     CHANGES,
-    'contradictions/src/checking/findings',
+    'features/contradictions/src/checking/findings',
     "tier === 'confident' &&",
     '',
     /555-01|nobody's word/,
@@ -137,7 +137,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'an erasure leaves the copies',
     SHARING,
-    'lineage/src/erase/inquest',
+    'core/lineage/src/erase/inquest',
     'survey.copies.filter(',
     '[].filter(',
     /: erase_memory /,
@@ -145,7 +145,7 @@ const FLAWS: [string, number, string, string, string, RegExp][] = [
   [
     'a stranger binds a channel',
     CHANNELS,
-    'channels/src/links/standing',
+    'features/channels/src/links/standing',
     'isAmong(room, provenKeys) ?',
     'true ?',
     /: \w*channel\w* /,

@@ -20,7 +20,7 @@ import { projectsFeature } from '#projects';
 import { reviewFeature } from '#review';
 import { sharingFeature } from '#sharing';
 import { usageFeature } from '#usage';
-import { verbsFeature, type Feature } from '#verbs';
+import { handlerOf, verbsFeature, type Feature } from '#verbs';
 
 const FEATURES: Feature[] = [
   verbsFeature,
@@ -53,7 +53,7 @@ export const VERBS = partition(
   FEATURES.flatMap(({ verbs }) => verbs ?? []),
   ({ declaration }) => LEADING.includes(declaration.name),
 ).flat();
-export const PROVIDERS = FEATURES.flatMap(({ providers }) => providers ?? []);
+export const PROVIDERS = [...VERBS.map(handlerOf), ...FEATURES.flatMap(({ providers }) => providers ?? [])];
 export const ENTITIES = FEATURES.flatMap(({ entities }) => entities ?? []);
 export const WORKERS = FEATURES.flatMap(({ workers }) => workers ?? []);
 export const MIGRATIONS = [...eventLogMigrations, ...FEATURES.flatMap(({ migrations }) => migrations ?? [])];

@@ -1,24 +1,17 @@
 import { Actors, type Feature } from '#verbs';
 import { Authenticator } from './authenticator.js';
-import { AcceptInvitation, AcceptInvitationHandler } from './invitations/accept-invitation.js';
+import { AcceptInvitation } from './invitations/accept-invitation.js';
 import { Acceptance } from './invitations/acceptance.js';
-import { CreateUser, CreateUserHandler } from './principals/create-user.js';
-import { ListPrincipals, ListPrincipalsHandler } from './principals/list-principals.js';
-import { UpdatePrincipal, UpdatePrincipalHandler } from './principals/update-principal.js';
-import { Whoami, WhoamiHandler } from './principals/whoami.js';
+import { CreateUser } from './principals/create-user.js';
+import { ListPrincipals } from './principals/list-principals.js';
+import { UpdatePrincipal } from './principals/update-principal.js';
+import { Whoami } from './principals/whoami.js';
 import { identityProjection } from './projection.js';
 import { PrincipalRow, TokenRow } from './rows.js';
-import {
-  CreateSignIn,
-  CreateSignInHandler,
-  EndSession,
-  EndSessionHandler,
-  StartSession,
-  StartSessionHandler,
-} from './sign-in/verbs.js';
-import { CreateToken, CreateTokenHandler } from './tokens/create-token.js';
-import { RevokeToken, RevokeTokenHandler, RotateToken, RotateTokenHandler } from './tokens/end-token.js';
-import { ListTokens, ListTokensHandler } from './tokens/list-tokens.js';
+import { CreateSignIn, EndSession, StartSession } from './sign-in/verbs.js';
+import { CreateToken } from './tokens/create-token.js';
+import { RevokeToken, RotateToken } from './tokens/end-token.js';
+import { ListTokens } from './tokens/list-tokens.js';
 import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
@@ -47,24 +40,7 @@ export const identityFeature = {
     StartSession,
     EndSession,
   ],
-  providers: [
-    Authenticator,
-    { provide: Actors, useExisting: Authenticator },
-    Minter,
-    WhoamiHandler,
-    CreateUserHandler,
-    Acceptance,
-    AcceptInvitationHandler,
-    UpdatePrincipalHandler,
-    ListPrincipalsHandler,
-    CreateTokenHandler,
-    ListTokensHandler,
-    RevokeTokenHandler,
-    RotateTokenHandler,
-    CreateSignInHandler,
-    StartSessionHandler,
-    EndSessionHandler,
-  ],
+  providers: [Authenticator, { provide: Actors, useExisting: Authenticator }, Minter, Acceptance],
   entities: [PrincipalRow, TokenRow],
   projections: { ledger: [identityProjection] },
 } satisfies Feature;

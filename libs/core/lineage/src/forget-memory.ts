@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { demandOwnVersion, Memory, Presenter } from '#memory';
-import { defineCommand, Time, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Time, Writer, type Call } from '#verbs';
 import { ChangeArgs } from './change-args.js';
 import { forget } from './decisions.js';
 
@@ -19,7 +18,7 @@ export const ForgetMemory = defineCommand({
   tool: { destructive: true, idempotent: true },
 });
 
-@CommandHandler(ForgetMemory)
+@Handles(ForgetMemory)
 export class ForgetMemoryHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,10 +1,10 @@
 import type { Feature } from '#verbs';
-import { EraseMemory, EraseMemoryHandler } from './erase/erase-memory.js';
+import { EraseMemory } from './erase/erase-memory.js';
 import { Eraser } from './erase/eraser.js';
-import { ForgetMemory, ForgetMemoryHandler } from './forget-memory.js';
+import { ForgetMemory } from './forget-memory.js';
 import { restorationsProjection } from './own-ends.js';
-import { RevertMemory, RevertMemoryHandler } from './revert-memory.js';
-import { ReviseMemory, ReviseMemoryHandler } from './revise-memory.js';
+import { RevertMemory } from './revert-memory.js';
+import { ReviseMemory } from './revise-memory.js';
 
 export { forget, revise } from './decisions.js';
 export { ArticleTexts, type Remark } from './erase/article-texts.js';
@@ -14,6 +14,6 @@ export { restoration } from './revert-memory.js';
 
 export const lineageFeature = {
   verbs: [ReviseMemory, ForgetMemory, RevertMemory, EraseMemory],
-  providers: [Eraser, ReviseMemoryHandler, ForgetMemoryHandler, RevertMemoryHandler, EraseMemoryHandler],
+  providers: [Eraser],
   projections: { ledger: [restorationsProjection] },
 } satisfies Feature;

@@ -1,8 +1,7 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { demandOwnVersion, GrantSource, loadTwins, Presenter, Rescoped } from '#memory';
 import { carryBack, grantsOfMemory } from '#sharing';
-import { defineCommand, demand, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, demand, Handles, Writer, type Call, type Scene } from '#verbs';
 import { revert, type End } from './decisions.js';
 import { EndArgs } from './end-args.js';
 import { ownEndOf } from './own-ends.js';
@@ -43,7 +42,7 @@ export async function restoration(
   return [...events, ...carried];
 }
 
-@CommandHandler(RevertMemory)
+@Handles(RevertMemory)
 export class RevertMemoryHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import {
   contentHash,
   demandOwnVersion,
@@ -10,7 +9,7 @@ import {
   TITLE_BYTES,
 } from '#memory';
 import { carryForward, grantsOfMemory } from '#sharing';
-import { defineCommand, Flag, Text, Time, Writer, type Call } from '#verbs';
+import { defineCommand, Flag, Handles, Text, Time, Writer, type Call } from '#verbs';
 import { revise } from './decisions.js';
 import { EndArgs } from './end-args.js';
 
@@ -33,7 +32,7 @@ export const ReviseMemory = defineCommand({
   tool: {},
 });
 
-@CommandHandler(ReviseMemory)
+@Handles(ReviseMemory)
 export class ReviseMemoryHandler {
   constructor(
     private readonly writer: Writer,

@@ -2,13 +2,13 @@ import type { Feature } from '#verbs';
 import { MergeCache, MergeRow } from './entities/merges.js';
 import { mergesProjection } from './entities/projection.js';
 import { VectorWriter } from './meaning/vector-writer.js';
-import { CloseTask, CloseTaskHandler } from './placing/close-task.js';
-import { LendToTask, LendToTaskHandler } from './placing/lend-to-task.js';
-import { RescopeMemory, RescopeMemoryHandler } from './placing/rescope-memory.js';
+import { CloseTask } from './placing/close-task.js';
+import { LendToTask } from './placing/lend-to-task.js';
+import { RescopeMemory } from './placing/rescope-memory.js';
 import { Presenter } from './presenter.js';
 import { memoryProjection } from './projection.js';
-import { GetMemory, GetMemoryHandler } from './reading/get-memory.js';
-import { ListMemories, ListMemoriesHandler } from './reading/list-memories.js';
+import { GetMemory } from './reading/get-memory.js';
+import { ListMemories } from './reading/list-memories.js';
 import { RememberBatchHandler } from './remember/remember-batch.js';
 import { RememberHandler } from './remember/remember-one.js';
 import { Remember, RememberBatch } from './remember/verbs.js';
@@ -85,24 +85,12 @@ export {
 export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.js';
 export { Situations } from './situations.js';
 export { Twins } from './twins.js';
-export { Memory, writtenBy, WrittenBy } from './views.js';
+export { Memory, WrittenBy, writtenBy } from './views.js';
 export { accessTo, grantsOver, isOwn, withinPins, type Viewer } from './visibility.js';
 
 export const memoryFeature = {
   verbs: [Remember, RememberBatch, GetMemory, ListMemories, RescopeMemory, LendToTask, CloseTask],
-  providers: [
-    VectorWriter,
-    MergeCache,
-    Presenter,
-    Situations,
-    RememberHandler,
-    RememberBatchHandler,
-    GetMemoryHandler,
-    ListMemoriesHandler,
-    RescopeMemoryHandler,
-    LendToTaskHandler,
-    CloseTaskHandler,
-  ],
+  providers: [VectorWriter, MergeCache, Presenter, Situations, RememberHandler, RememberBatchHandler],
   entities: [MergeRow],
   projections: { ledger: [memoryProjection, mergesProjection] },
   workers: [VectorWriter],

@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { createProject } from './decisions.js';
 import { demandJoined, ownedWithRepository } from './queries.js';
 import { canonicalRepository, REPOSITORY_BYTES } from './repository.js';
@@ -32,7 +31,7 @@ export const CreateProject = defineCommand({
   tool: {},
 });
 
-@CommandHandler(CreateProject)
+@Handles(CreateProject)
 export class CreateProjectHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,13 +1,13 @@
 import type { Feature } from '#verbs';
-import { CreateProject, CreateProjectHandler } from './create-project.js';
+import { CreateProject } from './create-project.js';
+import { ListProjects } from './list-projects.js';
 import { Departures } from './members/departures.js';
-import { AddMember, AddMemberHandler, RemoveMember, RemoveMemberHandler } from './members/verbs.js';
-import { CreatePool, CreatePoolHandler, DissolvePool, DissolvePoolHandler } from './pools/change-pools.js';
-import { ListPools, ListPoolsHandler } from './pools/list-pools.js';
+import { AddMember, RemoveMember } from './members/verbs.js';
+import { CreatePool, DissolvePool } from './pools/change-pools.js';
+import { ListPools } from './pools/list-pools.js';
 import { projectsProjection } from './projection.js';
-import { ListProjects, ListProjectsHandler } from './list-projects.js';
 import { MemberRow, PoolRow, ProjectRow } from './rows.js';
-import { UpdateProject, UpdateProjectHandler } from './update-project.js';
+import { UpdateProject } from './update-project.js';
 
 export { acceptedByDeclaring } from './changes/declaring.js';
 export { ANSWER_OF, answerChange, changeAnswered, type Change } from './changes/decisions.js';
@@ -64,17 +64,7 @@ export const projectsFeature = {
     ListPools,
     DissolvePool,
   ],
-  providers: [
-    Departures,
-    CreateProjectHandler,
-    ListProjectsHandler,
-    UpdateProjectHandler,
-    AddMemberHandler,
-    RemoveMemberHandler,
-    CreatePoolHandler,
-    ListPoolsHandler,
-    DissolvePoolHandler,
-  ],
+  providers: [Departures],
   entities: [ProjectRow, MemberRow, PoolRow],
   projections: { ledger: [projectsProjection] },
 } satisfies Feature;

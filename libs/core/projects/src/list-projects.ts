@@ -1,5 +1,13 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, TextList, type Call } from '#verbs';
+import {
+  defineQuery,
+  Handles,
+  ObjectList,
+  Page,
+  PageArgs,
+  pageInCreationOrder,
+  TextList,
+  type Call,
+} from '#verbs';
 import { routesIn } from './changes/queries.js';
 import { isAccepted } from './changes/routes.js';
 import { joinedProjects } from './queries.js';
@@ -28,7 +36,7 @@ export const ListProjects = defineQuery({
   tool: {},
 });
 
-@QueryHandler(ListProjects)
+@Handles(ListProjects)
 export class ListProjectsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<ProjectList> {
     const { rows, page } = await pageInCreationOrder(joinedProjects(scene), args);

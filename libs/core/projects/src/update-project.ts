@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, demand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, demand, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { changeProject } from './decisions.js';
 import { demandLead } from './members/decisions.js';
 import { demandJoined, membersOf, ownedWithRepository } from './queries.js';
@@ -30,7 +29,7 @@ export const UpdateProject = defineCommand({
   answer: Project,
 });
 
-@CommandHandler(UpdateProject)
+@Handles(UpdateProject)
 export class UpdateProjectHandler {
   constructor(private readonly writer: Writer) {}
 

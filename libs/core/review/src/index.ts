@@ -1,21 +1,15 @@
 import type { Feature } from '#verbs';
 import { InboxSources } from './inbox/item.js';
-import { ListInbox, ListInboxHandler } from './inbox/list-inbox.js';
+import { ListInbox } from './inbox/list-inbox.js';
 import { announcementsProjection } from './live/projection.js';
-import { StreamEvents, StreamEventsHandler } from './live/stream-events.js';
+import { StreamEvents } from './live/stream-events.js';
 import { Vigil } from './live/vigil.js';
 import { DepartingHandOffs } from './recaps/departures.js';
 import { recapsProjection } from './recaps/projection.js';
-import { GetRecap, GetRecapHandler, ListRecaps, ListRecapsHandler } from './recaps/read-recaps.js';
-import {
-  AcceptMemories,
-  AcceptMemoriesHandler,
-  RecapReviewer,
-  ReviewRecap,
-  ReviewRecapHandler,
-} from './recaps/review-recap.js';
-import { SuggestMemories, SuggestMemoriesHandler } from './recaps/suggest-memories.js';
-import { WithdrawRecap, WithdrawRecapHandler } from './recaps/withdraw-recap.js';
+import { GetRecap, ListRecaps } from './recaps/read-recaps.js';
+import { AcceptMemories, RecapReviewer, ReviewRecap } from './recaps/review-recap.js';
+import { SuggestMemories } from './recaps/suggest-memories.js';
+import { WithdrawRecap } from './recaps/withdraw-recap.js';
 
 export { InboxSources, type InboxItem, type InboxSource } from './inbox/item.js';
 export type { ItemWithdrawn, RecapCreated } from './recaps/events.js';
@@ -36,19 +30,6 @@ export const reviewFeature = {
     WithdrawRecap,
     StreamEvents,
   ],
-  providers: [
-    Vigil,
-    InboxSources,
-    RecapReviewer,
-    DepartingHandOffs,
-    SuggestMemoriesHandler,
-    ListInboxHandler,
-    GetRecapHandler,
-    ListRecapsHandler,
-    ReviewRecapHandler,
-    AcceptMemoriesHandler,
-    WithdrawRecapHandler,
-    StreamEventsHandler,
-  ],
+  providers: [Vigil, InboxSources, RecapReviewer, DepartingHandOffs],
   projections: { ledger: [recapsProjection, announcementsProjection] },
 } satisfies Feature;

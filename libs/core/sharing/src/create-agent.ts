@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { createAgent, limitsWithin, Minter, NewToken, tokenIssued } from '#identity';
 import { invalidArgument } from '#kernel';
@@ -10,11 +9,15 @@ import {
   defineCommand,
   demand,
   Flag,
+  Handles,
   Text,
   TOKEN_ROLES,
   WriteArgs,
+  type AccountRole,
+  type Call,
+  type Scene,
+  type TokenRole,
 } from '#verbs';
-import type { AccountRole, Call, Scene, TokenRole } from '#verbs';
 import { demandEligible, grantCreated } from './decisions.js';
 import { demandPrincipal, demandSharingOn } from './queries.js';
 
@@ -70,7 +73,7 @@ async function enrol(
   return [membership, grantCreated(agentId, scene.actor.id, { project_id: projectId }, 'team')];
 }
 
-@CommandHandler(CreateAgent)
+@Handles(CreateAgent)
 export class CreateAgentHandler {
   constructor(private readonly minter: Minter) {}
 

@@ -1,23 +1,16 @@
 import { GrantSource } from '#memory';
 import type { Feature } from '#verbs';
-import { CreateAgent, CreateAgentHandler } from './create-agent.js';
+import { CreateAgent } from './create-agent.js';
 import { DepartingGrants } from './departures.js';
 import { StoredGrants } from './grant-source.js';
-import { ListGrantees, ListGranteesHandler } from './list-grantees.js';
-import { ListGrants, ListGrantsHandler } from './list-grants.js';
+import { ListGrantees } from './list-grantees.js';
+import { ListGrants } from './list-grants.js';
 import { AcceptanceNotices } from './project-changes/notices.js';
-import {
-  AcceptProjectChange,
-  AcceptProjectChangeHandler,
-  DeclineProjectChange,
-  DeclineProjectChangeHandler,
-  ListProjectChanges,
-  ListProjectChangesHandler,
-} from './project-changes/verbs.js';
+import { AcceptProjectChange, DeclineProjectChange, ListProjectChanges } from './project-changes/verbs.js';
 import { sharingProjection } from './projection.js';
-import { RevokeGrant, RevokeGrantHandler } from './revoke-grant.js';
-import { GetSettings, GetSettingsHandler, UpdateSettings, UpdateSettingsHandler } from './settings.js';
-import { ShareMemory, ShareMemoryHandler } from './share-memory.js';
+import { RevokeGrant } from './revoke-grant.js';
+import { GetSettings, UpdateSettings } from './settings.js';
+import { ShareMemory } from './share-memory.js';
 
 export { carryBack, carryForward, demandEligible, grantCreated } from './decisions.js';
 export type {
@@ -49,20 +42,6 @@ export const sharingFeature = {
     AcceptProjectChange,
     DeclineProjectChange,
   ],
-  providers: [
-    { provide: GrantSource, useClass: StoredGrants },
-    ListGranteesHandler,
-    ShareMemoryHandler,
-    RevokeGrantHandler,
-    ListGrantsHandler,
-    CreateAgentHandler,
-    GetSettingsHandler,
-    UpdateSettingsHandler,
-    ListProjectChangesHandler,
-    AcceptProjectChangeHandler,
-    DeclineProjectChangeHandler,
-    DepartingGrants,
-    AcceptanceNotices,
-  ],
+  providers: [{ provide: GrantSource, useClass: StoredGrants }, DepartingGrants, AcceptanceNotices],
   projections: { ledger: [sharingProjection] },
 } satisfies Feature;

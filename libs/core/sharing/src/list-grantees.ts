@@ -1,8 +1,8 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { PrincipalRow } from '#identity';
 import {
   Choice,
   defineQuery,
+  Handles,
   ObjectList,
   Page,
   PageArgs,
@@ -42,7 +42,7 @@ export const ListGrantees = defineQuery({
   tool: {},
 });
 
-@QueryHandler(ListGrantees)
+@Handles(ListGrantees)
 export class ListGranteesHandler {
   async execute({ scene: { sql, actor }, args }: Call<ListGranteesArgs>): Promise<Directory> {
     await demandSharingOn(sql);

@@ -1,9 +1,9 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { KnownAt, ValidAt } from '#memory';
 import {
   afterCursor,
   Choice,
   defineQuery,
+  Handles,
   isId,
   ObjectList,
   Page,
@@ -41,7 +41,7 @@ export const ListGrants = defineQuery({
   tool: {},
 });
 
-@QueryHandler(ListGrants)
+@Handles(ListGrants)
 export class ListGrantsHandler {
   async execute({ scene, args }: Call<ListGrantsArgs>): Promise<GrantList> {
     const { sql, actor, now } = scene;

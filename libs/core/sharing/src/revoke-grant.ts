@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { revoke } from './decisions.js';
 import { demandOverseenGrant } from './queries.js';
 import { GrantView, grantView } from './views.js';
@@ -19,7 +18,7 @@ export const RevokeGrant = defineCommand({
   tool: { destructive: true, idempotent: true },
 });
 
-@CommandHandler(RevokeGrant)
+@Handles(RevokeGrant)
 export class RevokeGrantHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,9 +1,9 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import {
   defineCommand,
   defineQuery,
   demand,
   Flag,
+  Handles,
   NoArgs,
   WriteArgs,
   Writer,
@@ -27,7 +27,7 @@ export const GetSettings = defineQuery({
   answer: ServerSettings,
 });
 
-@QueryHandler(GetSettings)
+@Handles(GetSettings)
 export class GetSettingsHandler {
   async execute({ scene }: Call): Promise<ServerSettings> {
     return { sharing: await isSharingOn(scene.sql) };
@@ -54,7 +54,7 @@ function switchSharing(actor: Actor, on: boolean, wasOn: boolean): SharingSwitch
   return [{ type: 'sharing.switched', subject: 'settings', owner: actor.id, data: { on } }];
 }
 
-@CommandHandler(UpdateSettings)
+@Handles(UpdateSettings)
 export class UpdateSettingsHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { demandOwnFacts, Situations, type MemoryFacts } from '#memory';
-import { defineCommand, Text, TextList, Time, Whole, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, TextList, Time, Whole, WriteArgs, Writer, type Call } from '#verbs';
 import { share } from './decisions.js';
 import { extentOf } from './extent.js';
 import { demandGrant, demandPrincipal, demandSharingOn, selectGrants, type VisibleGrant } from './queries.js';
@@ -57,7 +56,7 @@ function noticeFor({ grant, memory }: VisibleGrant): string | undefined {
   return grant.memory_id ? undefined : 'Each memory also needs the anchor of its own ring to be declared.';
 }
 
-@CommandHandler(ShareMemory)
+@Handles(ShareMemory)
 export class ShareMemoryHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,9 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { CommandHandler } from '@nestjs/cqrs';
 import { chunk } from 'es-toolkit';
 import { EventLog, textErased, type Authored, type Sql } from '#event-log';
-import { authorOf, defineCommand, Time, WriteArgs, Writer, type Call } from '#verbs';
+import { authorOf, defineCommand, Handles, Time, WriteArgs, Writer, type Call } from '#verbs';
 import type { AskedText } from './events.js';
 import { UsageRecorder } from './usage-recorder.js';
 
@@ -90,7 +89,7 @@ export const EraseQueries = defineCommand({
   answer: ErasedQueries,
 });
 
-@CommandHandler(EraseQueries)
+@Handles(EraseQueries)
 export class EraseQueriesHandler {
   constructor(
     private readonly eraser: QueryEraser,

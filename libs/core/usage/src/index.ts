@@ -1,5 +1,5 @@
 import type { Feature } from '#verbs';
-import { EraseQueries, EraseQueriesHandler, QueryEraser } from './erase-queries.js';
+import { EraseQueries, QueryEraser } from './erase-queries.js';
 import { erasuresProjection } from './erasures.js';
 import { usageProjection } from './projection.js';
 import { readsProjection } from './reads-projection.js';
@@ -14,7 +14,7 @@ export { QueryEraser, UsageRecorder, WriteWatch };
 
 export const usageFeature = {
   verbs: [EraseQueries],
-  providers: [UsageRecorder, WriteWatch, QueryEraser, EraseQueriesHandler],
+  providers: [UsageRecorder, WriteWatch, QueryEraser],
   workers: [UsageRecorder, WriteWatch],
   projections: {
     ledger: [erasuresProjection],

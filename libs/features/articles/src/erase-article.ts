@@ -1,8 +1,7 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { queryRecords, textErased, type NewEvent } from '#event-log';
 import { notFound } from '#kernel';
 import { EraseArgs, Erased, Eraser, type Doomed } from '#lineage';
-import { defineCommand, ObjectList, Text, TextList, type Call, type Scene } from '#verbs';
+import { defineCommand, Handles, ObjectList, Text, TextList, type Call, type Scene } from '#verbs';
 import { isOwn } from './access.js';
 import type { Lineage } from './article.js';
 import { demandOwn } from './decisions.js';
@@ -86,7 +85,7 @@ async function doomedWith(scene: Scene, id: string): Promise<Doomed<Report>> {
   };
 }
 
-@CommandHandler(EraseArticle)
+@Handles(EraseArticle)
 export class EraseArticleHandler {
   constructor(private readonly eraser: Eraser) {}
 

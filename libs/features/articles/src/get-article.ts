@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
-import { defineQuery, Flag, Text, type Call } from '#verbs';
+import { defineQuery, Flag, Handles, Text, type Call } from '#verbs';
 import { ArticlePresenter } from './presenter.js';
 import { proposedRevision, waitingForCaller } from './proposals/queries.js';
 import { demandRevision, lineOf, openArticle } from './queries.js';
@@ -23,7 +22,7 @@ export const GetArticle = defineQuery({
   tool: {},
 });
 
-@QueryHandler(GetArticle)
+@Handles(GetArticle)
 export class GetArticleHandler {
   constructor(private readonly presenter: ArticlePresenter) {}
 

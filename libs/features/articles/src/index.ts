@@ -1,17 +1,12 @@
 import { ArticleTexts } from '#lineage';
 import { PassageSource } from '#memory';
 import type { Feature } from '#verbs';
-import { GetProject, GetProjectHandler } from './declaring/get-project.js';
-import {
-  DeclareArticle,
-  DeclareArticleHandler,
-  UndeclareArticle,
-  UndeclareArticleHandler,
-} from './declaring/verbs.js';
+import { GetProject } from './declaring/get-project.js';
+import { DeclareArticle, UndeclareArticle } from './declaring/verbs.js';
 import { ReadingQueue } from './documents/reading/queue.js';
-import { UploadDocument, UploadDocumentHandler } from './documents/upload-document.js';
-import { EraseArticle, EraseArticleHandler } from './erase-article.js';
-import { GetArticle, GetArticleHandler } from './get-article.js';
+import { UploadDocument } from './documents/upload-document.js';
+import { EraseArticle } from './erase-article.js';
+import { GetArticle } from './get-article.js';
 import { Imprinter } from './imprinting/imprinter.js';
 import { OwnTexts } from './own-texts.js';
 import { StoredPassages } from './passages/source.js';
@@ -21,28 +16,13 @@ import { ArticlePresenter } from './presenter.js';
 import { articlesProjection } from './projection.js';
 import { WaitingProposals } from './proposals/inbox-source.js';
 import { proposalsProjection } from './proposals/projection.js';
-import {
-  ProposeArticle,
-  ProposeArticleHandler,
-  WithdrawProposal,
-  WithdrawProposalHandler,
-} from './proposals/propose-article.js';
-import {
-  GetProposal,
-  GetProposalHandler,
-  ListProposals,
-  ListProposalsHandler,
-} from './proposals/read-proposals.js';
-import { ReviewProposal, ReviewProposalHandler } from './proposals/review-proposal.js';
-import {
-  PublishArticle,
-  PublishArticleHandler,
-  UnpublishArticle,
-  UnpublishArticleHandler,
-} from './publishing.js';
-import { SaveArticle, SaveArticleHandler } from './save-article.js';
+import { ProposeArticle, WithdrawProposal } from './proposals/propose-article.js';
+import { GetProposal, ListProposals } from './proposals/read-proposals.js';
+import { ReviewProposal } from './proposals/review-proposal.js';
+import { PublishArticle, UnpublishArticle } from './publishing.js';
+import { SaveArticle } from './save-article.js';
 import { ArticleSaver } from './saver.js';
-import { SearchArticles, SearchArticlesHandler } from './search-articles.js';
+import { SearchArticles } from './search-articles.js';
 
 export { ARTICLE_BYTES } from './article.js';
 export * from './for-export.js';
@@ -81,22 +61,7 @@ export const articlesFeature = {
     ArticlePresenter,
     ArticleSaver,
     WaitingProposals,
-    GetProjectHandler,
-    SaveArticleHandler,
-    GetArticleHandler,
-    SearchArticlesHandler,
-    PublishArticleHandler,
-    UnpublishArticleHandler,
-    EraseArticleHandler,
-    DeclareArticleHandler,
-    UndeclareArticleHandler,
-    ProposeArticleHandler,
-    GetProposalHandler,
-    ListProposalsHandler,
-    ReviewProposalHandler,
-    WithdrawProposalHandler,
     ReadingQueue,
-    UploadDocumentHandler,
   ],
   migrations: [CreatePassageVectors],
   projections: { ledger: [articlesProjection, proposalsProjection] },

@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, demand, Flag, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, demand, Flag, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { publish, unpublish } from './decisions.js';
 import { demandArticle } from './queries.js';
 
@@ -22,7 +21,7 @@ export const PublishArticle = defineCommand({
   answer: Publication,
 });
 
-@CommandHandler(PublishArticle)
+@Handles(PublishArticle)
 export class PublishArticleHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -46,7 +45,7 @@ export const UnpublishArticle = defineCommand({
   answer: Publication,
 });
 
-@CommandHandler(UnpublishArticle)
+@Handles(UnpublishArticle)
 export class UnpublishArticleHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { TITLE_BYTES } from '#memory';
-import { defineCommand, Text, type Call } from '#verbs';
+import { defineCommand, Handles, Text, type Call } from '#verbs';
 import { ARTICLE_BYTES } from './article.js';
 import { ArticleSaver, SavedArticle } from './saver.js';
 import { SavingArgs } from './saving-args.js';
@@ -22,7 +21,7 @@ export const SaveArticle = defineCommand({
   tool: {},
 });
 
-@CommandHandler(SaveArticle)
+@Handles(SaveArticle)
 export class SaveArticleHandler {
   constructor(private readonly saver: ArticleSaver) {}
 

@@ -1,8 +1,18 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { sortBy, uniqBy } from 'es-toolkit';
 import { demandJoined } from '#projects';
 import { PassageSearch, QUERY_BYTES } from '#recall';
-import { defineQuery, Described, isId, ObjectList, Page, PageArgs, Pager, Text, type Call } from '#verbs';
+import {
+  defineQuery,
+  Described,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  type Call,
+} from '#verbs';
 import { ArticlePresenter } from './presenter.js';
 import { isOwnDraft, readable, type Opened } from './queries.js';
 import { ArticleSummary } from './views.js';
@@ -38,7 +48,7 @@ interface Found {
   score?: number;
 }
 
-@QueryHandler(SearchArticles)
+@Handles(SearchArticles)
 export class SearchArticlesHandler {
   constructor(
     private readonly search: PassageSearch,

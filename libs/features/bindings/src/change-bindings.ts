@@ -1,6 +1,15 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { later } from '#kernel';
-import { defineCommand, Described, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import {
+  defineCommand,
+  Described,
+  Handles,
+  Text,
+  Time,
+  WriteArgs,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { bind, bindOverClaims, retire } from './decisions.js';
 import { parseKey, refuseSecretKeys } from './keys.js';
 import { demandClaim, demandSigned } from './proof.js';
@@ -41,7 +50,7 @@ export const CreateBinding = defineCommand({
   answer: BindingView,
 });
 
-@CommandHandler(CreateBinding)
+@Handles(CreateBinding)
 export class CreateBindingHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -84,7 +93,7 @@ export const RetireBinding = defineCommand({
   answer: BindingView,
 });
 
-@CommandHandler(RetireBinding)
+@Handles(RetireBinding)
 export class RetireBindingHandler {
   constructor(private readonly writer: Writer) {}
 

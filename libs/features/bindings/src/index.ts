@@ -1,25 +1,10 @@
 import { OwnBindings } from '#identity';
 import type { Feature } from '#verbs';
-import {
-  CreateBinding,
-  CreateBindingHandler,
-  RetireBinding,
-  RetireBindingHandler,
-} from './change-bindings.js';
-import { ListBindings, ListBindingsHandler, StoredOwnBindings } from './list-bindings.js';
+import { CreateBinding, RetireBinding } from './change-bindings.js';
+import { ListBindings, StoredOwnBindings } from './list-bindings.js';
 import { bindingsProjection } from './projection.js';
-import {
-  ChallengeBinding,
-  ChallengeBindingHandler,
-  ProveBinding,
-  ProveBindingHandler,
-} from './prove-binding.js';
-import {
-  CheckBinding,
-  CheckBindingHandler,
-  ResolveBinding,
-  ResolveBindingHandler,
-} from './resolve-binding.js';
+import { ChallengeBinding, ProveBinding } from './prove-binding.js';
+import { CheckBinding, ResolveBinding } from './resolve-binding.js';
 
 export { bindingAt, holdsAt, overlap, type Binding } from './binding.js';
 export type { BindingEndMoved } from './events.js';
@@ -37,15 +22,6 @@ export const bindingsFeature = {
     ChallengeBinding,
     ProveBinding,
   ],
-  providers: [
-    { provide: OwnBindings, useClass: StoredOwnBindings },
-    CreateBindingHandler,
-    ListBindingsHandler,
-    RetireBindingHandler,
-    ResolveBindingHandler,
-    CheckBindingHandler,
-    ChallengeBindingHandler,
-    ProveBindingHandler,
-  ],
+  providers: [{ provide: OwnBindings, useClass: StoredOwnBindings }],
   projections: { ledger: [bindingsProjection] },
 } satisfies Feature;

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { QueryHandler } from '@nestjs/cqrs';
 import { pick } from 'es-toolkit';
 import { OwnBindings } from '#identity';
 import { invalidArgument } from '#kernel';
 import {
   afterCursor,
   defineQuery,
+  Handles,
   holds,
   isId,
   ObjectList,
@@ -56,7 +56,7 @@ function keyFilter({ issuer, external_id }: ListBindingsArgs): Partial<Key> {
   return {};
 }
 
-@QueryHandler(ListBindings)
+@Handles(ListBindings)
 export class ListBindingsHandler {
   async execute({ scene: { sql, actor, now }, args }: Call<ListBindingsArgs>): Promise<BindingList> {
     refuseSecretKeys(args);

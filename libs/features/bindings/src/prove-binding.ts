@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Described, Text, Time, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Described, Handles, Text, Time, WriteArgs, Writer, type Call } from '#verbs';
 import { viewAfterWrite } from './change-bindings.js';
 import { refuseSecretKeys } from './keys.js';
 import { challenge, demandSigned, prove, statementOf, type Statement } from './proof.js';
@@ -30,7 +29,7 @@ export const ChallengeBinding = defineCommand({
   answer: ChallengeView,
 });
 
-@CommandHandler(ChallengeBinding)
+@Handles(ChallengeBinding)
 export class ChallengeBindingHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -66,7 +65,7 @@ export const ProveBinding = defineCommand({
   answer: BindingView,
 });
 
-@CommandHandler(ProveBinding)
+@Handles(ProveBinding)
 export class ProveBindingHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import type { Instant } from '#kernel';
-import { defineQuery, Described, Flag, Time, type Call, type Scene } from '#verbs';
+import { defineQuery, Described, Flag, Handles, Time, type Call, type Scene } from '#verbs';
 import { bindingAt, isBackdated, type Binding } from './binding.js';
 import { parseKey, type Key } from './keys.js';
 import { bindingsOfKeys } from './queries.js';
@@ -42,7 +41,7 @@ export const ResolveBinding = defineQuery({
   answer: Resolution,
 });
 
-@QueryHandler(ResolveBinding)
+@Handles(ResolveBinding)
 export class ResolveBindingHandler {
   async execute({ scene, args }: Call<ResolveBindingArgs>): Promise<Resolution> {
     const binding = await holding(scene, args, args.valid_at ?? args.known_at ?? scene.now, args.known_at);
@@ -67,7 +66,7 @@ export const CheckBinding = defineQuery({
   tool: {},
 });
 
-@QueryHandler(CheckBinding)
+@Handles(CheckBinding)
 export class CheckBindingHandler {
   async execute({ scene, args }: Call<KeyArgs>): Promise<BindingCheck> {
     const binding = await holding(scene, args, scene.now);

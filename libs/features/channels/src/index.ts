@@ -1,56 +1,23 @@
 import { CITABLE_EVENTS } from '#memory';
 import type { Feature } from '#verbs';
 import { ChannelWriter } from './channel-writer.js';
-import {
-  CancelIntent,
-  CancelIntentHandler,
-  CreateIntent,
-  CreateIntentHandler,
-} from './intents/change-intents.js';
+import { CancelIntent, CreateIntent } from './intents/change-intents.js';
 import { IntentCompleter } from './intents/completer.js';
 import { intentsProjection } from './intents/projection.js';
-import {
-  GetIntent,
-  GetIntentHandler,
-  ListIntents,
-  ListIntentsHandler,
-  WaitingIntents,
-} from './intents/read-intents.js';
-import {
-  BindChannel,
-  BindChannelHandler,
-  InheritChannels,
-  InheritChannelsHandler,
-  UnbindChannel,
-  UnbindChannelHandler,
-} from './links/change-links.js';
+import { GetIntent, ListIntents, WaitingIntents } from './intents/read-intents.js';
+import { BindChannel, InheritChannels, UnbindChannel } from './links/change-links.js';
 import { Links } from './links/links.js';
 import { linksProjection } from './links/projection.js';
-import {
-  ListProjectChannels,
-  ListProjectChannelsHandler,
-  ResolveChannel,
-  ResolveChannelHandler,
-} from './links/read-links.js';
-import { ListRelayChannels, ListRelayChannelsHandler } from './links/relay-channels.js';
+import { ListProjectChannels, ResolveChannel } from './links/read-links.js';
+import { ListRelayChannels } from './links/relay-channels.js';
 import { acknowledgementsProjection, outboxProjection } from './outbox/projection.js';
-import {
-  AcknowledgeOutbox,
-  AcknowledgeOutboxHandler,
-  ListOutbox,
-  ListOutboxHandler,
-} from './outbox/verbs.js';
+import { AcknowledgeOutbox, ListOutbox } from './outbox/verbs.js';
 import { RelayKeys } from './relay-keys.js';
-import { EraseChannelEvent, EraseChannelEventHandler } from './talk/erase-talk.js';
-import { IngestChannelEvents, IngestHandler } from './talk/ingest.js';
+import { EraseChannelEvent } from './talk/erase-talk.js';
+import { IngestChannelEvents } from './talk/ingest.js';
 import { LateWord } from './talk/late-word.js';
 import { talkProjection } from './talk/projection.js';
-import {
-  GetChannelEvent,
-  GetChannelEventHandler,
-  ListChannelEvents,
-  ListChannelEventsHandler,
-} from './talk/read-talk.js';
+import { GetChannelEvent, ListChannelEvents } from './talk/read-talk.js';
 import { Reading } from './talk/reading.js';
 import { Rooms } from './talk/rooms.js';
 
@@ -85,22 +52,6 @@ export const channelsFeature = {
     ChannelWriter,
     IntentCompleter,
     WaitingIntents,
-    BindChannelHandler,
-    UnbindChannelHandler,
-    InheritChannelsHandler,
-    ListProjectChannelsHandler,
-    ResolveChannelHandler,
-    ListRelayChannelsHandler,
-    IngestHandler,
-    ListChannelEventsHandler,
-    GetChannelEventHandler,
-    EraseChannelEventHandler,
-    ListOutboxHandler,
-    AcknowledgeOutboxHandler,
-    CreateIntentHandler,
-    ListIntentsHandler,
-    GetIntentHandler,
-    CancelIntentHandler,
   ],
   workers: [LateWord],
   projections: {

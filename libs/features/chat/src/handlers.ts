@@ -1,10 +1,9 @@
 import { Inject } from '@nestjs/common';
-import { QueryHandler } from '@nestjs/cqrs';
 import { compact, uniq } from 'es-toolkit';
 import { OptionalModel, withoutReasoning } from '#conversations';
 import { Fault, invalidArgument, LOG, unavailable, type Log } from '#kernel';
 import type { LanguageModel, Message } from '#models';
-import type { Call, ServerEvents } from '#verbs';
+import { Handles, type Call, type ServerEvents } from '#verbs';
 import { Gatherer, type Gathered } from './gatherer.js';
 import { withHeartbeats } from './heartbeats.js';
 import { Keeper } from './keeper.js';
@@ -35,7 +34,7 @@ function citedIn(reply: string, { memories, articles }: Gathered['sources']): st
   return uniq(reply.match(/(?:mem|art)_[0-9a-z]+/g) ?? []).filter((id) => given.has(id));
 }
 
-@QueryHandler(GetChat)
+@Handles(GetChat)
 export class GetChatHandler {
   constructor(private readonly optional: OptionalModel) {}
 
@@ -47,7 +46,7 @@ export class GetChatHandler {
   }
 }
 
-@QueryHandler(Chat)
+@Handles(Chat)
 export class ChatHandler {
   constructor(
     private readonly optional: OptionalModel,

@@ -1,7 +1,7 @@
 import { ActiveProjectId, Memory, type SituationArgs } from '#memory';
 import { REPOSITORY_BYTES } from '#projects';
 import { RecalledMemory } from '#recall';
-import { Choice, defineQuery, Flag, NoArgs, ObjectList, Text, TextList } from '#verbs';
+import { Choice, defineQuery, defineStream, Flag, NoArgs, ObjectList, Text, TextList } from '#verbs';
 
 /** A reply is cut here too, so that it can always be sent back as history. */
 export const MESSAGE_BYTES = 128 * 1024;
@@ -59,7 +59,7 @@ export class ChatEvent {
   @Text(of('error', 'The cause and the cure.')) detail?: string;
 }
 
-export const Chat = defineQuery({
+export const Chat = defineStream({
   name: 'chat',
   route: 'POST /v1/chat',
   title: 'Chat',
@@ -69,7 +69,6 @@ export const Chat = defineQuery({
   authority: 'read',
   args: ChatArgs,
   answer: ChatEvent,
-  streams: true,
 });
 
 export class ChatAvailability {

@@ -7,15 +7,8 @@ import { ClashNotice } from './clash-notice.js';
 import { StoredContradictions } from './flags.js';
 import { WaitingContradictions } from './inbox-source.js';
 import { contradictionsProjection } from './projection.js';
-import { ReviewClashes, ReviewClashesHandler } from './review-clashes.js';
-import {
-  GetContradiction,
-  GetContradictionHandler,
-  ListContradictions,
-  ListContradictionsHandler,
-  ResolveContradiction,
-  ResolveContradictionHandler,
-} from './verbs.js';
+import { ReviewClashes } from './review-clashes.js';
+import { GetContradiction, ListContradictions, ResolveContradiction } from './verbs.js';
 
 export { resolve, superseded } from './decisions.js';
 export { selectOwn as selectOwnContradictions, type Contradiction } from './queries.js';
@@ -27,10 +20,6 @@ export const contradictionsFeature = {
     ContradictionChecker,
     ContradictionReviewer,
     WaitingContradictions,
-    ListContradictionsHandler,
-    GetContradictionHandler,
-    ResolveContradictionHandler,
-    ReviewClashesHandler,
     ClashNotice,
   ],
   migrations: [CreateCheckProgress],

@@ -1,7 +1,16 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { GrantSource, LATEST, lineagesOf, loadMemories, loadTwins, type StoredMemory } from '#memory';
-import { Choice, defineCommand, demand, TextList, Whole, WriteArgs, Writer } from '#verbs';
-import type { Call, Scene } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  demand,
+  Handles,
+  TextList,
+  Whole,
+  WriteArgs,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { reviewClashes, type Casualty } from './clashes.js';
 import {
   lastHeldBeliefs,
@@ -63,7 +72,7 @@ async function casualtiesOf({ sql }: Scene, contradictions: Contradiction[]): Pr
   });
 }
 
-@CommandHandler(ReviewClashes)
+@Handles(ReviewClashes)
 export class ReviewClashesHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,4 +1,3 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { restoration } from '#lineage';
 import { demandOwnFacts, GrantSource, Presenter } from '#memory';
@@ -6,6 +5,7 @@ import {
   Choice,
   defineCommand,
   defineQuery,
+  Handles,
   isId,
   ObjectList,
   Page,
@@ -41,7 +41,7 @@ export const ListContradictions = defineQuery({
   answer: ContradictionList,
 });
 
-@QueryHandler(ListContradictions)
+@Handles(ListContradictions)
 export class ListContradictionsHandler {
   constructor(private readonly presenter: Presenter) {}
 
@@ -73,7 +73,7 @@ export const GetContradiction = defineQuery({
   answer: ContradictionView,
 });
 
-@QueryHandler(GetContradiction)
+@Handles(GetContradiction)
 export class GetContradictionHandler {
   constructor(private readonly presenter: Presenter) {}
 
@@ -99,7 +99,7 @@ export const ResolveContradiction = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(ResolveContradiction)
+@Handles(ResolveContradiction)
 export class ResolveContradictionHandler {
   constructor(
     private readonly writer: Writer,

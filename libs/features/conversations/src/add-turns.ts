@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import {
   contentHash,
   firstStateOf,
@@ -8,11 +7,14 @@ import {
   remember,
   Situations,
   Twins,
+  type Anchors,
+  type MemoryRemembered,
+  type MemoryText,
 } from '#memory';
-import type { Anchors, MemoryRemembered, MemoryText } from '#memory';
 import {
   defineCommand,
   Flag,
+  Handles,
   Nested,
   Notice,
   ObjectList,
@@ -83,7 +85,7 @@ async function workingMemories(scene: Scene, drafts: Draft[], anchors: Anchors):
     .filter((event) => event.type === 'memory.remembered');
 }
 
-@CommandHandler(AddTurns)
+@Handles(AddTurns)
 export class AddTurnsHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { withoutCredentialsAcross } from '#credentials';
 import { conflict } from '#kernel';
 import {
@@ -11,7 +10,7 @@ import {
   Situations,
   TITLE_BYTES,
 } from '#memory';
-import { defineCommand, Flag, Notice, Text, Writer, type Call } from '#verbs';
+import { defineCommand, Flag, Handles, Notice, Text, Writer, type Call } from '#verbs';
 import { ConversationArgs } from './conversation-args.js';
 import type { Echoes } from './distilling/echoes.js';
 import { RecentRecalls } from './distilling/recalled.js';
@@ -46,7 +45,7 @@ const withoutEchoes = (reply: string, echoes: Echoes): string =>
     .reduce((rest, sentence) => rest.replace(sentence, ''), reply)
     .trim();
 
-@CommandHandler(PinReply)
+@Handles(PinReply)
 export class PinReplyHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,6 +1,15 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import { each, type NewEvent, type Projection } from '#event-log';
-import { defineCommand, defineQuery, Flag, NoArgs, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import {
+  defineCommand,
+  defineQuery,
+  Flag,
+  Handles,
+  NoArgs,
+  WriteArgs,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 
 const KEEPS =
   'Keep the inferred suggestions of which the reviewer is confident, without asking. Off at first.';
@@ -44,7 +53,7 @@ export const GetPreferences = defineQuery({
   answer: Preferences,
 });
 
-@QueryHandler(GetPreferences)
+@Handles(GetPreferences)
 export class GetPreferencesHandler {
   execute({ scene }: Call): Promise<Preferences> {
     return preferencesOf(scene);
@@ -65,7 +74,7 @@ export const UpdatePreferences = defineCommand({
   answer: Preferences,
 });
 
-@CommandHandler(UpdatePreferences)
+@Handles(UpdatePreferences)
 export class UpdatePreferencesHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,11 +1,10 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { difference } from 'es-toolkit';
 import { Embeddings } from '#embeddings';
 import { invalidArgument, newId } from '#kernel';
 import { LATEST, loadMemories, PassageSource, Presenter, Situations } from '#memory';
 import { VISIBLE } from '#ranking';
 import { UsageRecorder } from '#usage';
-import type { Call } from '#verbs';
+import { Handles, type Call } from '#verbs';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
@@ -33,7 +32,7 @@ interface Findings extends Pick<Recalled, 'entity_ids' | 'elsewhere' | 'seeds' |
 
 const limitOf = ({ limit }: RecallArgs): number => Math.min(limit ?? DEFAULT_RESULTS, MAX_RESULTS);
 
-@QueryHandler(Recall)
+@Handles(Recall)
 export class RecallHandler {
   constructor(
     private readonly situations: Situations,

@@ -1,17 +1,12 @@
 import type { Feature } from '#verbs';
-import { ListEntities, ListEntitiesHandler } from './entities/list-entities.js';
-import { ListMerges, ListMergesHandler } from './entities/list-merges.js';
-import {
-  MergeEntities,
-  MergeEntitiesHandler,
-  UndoMerge,
-  UndoMergeHandler,
-} from './entities/merge-entities.js';
+import { ListEntities } from './entities/list-entities.js';
+import { ListMerges } from './entities/list-merges.js';
+import { MergeEntities, UndoMerge } from './entities/merge-entities.js';
 import { RecallHandler } from './handler.js';
 import { PassageSearch } from './passage-search.js';
 import { ReaderIndexes } from './reader-indexes.js';
 import { Rerun } from './rerun.js';
-import { GetStatus, GetStatusHandler } from './status.js';
+import { GetStatus } from './status.js';
 import { Recall } from './verb.js';
 
 export { PassageSearch } from './passage-search.js';
@@ -21,15 +16,5 @@ export { QUERY_BYTES, Recall, Recalled, RecalledMemory } from './verb.js';
 
 export const recallFeature = {
   verbs: [Recall, ListEntities, MergeEntities, UndoMerge, ListMerges, GetStatus],
-  providers: [
-    ReaderIndexes,
-    PassageSearch,
-    Rerun,
-    RecallHandler,
-    ListEntitiesHandler,
-    MergeEntitiesHandler,
-    UndoMergeHandler,
-    ListMergesHandler,
-    GetStatusHandler,
-  ],
+  providers: [ReaderIndexes, PassageSearch, Rerun, RecallHandler],
 } satisfies Feature;

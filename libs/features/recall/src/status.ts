@@ -1,9 +1,8 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { Database } from '#database';
 import { EMBEDDING_STATES, Embeddings, type Availability } from '#embeddings';
 import { VERSION } from '#kernel';
 import { ContradictionSource, countWaiting, PassageSource } from '#memory';
-import { Choice, defineQuery, NoArgs, Text, Whole, type Call } from '#verbs';
+import { Choice, defineQuery, Handles, NoArgs, Text, Whole, type Call } from '#verbs';
 
 export class ServerStatus {
   @Text() version!: string;
@@ -25,7 +24,7 @@ export const GetStatus = defineQuery({
   answer: ServerStatus,
 });
 
-@QueryHandler(GetStatus)
+@Handles(GetStatus)
 export class GetStatusHandler {
   constructor(
     private readonly database: Database,

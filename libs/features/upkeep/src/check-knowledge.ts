@@ -1,9 +1,20 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { mapValues } from 'es-toolkit';
 import { invalidArgument } from '#kernel';
 import { GrantSource, LATEST, Memory, Presenter } from '#memory';
 import { UsageRecorder } from '#usage';
-import { Choice, defineQuery, isId, Nested, ObjectList, Page, Pager, Text, Whole, type Call } from '#verbs';
+import {
+  Choice,
+  defineQuery,
+  Handles,
+  isId,
+  Nested,
+  ObjectList,
+  Page,
+  Pager,
+  Text,
+  Whole,
+  type Call,
+} from '#verbs';
 import { dismissalsOf } from './finding/dismissals.js';
 import { examine } from './finding/examine.js';
 import { ACTIONS, isKind, KINDS, type Action, type Finding, type Kind } from './findings.js';
@@ -88,7 +99,7 @@ function findingView(finding: Finding, shown: Map<string, Memory>): FindingView 
   };
 }
 
-@QueryHandler(CheckKnowledge)
+@Handles(CheckKnowledge)
 export class CheckKnowledgeHandler {
   constructor(
     private readonly presenter: Presenter,

@@ -1,9 +1,9 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { UsageRecorder, type AskedText } from '#usage';
 import {
   defineQuery,
   Described,
+  Handles,
   isId,
   ObjectList,
   Pager,
@@ -13,7 +13,7 @@ import {
   Time,
   type Call,
 } from '#verbs';
-import { AuditArgs, AuditPage, auditedToken } from './audited-token.js';
+import { AuditArgs, auditedToken, AuditPage } from './audited-token.js';
 
 export class ReadEvent {
   @Text({ about: 'For a recall, its recall_id.' }) read_id!: string;
@@ -46,7 +46,7 @@ export const AuditReads = defineQuery({
   answer: Reads,
 });
 
-@QueryHandler(AuditReads)
+@Handles(AuditReads)
 export class AuditReadsHandler {
   constructor(private readonly usage: UsageRecorder) {}
 

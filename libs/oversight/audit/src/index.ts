@@ -1,24 +1,17 @@
 import { AccessWatch, type Feature } from '#verbs';
-import { AuditAccess, AuditAccessHandler } from './access/audit-access.js';
+import { AuditAccess } from './access/audit-access.js';
 import { lossesProjection, StoredAccessWatch } from './access/losses.js';
 import { accessProjection } from './access/projection.js';
-import { AuditReads, AuditReadsHandler } from './audit-reads.js';
+import { AuditReads } from './audit-reads.js';
 import { GetRecallHandler } from './recalls/get-recall.js';
 import { GetRecall } from './recalls/verb.js';
-import { VerifyLog, VerifyLogHandler } from './verify-log.js';
-import { AuditWrites, AuditWritesHandler } from './writes/audit-writes.js';
+import { VerifyLog } from './verify-log.js';
+import { AuditWrites } from './writes/audit-writes.js';
 import { channelWritesProjection, commitsProjection } from './writes/projections.js';
 
 export const auditFeature = {
   verbs: [AuditWrites, AuditReads, AuditAccess, GetRecall, VerifyLog],
-  providers: [
-    { provide: AccessWatch, useClass: StoredAccessWatch },
-    AuditWritesHandler,
-    AuditReadsHandler,
-    AuditAccessHandler,
-    GetRecallHandler,
-    VerifyLogHandler,
-  ],
+  providers: [{ provide: AccessWatch, useClass: StoredAccessWatch }, GetRecallHandler],
   projections: {
     ledger: [commitsProjection, accessProjection, lossesProjection],
     channels: [channelWritesProjection],

@@ -1,7 +1,6 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { Matches } from 'class-validator';
 import { digestOf, EventLog, STREAM_NAMES, type Head } from '#event-log';
-import { defineQuery, Flag, Text, type Call } from '#verbs';
+import { defineQuery, Flag, Handles, Text, type Call } from '#verbs';
 
 export class VerifyLogArgs {
   @Matches(/^\d{1,15}:[0-9a-f]{64}(-\d{1,15}:[0-9a-f]{64}){1,2}$/, {
@@ -32,7 +31,7 @@ const headsOf = (digest: string): Head[] =>
     .split('-')
     .map((head) => ({ revision: Number.parseInt(head), hash: head.slice(head.indexOf(':') + 1) }));
 
-@QueryHandler(VerifyLog)
+@Handles(VerifyLog)
 export class VerifyLogHandler {
   constructor(private readonly log: EventLog) {}
 

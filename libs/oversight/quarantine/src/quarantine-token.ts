@@ -1,14 +1,13 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { IsNull } from 'typeorm';
 import { Imprinter } from '#articles';
 import type { Recorded, Sql } from '#event-log';
 import { overseenToken } from '#identity';
 import { invalidArgument, newId } from '#kernel';
 import { Departures } from '#projects';
-import { defineCommand, Flag, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
-import { followingRemovals, REMOVAL_WARNING } from './following-removals.js';
+import { defineCommand, Flag, Handles, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { coveredBy, type Cover, type QuarantineImposed } from './events.js';
 import { Evidence } from './evidence.js';
+import { followingRemovals, REMOVAL_WARNING } from './following-removals.js';
 import { looseEnds } from './loose-ends.js';
 import { QuarantineRow } from './projection.js';
 import { demandQuarantine } from './read-quarantines.js';
@@ -53,7 +52,7 @@ async function suspicion(sql: Sql, cover: Cover): Promise<(event: Recorded) => b
   return (event) => covers.some((isCovered) => isCovered(event));
 }
 
-@CommandHandler(QuarantineToken)
+@Handles(QuarantineToken)
 export class QuarantineTokenHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,8 +1,8 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import type { SelectQueryBuilder } from 'typeorm';
 import { notFound } from '#kernel';
 import {
   defineQuery,
+  Handles,
   ObjectList,
   Page,
   PageArgs,
@@ -48,7 +48,7 @@ export const GetQuarantine = defineQuery({
   answer: Quarantine,
 });
 
-@QueryHandler(GetQuarantine)
+@Handles(GetQuarantine)
 export class GetQuarantineHandler {
   async execute({ scene, args }: Call<GetQuarantineArgs>): Promise<Quarantine> {
     return quarantineView(await demandQuarantine(scene, args.quarantine_id));
@@ -91,7 +91,7 @@ export const ListQuarantines = defineQuery({
   answer: QuarantineList,
 });
 
-@QueryHandler(ListQuarantines)
+@Handles(ListQuarantines)
 export class ListQuarantinesHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<QuarantineList> {
     const { rows, page } = await pageInCreationOrder(overseenQuarantines(scene), args);

@@ -1,10 +1,9 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { range } from 'es-toolkit';
 import { ArrayOverlap, IsNull, MoreThan } from 'typeorm';
 import { Imprinter } from '#articles';
 import { oversees, PrincipalRow } from '#identity';
 import { conflict, forbidden } from '#kernel';
-import { defineCommand, demand, Flag, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, demand, Flag, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import type { QuarantineUndone } from './events.js';
 import { Evidence } from './evidence.js';
 import { QuarantineRow } from './projection.js';
@@ -45,7 +44,7 @@ async function demandRightToRestore({ sql, actor }: Scene, { imposed_by }: Quara
   throw forbidden('Somebody above you imposed this quarantine. Leave out restore_tokens, or ask them.');
 }
 
-@CommandHandler(UndoQuarantine)
+@Handles(UndoQuarantine)
 export class UndoQuarantineHandler {
   constructor(
     private readonly writer: Writer,

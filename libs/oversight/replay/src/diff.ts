@@ -1,11 +1,25 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { isEqual } from 'es-toolkit';
 import { EventLog } from '#event-log';
 import { invalidArgument } from '#kernel';
 import { loadMemories, type StoredMemory } from '#memory';
 import { UsageRecorder } from '#usage';
-import { defineQuery, demand, holds, isId, Nested, ObjectList, Page, PageArgs, Pager } from '#verbs';
-import { Text, TextList, Time, type Call, type Scene } from '#verbs';
+import {
+  defineQuery,
+  demand,
+  Handles,
+  holds,
+  isId,
+  Nested,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  TextList,
+  Time,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { parsePoint, revisionAt } from './points.js';
 
 const POINT = 'An ISO 8601 time, or for an auditor a revision.';
@@ -72,7 +86,7 @@ async function changesAmong(
     .filter((change) => !isEqual(change.before, change.after));
 }
 
-@QueryHandler(DiffMemories)
+@Handles(DiffMemories)
 export class DiffMemoriesHandler {
   constructor(
     private readonly log: EventLog,

@@ -1,11 +1,11 @@
 import type { Feature } from '#verbs';
-import { DiffMemories, DiffMemoriesHandler } from './diff.js';
-import { ReadLog, ReadLogHandler } from './read-log.js';
-import { GetRebuild, GetRebuildHandler, Rebuild, RebuildHandler, Rebuilds } from './rebuild.js';
+import { DiffMemories } from './diff.js';
+import { ReadLog } from './read-log.js';
+import { GetRebuild, Rebuild, Rebuilds } from './rebuild.js';
 
 export const replayFeature = {
   verbs: [ReadLog, DiffMemories, Rebuild, GetRebuild],
-  providers: [Rebuilds, ReadLogHandler, DiffMemoriesHandler, RebuildHandler, GetRebuildHandler],
+  providers: [Rebuilds],
   workers: [Rebuilds],
 } satisfies Feature;
 

@@ -1,4 +1,3 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { isReceipt, memoriesShownIn, shownData } from '#audit';
 import { EventLog, STREAM_NAMES, type Recorded, type SealedEvent, type StreamName } from '#event-log';
 import { UsageRecorder } from '#usage';
@@ -7,6 +6,7 @@ import {
   defineQuery,
   Described,
   Flag,
+  Handles,
   ObjectList,
   Page,
   PageArgs,
@@ -15,8 +15,9 @@ import {
   Text,
   Time,
   Whole,
+  type Actor,
+  type Call,
 } from '#verbs';
-import type { Actor, Call } from '#verbs';
 
 const SCAN_EVENTS = 1000;
 /** A filter that matches little gives a short page and a cursor, and not a slow answer. */
@@ -100,7 +101,7 @@ function viewOf(event: Recorded, reader: Actor): LogEvent {
   };
 }
 
-@QueryHandler(ReadLog)
+@Handles(ReadLog)
 export class ReadLogHandler {
   constructor(
     private readonly log: EventLog,

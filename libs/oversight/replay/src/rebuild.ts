@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import { Subject } from 'rxjs';
 import { EventLog, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
@@ -9,6 +8,7 @@ import {
   defineCommand,
   defineQuery,
   Flag,
+  Handles,
   MAX_WAIT_SECONDS,
   Text,
   TextList,
@@ -110,7 +110,7 @@ export class Rebuilds {
   }
 }
 
-@CommandHandler(Rebuild)
+@Handles(Rebuild)
 export class RebuildHandler {
   constructor(private readonly rebuilds: Rebuilds) {}
 
@@ -120,7 +120,7 @@ export class RebuildHandler {
   }
 }
 
-@QueryHandler(GetRebuild)
+@Handles(GetRebuild)
 export class GetRebuildHandler {
   constructor(private readonly rebuilds: Rebuilds) {}
 

@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { demandJoined, loadDetails, ProjectDetails, seatsOf } from '#projects';
-import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, type Call } from '#verbs';
+import { Choice, defineQuery, Handles, isId, ObjectList, Page, PageArgs, Pager, type Call } from '#verbs';
 
 export class ExportedMembership extends ProjectDetails {
   @Choice(['engram.membership/1']) type!: 'engram.membership/1';
@@ -21,7 +20,7 @@ export const ExportMemberships = defineQuery({
   answer: MembershipPage,
 });
 
-@QueryHandler(ExportMemberships)
+@Handles(ExportMemberships)
 export class ExportMembershipsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<MembershipPage> {
     const pager = new Pager(args, [isId]);

@@ -1,14 +1,12 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { differenceBy, groupBy } from 'es-toolkit';
 import { IMPRINTER } from '#articles';
 import { queryRecords } from '#event-log';
 import { featuresOf, isOwn, STATE_COLUMNS, withinPins, type StoredMemory } from '#memory';
 import { entitiesOf } from '#ranking';
 import { UsageRecorder } from '#usage';
-import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
+import { defineQuery, Handles, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
 import { fetchJoinedProjects } from './joined-projects.js';
-import { ExportedMemory } from './records.js';
-import type { ExportedPastBelief, ExportedVersion } from './records.js';
+import { ExportedMemory, type ExportedPastBelief, type ExportedVersion } from './records.js';
 
 export class ExportPage extends Page {
   @ObjectList(ExportedMemory) memories!: ExportedMemory[];
@@ -85,7 +83,7 @@ function exportedVersion(row: Row, past?: (ExportedPastBelief & { id: string })[
   };
 }
 
-@QueryHandler(ExportMemories)
+@Handles(ExportMemories)
 export class ExportMemoriesHandler {
   constructor(private readonly usage: UsageRecorder) {}
 

@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { RINGS, SituatedWriteArgs, Situations, type Ring } from '#memory';
-import { Choice, defineCommand, Flag, Text, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Flag, Handles, Text, Writer, type Call } from '#verbs';
 import { exportImporter, factImporter } from './importers.js';
 import { Imported, MAX_RECORDS, Records, takeIn } from './intake.js';
 import { ExportedMemory, Fact } from './records.js';
@@ -27,7 +26,7 @@ export const ImportMemories = defineCommand({
   answer: Imported,
 });
 
-@CommandHandler(ImportMemories)
+@Handles(ImportMemories)
 export class ImportMemoriesHandler {
   constructor(
     private readonly writer: Writer,

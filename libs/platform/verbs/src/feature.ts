@@ -13,6 +13,7 @@ export interface BackgroundWorker {
 
 /** All that a feature library adds to the server. */
 export interface Feature {
+  /** A handler that stands beside its verb comes with it. */
   verbs?: Verb[];
   providers?: Provider[];
   entities?: Type[];

@@ -5,6 +5,7 @@ export * from './authority.js';
 export { parseInstant } from './coercion.js';
 export * from './dispatcher.js';
 export * from './fields.js';
+export * from './handles.js';
 export * from './idempotency.js';
 export * from './notices.js';
 export * from './paging.js';

@@ -18,8 +18,8 @@ export interface Declaration<Name, Path, Args extends object, Answer extends obj
   answer: Shape<Answer>;
   /** Present when the verb is an MCP tool too. */
   tool?: { destructive?: boolean; idempotent?: boolean; alias?: string };
-  /** The handler answers with `ServerEvents`, and `answer` describes the data of each. */
-  streams?: boolean;
+  /** Set by `defineStream`. */
+  streams?: true;
   /** It sets a browser's cookie, and then answers with a `SessionStart`, or removes it. */
   session?: 'starts' | 'ends';
 }
@@ -90,6 +90,17 @@ function define(kind: Verb['kind']) {
 
 export const defineCommand = define('command');
 export const defineQuery = define('query');
+
+/** A query that is answered with `ServerEvents`. Its `answer` describes the data of each. */
+export const defineStream = <
+  const Name extends string,
+  const Path extends Route,
+  Args extends object,
+  Answer extends object,
+>(
+  declaration: Declaration<Name, Path, Args, Answer>,
+): Verb<Name, Path, Args, Answer> & { declaration: { streams: true } } =>
+  defineQuery({ ...declaration, streams: true }) as never;
 
 export type ServerEvents = AsyncIterable<
   { id?: string; type: string; data: object } | { comment: string } | 'heartbeat'

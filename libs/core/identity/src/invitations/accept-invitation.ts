@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { conflict } from '#kernel';
-import { defineCommand, WriteArgs, type Call } from '#verbs';
+import { defineCommand, Handles, WriteArgs, type Call } from '#verbs';
 import { limitsWithin, tokenIssued } from '../tokens/decisions.js';
 import { Minter, NewToken } from '../tokens/minter.js';
 import { Acceptance, hasOpenInvitation } from './acceptance.js';
@@ -17,7 +16,7 @@ export const AcceptInvitation = defineCommand({
   answer: NewToken,
 });
 
-@CommandHandler(AcceptInvitation)
+@Handles(AcceptInvitation)
 export class AcceptInvitationHandler {
   constructor(
     private readonly minter: Minter,

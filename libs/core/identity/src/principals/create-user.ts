@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { IsEmail } from 'class-validator';
 import { conflict } from '#kernel';
 import {
@@ -6,6 +5,7 @@ import {
   ChoiceList,
   defineCommand,
   Flag,
+  Handles,
   Text,
   WriteArgs,
   type AccountRole,
@@ -48,7 +48,7 @@ export const CreateUser = defineCommand({
   answer: Invitation,
 });
 
-@CommandHandler(CreateUser)
+@Handles(CreateUser)
 export class CreateUserHandler {
   constructor(private readonly minter: Minter) {}
 

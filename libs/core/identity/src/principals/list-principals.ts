@@ -1,17 +1,18 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import {
   ACCOUNT_ROLES,
   Choice,
   ChoiceList,
   defineQuery,
   Flag,
+  Handles,
   ObjectList,
   Page,
   PageArgs,
   pageInCreationOrder,
   Text,
+  type AccountRole,
+  type Call,
 } from '#verbs';
-import type { AccountRole, Call } from '#verbs';
 import { PrincipalRow } from '../rows.js';
 
 export class Principal {
@@ -61,7 +62,7 @@ export const ListPrincipals = defineQuery({
   answer: PrincipalList,
 });
 
-@QueryHandler(ListPrincipals)
+@Handles(ListPrincipals)
 export class ListPrincipalsHandler {
   async execute({ scene: { sql, actor }, args }: Call<PageArgs>): Promise<PrincipalList> {
     const query = sql.createQueryBuilder(PrincipalRow, 'principal');

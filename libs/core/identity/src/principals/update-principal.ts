@@ -1,6 +1,16 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { ACCOUNT_ROLES, ChoiceList, defineCommand, demand, Flag, Text, WriteArgs, Writer } from '#verbs';
-import type { AccountRole, Call } from '#verbs';
+import {
+  ACCOUNT_ROLES,
+  ChoiceList,
+  defineCommand,
+  demand,
+  Flag,
+  Handles,
+  Text,
+  WriteArgs,
+  Writer,
+  type AccountRole,
+  type Call,
+} from '#verbs';
 import { enabledAdministrators, overseenPrincipal, ownersOf } from '../queries.js';
 import { changePrincipal } from './decisions.js';
 import { Principal, principalView } from './list-principals.js';
@@ -24,7 +34,7 @@ export const UpdatePrincipal = defineCommand({
   answer: Principal,
 });
 
-@CommandHandler(UpdatePrincipal)
+@Handles(UpdatePrincipal)
 export class UpdatePrincipalHandler {
   constructor(private readonly writer: Writer) {}
 

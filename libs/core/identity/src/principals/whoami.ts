@@ -1,10 +1,10 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import {
   ACCOUNT_ROLES,
   Choice,
   ChoiceList,
   defineQuery,
   Flag,
+  Handles,
   Nested,
   NoArgs,
   ObjectList,
@@ -12,8 +12,10 @@ import {
   TextList,
   Time,
   TOKEN_ROLES,
+  type AccountRole,
+  type Call,
+  type TokenRole,
 } from '#verbs';
-import type { AccountRole, Call, TokenRole } from '#verbs';
 import { hasOpenInvitation } from '../invitations/acceptance.js';
 import { OwnBinding, OwnBindings } from './own-bindings.js';
 
@@ -73,7 +75,7 @@ export const Whoami = defineQuery({
   tool: {},
 });
 
-@QueryHandler(Whoami)
+@Handles(Whoami)
 export class WhoamiHandler {
   constructor(private readonly bindings: OwnBindings) {}
 

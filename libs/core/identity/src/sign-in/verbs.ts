@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, Time, WriteArgs, Writer, type Call, type SessionStart } from '#verbs';
+import { defineCommand, Handles, Text, Time, WriteArgs, Writer, type Call, type SessionStart } from '#verbs';
 import { Acceptance, signInAccepts } from '../invitations/acceptance.js';
 import { overseenPrincipal, overseenToken } from '../queries.js';
 import { hashSecret, newNonce, sessionSecret } from '../secrets.js';
@@ -28,7 +27,7 @@ export const CreateSignIn = defineCommand({
   answer: SignIn,
 });
 
-@CommandHandler(CreateSignIn)
+@Handles(CreateSignIn)
 export class CreateSignInHandler {
   constructor(private readonly minter: Minter) {}
 
@@ -66,7 +65,7 @@ export const StartSession = defineCommand({
   session: 'starts',
 });
 
-@CommandHandler(StartSession)
+@Handles(StartSession)
 export class StartSessionHandler {
   constructor(
     private readonly writer: Writer,
@@ -101,7 +100,7 @@ export const EndSession = defineCommand({
   session: 'ends',
 });
 
-@CommandHandler(EndSession)
+@Handles(EndSession)
 export class EndSessionHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { Matches } from 'class-validator';
 import { demandProjectOf } from '#projects';
 import {
@@ -7,6 +6,7 @@ import {
   ChoiceList,
   defineCommand,
   Flag,
+  Handles,
   Text,
   TextList,
   Time,
@@ -57,7 +57,7 @@ export const CreateToken = defineCommand({
   answer: NewToken,
 });
 
-@CommandHandler(CreateToken)
+@Handles(CreateToken)
 export class CreateTokenHandler {
   constructor(private readonly minter: Minter) {}
 

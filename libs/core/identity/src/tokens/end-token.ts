@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { overseenToken } from '../queries.js';
 import { demandControl, revokeToken, rotateToken } from './decisions.js';
 import { Minter, NewToken } from './minter.js';
@@ -19,7 +18,7 @@ export const RevokeToken = defineCommand({
   answer: Token,
 });
 
-@CommandHandler(RevokeToken)
+@Handles(RevokeToken)
 export class RevokeTokenHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -42,7 +41,7 @@ export const RotateToken = defineCommand({
   answer: NewToken,
 });
 
-@CommandHandler(RotateToken)
+@Handles(RotateToken)
 export class RotateTokenHandler {
   constructor(private readonly minter: Minter) {}
 

@@ -1,5 +1,13 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, Text, type Call } from '#verbs';
+import {
+  defineQuery,
+  Handles,
+  ObjectList,
+  Page,
+  PageArgs,
+  pageInCreationOrder,
+  Text,
+  type Call,
+} from '#verbs';
 import { overseenPrincipal } from '../queries.js';
 import { TokenRow } from '../rows.js';
 import { Token, tokenView } from './views.js';
@@ -22,7 +30,7 @@ export const ListTokens = defineQuery({
   answer: TokenList,
 });
 
-@QueryHandler(ListTokens)
+@Handles(ListTokens)
 export class ListTokensHandler {
   async execute({ scene, args }: Call<ListTokensArgs>): Promise<TokenList> {
     const holder = await overseenPrincipal(scene, args.user_id ?? scene.actor.id);

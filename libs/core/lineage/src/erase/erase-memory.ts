@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { demandOwnVersion } from '#memory';
-import { defineCommand, Text, type Call } from '#verbs';
+import { defineCommand, Handles, Text, type Call } from '#verbs';
 import { Eraser } from './eraser.js';
 import { EraseArgs, Erased } from './views.js';
 
@@ -20,7 +19,7 @@ export const EraseMemory = defineCommand({
   answer: Erased,
 });
 
-@CommandHandler(EraseMemory)
+@Handles(EraseMemory)
 export class EraseMemoryHandler {
   constructor(private readonly eraser: Eraser) {}
 

@@ -1,5 +1,14 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { Choice, defineCommand, Notice, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  Handles,
+  Notice,
+  ObjectList,
+  Text,
+  TextList,
+  Writer,
+  type Call,
+} from '#verbs';
 import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { demandOwnFacts, inTask, loadTwins } from '../queries.js';
@@ -38,7 +47,7 @@ export const CloseTask = defineCommand({
   tool: { destructive: true },
 });
 
-@CommandHandler(CloseTask)
+@Handles(CloseTask)
 export class CloseTaskHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { demandOwnFacts } from '../queries.js';
 import { lend } from './decisions.js';
 
@@ -26,7 +25,7 @@ export const LendToTask = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(LendToTask)
+@Handles(LendToTask)
 export class LendToTaskHandler {
   constructor(private readonly writer: Writer) {}
 

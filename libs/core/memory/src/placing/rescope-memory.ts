@@ -1,5 +1,4 @@
-import { CommandHandler } from '@nestjs/cqrs';
-import { Choice, defineCommand, Text, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Handles, Text, Writer, type Call } from '#verbs';
 import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { demandOwnFacts, loadTwins } from '../queries.js';
@@ -27,7 +26,7 @@ export const RescopeMemory = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(RescopeMemory)
+@Handles(RescopeMemory)
 export class RescopeMemoryHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { notFound, Refusal } from '#kernel';
-import { defineQuery, Flag, ObjectList, Text, type Call } from '#verbs';
+import { defineQuery, Flag, Handles, ObjectList, Text, type Call } from '#verbs';
 import { recallWith } from '../grants.js';
 import { holdsAt } from '../memory.js';
 import { Presenter } from '../presenter.js';
@@ -32,7 +31,7 @@ export const GetMemory = defineQuery({
   tool: {},
 });
 
-@QueryHandler(GetMemory)
+@Handles(GetMemory)
 export class GetMemoryHandler {
   constructor(
     private readonly presenter: Presenter,

@@ -1,7 +1,18 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { UsageRecorder } from '#usage';
-import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, Whole, type Call } from '#verbs';
+import {
+  Choice,
+  defineQuery,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  Whole,
+  type Call,
+} from '#verbs';
 import { KnownAt, ValidAt } from '../clocks.js';
 import { TIERS, type Tier } from '../events.js';
 import { STATUSES, type Status, type StoredMemory } from '../memory.js';
@@ -133,7 +144,7 @@ async function fetchPage(call: Call<ListMemoriesArgs>, { after, fetchCount: limi
   return [...recalled, ...(await fetchStretch(call, rest))];
 }
 
-@QueryHandler(ListMemories)
+@Handles(ListMemories)
 export class ListMemoriesHandler {
   constructor(
     private readonly usage: UsageRecorder,

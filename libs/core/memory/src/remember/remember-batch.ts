@@ -1,9 +1,18 @@
 import { Inject } from '@nestjs/common';
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { Refusal } from '#kernel';
-import { claimOf, demandSameRequest, firstAnswers, requestAnswered, Writer } from '#verbs';
-import type { Call, Claim, Outcome, Scene } from '#verbs';
+import {
+  claimOf,
+  demandSameRequest,
+  firstAnswers,
+  Handles,
+  requestAnswered,
+  Writer,
+  type Call,
+  type Claim,
+  type Outcome,
+  type Scene,
+} from '#verbs';
 import { ContradictionSource } from '../contradictions.js';
 import { Presenter } from '../presenter.js';
 import { loadTwins } from '../queries.js';
@@ -11,8 +20,7 @@ import { Situations, type AnchorResolver } from '../situations.js';
 import { Replacer } from './replacing.js';
 import { CITABLE_EVENTS, demandCitable, type CitableEvents } from './sources.js';
 import { noteMade, present, statementsOf, store, type Made, type Stored, type Told } from './storing.js';
-import { Remember, RememberBatch } from './verbs.js';
-import type { RememberBatchArgs, RememberedBatch } from './verbs.js';
+import { Remember, RememberBatch, type RememberBatchArgs, type RememberedBatch } from './verbs.js';
 
 /** An item's idempotency key works as it would on a call of its own. */
 async function decideBatch(
@@ -63,7 +71,7 @@ async function decideBatch(
   return { events: [...resolver.newProjects, ...writes, ...receipts], result };
 }
 
-@CommandHandler(RememberBatch)
+@Handles(RememberBatch)
 export class RememberBatchHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,7 +1,5 @@
 import { Inject } from '@nestjs/common';
-import { CommandHandler } from '@nestjs/cqrs';
-import { Writer } from '#verbs';
-import type { Call, Outcome, Scene } from '#verbs';
+import { Handles, Writer, type Call, type Outcome, type Scene } from '#verbs';
 import { ContradictionSource } from '../contradictions.js';
 import { Presenter } from '../presenter.js';
 import { Situations } from '../situations.js';
@@ -9,10 +7,9 @@ import { Replacer } from './replacing.js';
 import { CITABLE_EVENTS, demandCitable, type CitableEvents } from './sources.js';
 import { noteMade, present, statementsOf, store, type Made, type Stored } from './storing.js';
 import { TwinScout } from './twin-scout.js';
-import { Remember } from './verbs.js';
-import type { RememberArgs, Remembered } from './verbs.js';
+import { Remember, type RememberArgs, type Remembered } from './verbs.js';
 
-@CommandHandler(Remember)
+@Handles(Remember)
 export class RememberHandler {
   private readonly scout = new TwinScout();
 

@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
-import { defineCommand, demand, Flag, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, demand, Flag, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { demandJoined, loadDetails, membersOf } from '../queries.js';
 import { ProjectDetails } from '../views.js';
 import { removeMember, setMember } from './decisions.js';
@@ -27,7 +26,7 @@ export const AddMember = defineCommand({
   answer: ProjectDetails,
 });
 
-@CommandHandler(AddMember)
+@Handles(AddMember)
 export class AddMemberHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -64,7 +63,7 @@ export const RemoveMember = defineCommand({
   answer: RemovedMember,
 });
 
-@CommandHandler(RemoveMember)
+@Handles(RemoveMember)
 export class RemoveMemberHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
-import { defineCommand, Text, TextList, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { demandJoined } from '../queries.js';
 import { PoolRow, type ProjectRow } from '../rows.js';
 import { createPool, dissolvePool } from './decisions.js';
@@ -28,7 +27,7 @@ export const CreatePool = defineCommand({
   answer: Pool,
 });
 
-@CommandHandler(CreatePool)
+@Handles(CreatePool)
 export class CreatePoolHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -58,7 +57,7 @@ export const DissolvePool = defineCommand({
   answer: Pool,
 });
 
-@CommandHandler(DissolvePool)
+@Handles(DissolvePool)
 export class DissolvePoolHandler {
   constructor(private readonly writer: Writer) {}
 

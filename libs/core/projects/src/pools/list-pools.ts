@@ -1,5 +1,4 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
+import { defineQuery, Handles, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
 import { PoolRow } from '../rows.js';
 import { Pool, poolView } from './views.js';
 
@@ -17,7 +16,7 @@ export const ListPools = defineQuery({
   answer: PoolList,
 });
 
-@QueryHandler(ListPools)
+@Handles(ListPools)
 export class ListPoolsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<PoolList> {
     const query = scene.sql.createQueryBuilder(PoolRow, 'pool').where({ owner_id: scene.actor.id });

@@ -1,7 +1,7 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import {
   defineQuery,
+  Handles,
   isId,
   MAX_WAIT_SECONDS,
   ObjectList,
@@ -53,7 +53,7 @@ function sourcesFor(category: string | undefined, sources: InboxSource[]): Inbox
 
 const keyOf = (item: InboxItem): [number, string] => [Date.parse(item.recorded_at), item.item_id];
 
-@QueryHandler(ListInbox)
+@Handles(ListInbox)
 export class ListInboxHandler {
   constructor(
     private readonly vigil: Vigil,

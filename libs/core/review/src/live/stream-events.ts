@@ -1,8 +1,7 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { invalidArgument, type Instant } from '#kernel';
 import { visibleGrants } from '#sharing';
-import { defineQuery, Text, Time, type Call, type Scene, type ServerEvents } from '#verbs';
+import { defineStream, Handles, Text, Time, type Call, type Scene, type ServerEvents } from '#verbs';
 import { InboxSources, type InboxSource } from '../inbox/item.js';
 import { onlyVisible, selectRecaps } from '../recaps/queries.js';
 import { announcementsProjection, type Pointers } from './projection.js';
@@ -31,7 +30,7 @@ export class Announcement {
   @Text({ optional: true }) proposal_id?: string;
 }
 
-export const StreamEvents = defineQuery({
+export const StreamEvents = defineStream({
   name: 'stream_events',
   route: 'GET /v1/events',
   title: 'Follow events',
@@ -40,7 +39,6 @@ export const StreamEvents = defineQuery({
   authority: 'read',
   args: StreamEventsArgs,
   answer: Announcement,
-  streams: true,
 });
 
 interface Row {
@@ -97,7 +95,7 @@ async function latestVisibleId(scene: Scene, sources: InboxSource[]): Promise<st
   }
 }
 
-@QueryHandler(StreamEvents)
+@Handles(StreamEvents)
 export class StreamEventsHandler {
   constructor(
     private readonly vigil: Vigil,

@@ -1,9 +1,9 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { UsageRecorder } from '#usage';
 import {
   afterCursor,
   Choice,
   defineQuery,
+  Handles,
   isId,
   ObjectList,
   Page,
@@ -41,7 +41,7 @@ export const GetRecap = defineQuery({
   tool: {},
 });
 
-@QueryHandler(GetRecap)
+@Handles(GetRecap)
 export class GetRecapHandler {
   constructor(private readonly usage: UsageRecorder) {}
 
@@ -70,7 +70,7 @@ export const ListRecaps = defineQuery({
   answer: RecapList,
 });
 
-@QueryHandler(ListRecaps)
+@Handles(ListRecaps)
 export class ListRecapsHandler {
   async execute({ scene, args }: Call<ListRecapsArgs>): Promise<RecapList> {
     const pager = new Pager(args, [isId]);

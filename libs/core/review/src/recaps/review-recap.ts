@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import {
   contentHash,
@@ -12,7 +11,17 @@ import {
   type Ring,
 } from '#memory';
 import { GrantView, grantView, visibleGrants } from '#sharing';
-import { Choice, defineCommand, Notice, ObjectList, Text, TextList, Writer, type Call } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  Handles,
+  Notice,
+  ObjectList,
+  Text,
+  TextList,
+  Writer,
+  type Call,
+} from '#verbs';
 import { mayStandIn, review } from './decisions.js';
 import { demandRecap, itemsOf } from './queries.js';
 import type { Item } from './recap.js';
@@ -93,7 +102,7 @@ export const ReviewRecap = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(ReviewRecap)
+@Handles(ReviewRecap)
 export class ReviewRecapHandler {
   constructor(private readonly reviewer: RecapReviewer) {}
 
@@ -123,7 +132,7 @@ const everythingPending: Choose = (items) => {
   return { accept: idsOf('pending').length > 0 ? idsOf('pending') : idsOf('accepted'), reject: [] };
 };
 
-@CommandHandler(AcceptMemories)
+@Handles(AcceptMemories)
 export class AcceptMemoriesHandler {
   constructor(private readonly reviewer: RecapReviewer) {}
 

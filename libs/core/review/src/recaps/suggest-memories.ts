@@ -1,8 +1,17 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument, Refusal } from '#kernel';
 import { MEMORY_BYTES, SituatedWriteArgs, Situations, writtenIn } from '#memory';
 import { demandEligible, demandPrincipal, demandSharingOn } from '#sharing';
-import { defineCommand, demand, Notice, Text, TextList, Writer, type Call, type Scene } from '#verbs';
+import {
+  defineCommand,
+  demand,
+  Handles,
+  Notice,
+  Text,
+  TextList,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { suggest } from './decisions.js';
 import { gather, listed } from './gathering.js';
 import { MAX_RECAP_ITEMS } from './recap.js';
@@ -52,7 +61,7 @@ async function receiverOf({ sql, actor }: Scene, handOffTo: string | undefined):
   return receiver.id;
 }
 
-@CommandHandler(SuggestMemories)
+@Handles(SuggestMemories)
 export class SuggestMemoriesHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,6 +1,5 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { UsageRecorder } from '#usage';
-import { defineCommand, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { withdraw } from './decisions.js';
 import { demandRecap, itemsOf } from './queries.js';
 import { showRecap } from './read-recaps.js';
@@ -22,7 +21,7 @@ export const WithdrawRecap = defineCommand({
   tool: { destructive: true, idempotent: true },
 });
 
-@CommandHandler(WithdrawRecap)
+@Handles(WithdrawRecap)
 export class WithdrawRecapHandler {
   constructor(
     private readonly writer: Writer,

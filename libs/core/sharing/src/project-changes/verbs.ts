@@ -1,9 +1,9 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import { answerChange, type Answer } from '#projects';
 import {
   Choice,
   defineCommand,
   defineQuery,
+  Handles,
   isId,
   Notice,
   ObjectList,
@@ -41,7 +41,7 @@ export const ListProjectChanges = defineQuery({
 
 const keyOf = (change: ProjectChange): [number, string] => [Date.parse(change.recorded_at), change.change_id];
 
-@QueryHandler(ListProjectChanges)
+@Handles(ListProjectChanges)
 export class ListProjectChangesHandler {
   async execute({ scene, args }: Call<ListProjectChangesArgs>): Promise<ProjectChangeList> {
     const pager = new Pager(args, [Number.isInteger, isId]);
@@ -81,7 +81,7 @@ export const AcceptProjectChange = defineCommand({
   answer: AnsweredChange,
 });
 
-@CommandHandler(AcceptProjectChange)
+@Handles(AcceptProjectChange)
 export class AcceptProjectChangeHandler {
   constructor(private readonly writer: Writer) {}
 
@@ -101,7 +101,7 @@ export const DeclineProjectChange = defineCommand({
   answer: AnsweredChange,
 });
 
-@CommandHandler(DeclineProjectChange)
+@Handles(DeclineProjectChange)
 export class DeclineProjectChangeHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { demandJoined, loadDetails, ProjectDetails } from '#projects';
-import { defineQuery, Nested, ObjectList, Text, type Call } from '#verbs';
+import { defineQuery, Handles, Nested, ObjectList, Text, type Call } from '#verbs';
 import { ArticlePresenter } from '../presenter.js';
 import { contentOf } from '../queries.js';
 import { shortened } from '../text/blocks.js';
@@ -31,7 +30,7 @@ export const GetProject = defineQuery({
   tool: {},
 });
 
-@QueryHandler(GetProject)
+@Handles(GetProject)
 export class GetProjectHandler {
   constructor(private readonly presenter: ArticlePresenter) {}
 

@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { forbidden } from '#kernel';
 import { demandJoined, demandLed } from '#projects';
-import { Choice, defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { isOwn } from '../access.js';
 import { ROLES, type Role } from '../events.js';
 import { Imprinter } from '../imprinting/imprinter.js';
@@ -31,7 +30,7 @@ export const DeclareArticle = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(DeclareArticle)
+@Handles(DeclareArticle)
 export class DeclareArticleHandler {
   constructor(
     private readonly writer: Writer,
@@ -79,7 +78,7 @@ export const UndeclareArticle = defineCommand({
   answer: UndeclaredArticle,
 });
 
-@CommandHandler(UndeclareArticle)
+@Handles(UndeclareArticle)
 export class UndeclareArticleHandler {
   constructor(
     private readonly writer: Writer,

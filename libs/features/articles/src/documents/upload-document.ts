@@ -1,13 +1,12 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { TITLE_BYTES } from '#memory';
-import { defineCommand, Text, type Call } from '#verbs';
-import { formatOf, titleOf, withoutFolders, type Format, type ReadDocument } from './document.js';
-import { FILE_BYTES, MIB, tooLarge, tooMuchText } from './limits.js';
-import { readMarkdown } from './reading/markdown.js';
+import { defineCommand, Handles, Text, type Call } from '#verbs';
 import { ARTICLE_BYTES } from '../article.js';
 import { ArticleSaver, SavedArticle } from '../saver.js';
 import { SavingArgs } from '../saving-args.js';
+import { formatOf, titleOf, withoutFolders, type Format, type ReadDocument } from './document.js';
+import { FILE_BYTES, MIB, tooLarge, tooMuchText } from './limits.js';
+import { readMarkdown } from './reading/markdown.js';
 import { ReadingQueue } from './reading/queue.js';
 import { readText } from './reading/text.js';
 import { readInThread } from './reading/thread.js';
@@ -47,7 +46,7 @@ function fileFrom(data: string): Buffer {
   return bytes;
 }
 
-@CommandHandler(UploadDocument)
+@Handles(UploadDocument)
 export class UploadDocumentHandler {
   constructor(
     private readonly queue: ReadingQueue,

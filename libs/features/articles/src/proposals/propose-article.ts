@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { conflict } from '#kernel';
 import { demandJoined, leadsOf } from '#projects';
-import { defineCommand, Text, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { DeclareArticleArgs } from '../declaring/verbs.js';
 import { Imprinter } from '../imprinting/imprinter.js';
 import { ArticlePresenter } from '../presenter.js';
@@ -30,7 +29,7 @@ export const ProposeArticle = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(ProposeArticle)
+@Handles(ProposeArticle)
 export class ProposeArticleHandler {
   constructor(
     private readonly writer: Writer,
@@ -83,7 +82,7 @@ export const WithdrawProposal = defineCommand({
   answer: Proposal,
 });
 
-@CommandHandler(WithdrawProposal)
+@Handles(WithdrawProposal)
 export class WithdrawProposalHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,7 +1,17 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { withinPins } from '#memory';
 import { UsageRecorder } from '#usage';
-import { Choice, defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, type Call } from '#verbs';
+import {
+  Choice,
+  defineQuery,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  type Call,
+} from '#verbs';
 import { ArticlePresenter } from '../presenter.js';
 import { readerOf } from '../queries.js';
 import { PROPOSAL_STATUSES, sees, type ProposalStatus } from './proposal.js';
@@ -27,7 +37,7 @@ export const GetProposal = defineQuery({
   tool: {},
 });
 
-@QueryHandler(GetProposal)
+@Handles(GetProposal)
 export class GetProposalHandler {
   constructor(
     private readonly presenter: ArticlePresenter,
@@ -65,7 +75,7 @@ export const ListProposals = defineQuery({
   answer: ProposalList,
 });
 
-@QueryHandler(ListProposals)
+@Handles(ListProposals)
 export class ListProposalsHandler {
   constructor(private readonly usage: UsageRecorder) {}
 

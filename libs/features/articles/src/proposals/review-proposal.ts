@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent, Sql } from '#event-log';
 import { conflict } from '#kernel';
-import { Choice, defineCommand, demand, Text, Writer, type Call, type Scene } from '#verbs';
+import { Choice, defineCommand, demand, Handles, Text, Writer, type Call, type Scene } from '#verbs';
 import type { Lineage, Revision } from '../article.js';
 import { reviseArticle } from '../decisions.js';
 import { declare } from '../declaring/decisions.js';
@@ -76,7 +75,7 @@ async function revision(
   return [saved, approved(proposal, saved.data.article_id, reason)];
 }
 
-@CommandHandler(ReviewProposal)
+@Handles(ReviewProposal)
 export class ReviewProposalHandler {
   constructor(
     private readonly writer: Writer,

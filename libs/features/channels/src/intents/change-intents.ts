@@ -1,11 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { CommandHandler } from '@nestjs/cqrs';
-import { refuseSecretKeys } from '#bindings';
 import { intersection } from 'es-toolkit';
+import { refuseSecretKeys } from '#bindings';
 import { PrincipalRow } from '#identity';
 import { conflict, invalidArgument, notFound } from '#kernel';
 import { demandLed, projectIdsOf } from '#projects';
-import { Choice, defineCommand, demand, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  demand,
+  Handles,
+  Text,
+  Time,
+  WriteArgs,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { addressOf } from '../address.js';
 import { keysOf, provenKeysOfActor } from '../holders.js';
 import { isOutsider } from '../links/decisions.js';
@@ -64,7 +74,7 @@ async function keyToEnrol(scene: Scene, userId: string): Promise<string | undefi
   return (await keysOf(scene, userId)).at(0);
 }
 
-@CommandHandler(CreateIntent)
+@Handles(CreateIntent)
 export class CreateIntentHandler {
   constructor(
     private readonly writer: Writer,
@@ -113,7 +123,7 @@ export const CancelIntent = defineCommand({
   answer: IntentView,
 });
 
-@CommandHandler(CancelIntent)
+@Handles(CancelIntent)
 export class CancelIntentHandler {
   constructor(private readonly writer: Writer) {}
 

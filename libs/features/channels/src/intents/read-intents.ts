@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { QueryHandler } from '@nestjs/cqrs';
 import { notFound, type Instant } from '#kernel';
 import { InboxSources, type InboxItem, type InboxSource } from '#review';
 import {
   Choice,
   defineQuery,
   Described,
+  Handles,
   holds,
   Nested,
   ObjectList,
@@ -14,8 +14,9 @@ import {
   Text,
   Time,
   Whole,
+  type Call,
+  type Scene,
 } from '#verbs';
-import type { Call, Scene } from '#verbs';
 import { pageOf } from '../paging.js';
 import { eventToSign, INTENT_STATUSES, statusOf, type Intent, type IntentStatus } from './decisions.js';
 import { INTENT_KINDS, type IntentKind } from './events.js';
@@ -74,7 +75,7 @@ export const ListIntents = defineQuery({
   answer: Intents,
 });
 
-@QueryHandler(ListIntents)
+@Handles(ListIntents)
 export class ListIntentsHandler {
   async execute({ scene: { sql, actor, now }, args }: Call<ListIntentsArgs>): Promise<Intents> {
     const all = await selectIntents(sql, 'actor_id = $1', [actor.id]);
@@ -102,7 +103,7 @@ export const GetIntent = defineQuery({
   answer: IntentView,
 });
 
-@QueryHandler(GetIntent)
+@Handles(GetIntent)
 export class GetIntentHandler {
   async execute({ scene, args }: Call<GetIntentArgs>): Promise<IntentView> {
     return intentView(await demandIntent(scene, args.intent_id), scene.now);

@@ -1,8 +1,18 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { refuseSecretKeys } from '#bindings';
 import { notFound } from '#kernel';
 import { demandJoined, demandLed } from '#projects';
-import { Choice, defineCommand, Flag, holds, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import {
+  Choice,
+  defineCommand,
+  Flag,
+  Handles,
+  holds,
+  Text,
+  WriteArgs,
+  Writer,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { addressOf, isSameChannel, relayOf } from '../address.js';
 import { provenKeysOfActor } from '../holders.js';
 import { Rooms } from '../talk/rooms.js';
@@ -36,7 +46,7 @@ export const BindChannel = defineCommand({
   answer: Channel,
 });
 
-@CommandHandler(BindChannel)
+@Handles(BindChannel)
 export class BindChannelHandler {
   constructor(
     private readonly writer: Writer,
@@ -93,7 +103,7 @@ async function demandMayUnbind(scene: Scene, id: string): Promise<Project> {
   return project ?? demandLed(scene, id);
 }
 
-@CommandHandler(UnbindChannel)
+@Handles(UnbindChannel)
 export class UnbindChannelHandler {
   constructor(
     private readonly writer: Writer,
@@ -137,7 +147,7 @@ export const InheritChannels = defineCommand({
   answer: Inheritance,
 });
 
-@CommandHandler(InheritChannels)
+@Handles(InheritChannels)
 export class InheritChannelsHandler {
   constructor(private readonly writer: Writer) {}
 

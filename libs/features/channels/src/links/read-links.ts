@@ -1,4 +1,3 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { demandJoined, projectIdsOf } from '#projects';
 import {
@@ -6,14 +5,15 @@ import {
   defineQuery,
   Described,
   Flag,
+  Handles,
   ObjectList,
   Page,
   PageArgs,
   reaches,
   Text,
   Time,
+  type Call,
 } from '#verbs';
-import type { Call } from '#verbs';
 import { addressOf } from '../address.js';
 import { pageOf } from '../paging.js';
 import { Rooms } from '../talk/rooms.js';
@@ -80,7 +80,7 @@ export const ListProjectChannels = defineQuery({
   tool: {},
 });
 
-@QueryHandler(ListProjectChannels)
+@Handles(ListProjectChannels)
 export class ListProjectChannelsHandler {
   constructor(
     private readonly rooms: Rooms,
@@ -123,7 +123,7 @@ export const ResolveChannel = defineQuery({
   answer: ResolvedChannel,
 });
 
-@QueryHandler(ResolveChannel)
+@Handles(ResolveChannel)
 export class ResolveChannelHandler {
   constructor(
     private readonly rooms: Rooms,

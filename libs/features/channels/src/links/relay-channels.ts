@@ -1,5 +1,16 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { Choice, defineQuery, Flag, isId, ObjectList, Page, PageArgs, Pager, Text, type Call } from '#verbs';
+import {
+  Choice,
+  defineQuery,
+  Flag,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  type Call,
+} from '#verbs';
 import { demandNostrForwarder, relayOf, type Address } from '../address.js';
 import { RelayKeys } from '../relay-keys.js';
 import { KIND } from '../talk/heard.js';
@@ -45,7 +56,7 @@ export const ListRelayChannels = defineQuery({
   answer: RelayChannels,
 });
 
-@QueryHandler(ListRelayChannels)
+@Handles(ListRelayChannels)
 export class ListRelayChannelsHandler {
   constructor(
     private readonly rooms: Rooms,

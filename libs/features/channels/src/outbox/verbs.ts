@@ -1,7 +1,23 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import { Vigil } from '#review';
-import { defineCommand, defineQuery, demand, isId, ObjectList, Page, PageArgs, Pager } from '#verbs';
-import { MAX_WAIT_SECONDS, Text, TextList, Time, Whole, WriteArgs, type Call, type Scene } from '#verbs';
+import {
+  defineCommand,
+  defineQuery,
+  demand,
+  Handles,
+  isId,
+  MAX_WAIT_SECONDS,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  TextList,
+  Time,
+  Whole,
+  WriteArgs,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { demandNostrForwarder, relayOf } from '../address.js';
 import { ChannelWriter } from '../channel-writer.js';
 import { Links } from '../links/links.js';
@@ -52,7 +68,7 @@ const viewOf = ({ id, kind, subject, link, mentions, recorded_at }: Due): Outbox
   recorded_at,
 });
 
-@QueryHandler(ListOutbox)
+@Handles(ListOutbox)
 export class ListOutboxHandler {
   constructor(
     private readonly vigil: Vigil,
@@ -108,7 +124,7 @@ export const AcknowledgeOutbox = defineCommand({
   answer: Acknowledgement,
 });
 
-@CommandHandler(AcknowledgeOutbox)
+@Handles(AcknowledgeOutbox)
 export class AcknowledgeOutboxHandler {
   constructor(private readonly writer: ChannelWriter) {}
 

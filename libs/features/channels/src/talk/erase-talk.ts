@@ -1,8 +1,7 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { bindingsOfKeys, NOSTR } from '#bindings';
 import { PrincipalRow } from '#identity';
 import { forbidden } from '#kernel';
-import { Choice, defineCommand, holds, Text, WriteArgs, type Call, type Scene } from '#verbs';
+import { Choice, defineCommand, Handles, holds, Text, WriteArgs, type Call, type Scene } from '#verbs';
 import { ChannelWriter } from '../channel-writer.js';
 import { holderAt } from '../holders.js';
 import { removals } from './decisions.js';
@@ -44,7 +43,7 @@ async function mayErase({ sql, actor }: Scene, { pubkey, created_at }: Talk): Pr
   return [signer.id, ...signer.owner_ids].includes(actor.id);
 }
 
-@CommandHandler(EraseChannelEvent)
+@Handles(EraseChannelEvent)
 export class EraseChannelEventHandler {
   constructor(
     private readonly writer: ChannelWriter,

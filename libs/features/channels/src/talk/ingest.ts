@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { CommandHandler } from '@nestjs/cqrs';
 import { uniqBy } from 'es-toolkit';
 import { verifiedEvent } from '#bindings';
 import type { Sql } from '#event-log';
@@ -9,6 +8,7 @@ import {
   defineCommand,
   Described,
   Flag,
+  Handles,
   isJsonObject,
   ObjectList,
   Text,
@@ -76,7 +76,7 @@ function examine(raw: unknown, relay: string, now: Instant): Verified | IngestRe
   return 'reason' in heard ? rejected(heard) : { event: verdict.event, heard };
 }
 
-@CommandHandler(IngestChannelEvents)
+@Handles(IngestChannelEvents)
 export class IngestHandler {
   constructor(
     private readonly writer: ChannelWriter,

@@ -1,5 +1,4 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, ObjectList, Page, PageArgs, Text, type Call } from '#verbs';
+import { defineQuery, Handles, ObjectList, Page, PageArgs, Text, type Call } from '#verbs';
 import { addressOf } from '../address.js';
 import { pageOf } from '../paging.js';
 import { isMessage } from './heard.js';
@@ -36,7 +35,7 @@ export const ListChannelEvents = defineQuery({
   answer: ChannelEvents,
 });
 
-@QueryHandler(ListChannelEvents)
+@Handles(ListChannelEvents)
 export class ListChannelEventsHandler {
   constructor(
     private readonly rooms: Rooms,
@@ -74,7 +73,7 @@ export const GetChannelEvent = defineQuery({
   answer: ChannelEvent,
 });
 
-@QueryHandler(GetChannelEvent)
+@Handles(GetChannelEvent)
 export class GetChannelEventHandler {
   constructor(private readonly reading: Reading) {}
 

@@ -1,4 +1,3 @@
-import { CommandHandler, QueryHandler } from '@nestjs/cqrs';
 import { GrantSource, withinPins } from '#memory';
 import { Settings } from '#settings';
 import { UsageRecorder } from '#usage';
@@ -9,6 +8,7 @@ import {
   demand,
   firstAnswers,
   Flag,
+  Handles,
   NoArgs,
   TextList,
   Time,
@@ -38,7 +38,7 @@ export const GetConsolidation = defineQuery({
   answer: Consolidation,
 });
 
-@QueryHandler(GetConsolidation)
+@Handles(GetConsolidation)
 export class GetConsolidationHandler {
   constructor(
     private readonly settings: Settings,
@@ -84,7 +84,7 @@ export const Consolidate = defineCommand({
   answer: Consolidated,
 });
 
-@CommandHandler(Consolidate)
+@Handles(Consolidate)
 export class ConsolidateHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,8 +1,7 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { GrantSource, Situations, Twins, type Anchors } from '#memory';
 import { acceptItem, categoryOf, MAX_RECAP_ITEMS, suggest } from '#review';
-import { defineCommand, Notice, Text, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, Handles, Notice, Text, Writer, type Call, type Scene } from '#verbs';
 import { ProjectWriteArgs } from '../conversation-args.js';
 import { conversationDistilled, freshTurns } from '../distilled-turns.js';
 import { Distiller } from '../distilling/distiller.js';
@@ -81,7 +80,7 @@ function propose(
   ];
 }
 
-@CommandHandler(InferRecap)
+@Handles(InferRecap)
 export class InferRecapHandler {
   constructor(
     private readonly writer: Writer,

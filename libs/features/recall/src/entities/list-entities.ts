@@ -1,5 +1,15 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, Text, Whole, type Call } from '#verbs';
+import {
+  defineQuery,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  Text,
+  Whole,
+  type Call,
+} from '#verbs';
 import { ReaderIndexes } from '../reader-indexes.js';
 
 export class ListEntitiesArgs extends PageArgs {
@@ -28,7 +38,7 @@ export const ListEntities = defineQuery({
 
 const keyOf = ({ count, id }: { count: number; id: string }): [number, string] => [count, id];
 
-@QueryHandler(ListEntities)
+@Handles(ListEntities)
 export class ListEntitiesHandler {
   constructor(private readonly indexes: ReaderIndexes) {}
 

@@ -1,6 +1,5 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { Merge, MergeRow, mergeView } from '#memory';
-import { defineQuery, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
+import { defineQuery, Handles, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
 
 export class MergeList extends Page {
   @ObjectList(Merge) merges!: Merge[];
@@ -16,7 +15,7 @@ export const ListMerges = defineQuery({
   answer: MergeList,
 });
 
-@QueryHandler(ListMerges)
+@Handles(ListMerges)
 export class ListMergesHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<MergeList> {
     const query = scene.sql.createQueryBuilder(MergeRow, 'merge').where({ owner_id: scene.actor.id });

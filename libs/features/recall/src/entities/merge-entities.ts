@@ -1,8 +1,7 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { notFound } from '#kernel';
 import { aliasFor, liveMerges, Merge, mergeEntities, MergeRow, mergeView, undoMerge } from '#memory';
 import { entityNamed, type Entity } from '#ranking';
-import { defineCommand, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { ReaderIndexes } from '../reader-indexes.js';
 
 async function ownMerge({ sql, actor }: Scene, id: string): Promise<MergeRow> {
@@ -28,7 +27,7 @@ export const MergeEntities = defineCommand({
   tool: {},
 });
 
-@CommandHandler(MergeEntities)
+@Handles(MergeEntities)
 export class MergeEntitiesHandler {
   constructor(
     private readonly writer: Writer,
@@ -69,7 +68,7 @@ export const UndoMerge = defineCommand({
   tool: { idempotent: true },
 });
 
-@CommandHandler(UndoMerge)
+@Handles(UndoMerge)
 export class UndoMergeHandler {
   constructor(private readonly writer: Writer) {}
 

@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { resolve, superseded } from '#contradictions';
 import type { NewEvent } from '#event-log';
 import { conflict, invalidArgument, newId } from '#kernel';
@@ -13,7 +12,7 @@ import {
   rescope,
 } from '#memory';
 import { UsageRecorder } from '#usage';
-import { Choice, defineCommand, demand, Text, Writer, type Call } from '#verbs';
+import { Choice, defineCommand, demand, Handles, Text, Writer, type Call } from '#verbs';
 import { DECISIONS, type Decision, type FindingDismissed, type FindingFixed } from '../events.js';
 import { dismissalsOf } from '../finding/dismissals.js';
 import { reexamine } from '../finding/examine.js';
@@ -95,7 +94,7 @@ const dismissal = (
   ...(entities && { text: { entity_ids: entities.map(({ id }) => id) }, derivedFrom: memoryIds }),
 });
 
-@CommandHandler(FixKnowledge)
+@Handles(FixKnowledge)
 export class FixKnowledgeHandler {
   constructor(
     private readonly writer: Writer,

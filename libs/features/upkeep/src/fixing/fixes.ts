@@ -1,4 +1,3 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { queryRecords } from '#event-log';
 import { notFound, type Instant } from '#kernel';
 import { withinPins } from '#memory';
@@ -6,6 +5,7 @@ import {
   Choice,
   defineQuery,
   Flag,
+  Handles,
   isId,
   ObjectList,
   Page,
@@ -14,8 +14,9 @@ import {
   Text,
   TextList,
   Time,
+  type Call,
+  type Scene,
 } from '#verbs';
-import type { Call, Scene } from '#verbs';
 import { DECISIONS, type Decision } from '../events.js';
 import { ACTIONS, KINDS, type Action, type Kind } from '../findings.js';
 
@@ -64,7 +65,7 @@ export const ListFixes = defineQuery({
   answer: FixList,
 });
 
-@QueryHandler(ListFixes)
+@Handles(ListFixes)
 export class ListFixesHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<FixList> {
     const pager = new Pager(args, [isId]);

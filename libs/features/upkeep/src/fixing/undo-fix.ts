@@ -1,4 +1,3 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import type { NewEvent } from '#event-log';
 import { conflict, type Refusal } from '#kernel';
 import {
@@ -8,9 +7,13 @@ import {
   demandRightToWiden,
   GrantSource,
   liveMerges,
+  loadMemories,
+  loadTwins,
+  rescope,
+  undoMerge,
+  type Grants,
 } from '#memory';
-import { loadMemories, loadTwins, rescope, undoMerge, type Grants } from '#memory';
-import { defineCommand, demand, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, demand, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import type { DismissalUndone, FixUndone } from '../events.js';
 import { demandFix, Fix } from './fixes.js';
 
@@ -75,7 +78,7 @@ async function puttingBack(
   return [beliefChanged('memory.restored', memory, beliefOf(before))];
 }
 
-@CommandHandler(UndoFix)
+@Handles(UndoFix)
 export class UndoFixHandler {
   constructor(
     private readonly writer: Writer,

@@ -1,4 +1,3 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { PrincipalRow } from '#identity';
 import { notFound, type Instant } from '#kernel';
 import {
@@ -14,7 +13,7 @@ import {
   type Ring,
   type Status,
 } from '#memory';
-import { Choice, defineQuery, Nested, ObjectList, Text, Time, type Call } from '#verbs';
+import { Choice, defineQuery, Handles, Nested, ObjectList, Text, Time, type Call } from '#verbs';
 import { audits } from '../audited-token.js';
 import { Declare } from '../declare.js';
 import { judgeGrants, OBSTACLES, type Obstacle } from './obstacles.js';
@@ -105,7 +104,7 @@ function accessIn(past: Past, time: Instant): Pick<MemoryAccess, 'state' | 'read
   };
 }
 
-@QueryHandler(AuditAccess)
+@Handles(AuditAccess)
 export class AuditAccessHandler {
   async execute({ scene, args }: Call<AuditAccessArgs>): Promise<MemoryAccess> {
     const { sql, actor, now, revision } = scene;

@@ -1,4 +1,3 @@
-import { QueryHandler } from '@nestjs/cqrs';
 import { PrincipalRow, TokenRow } from '#identity';
 import { notFound } from '#kernel';
 import {
@@ -15,7 +14,7 @@ import {
 } from '#memory';
 import { Rerun } from '#recall';
 import { loadRecall, UsageRecorder, type RecordedRecall } from '#usage';
-import { readsQueriesOf, type Actor, type Call, type Scene } from '#verbs';
+import { Handles, readsQueriesOf, type Actor, type Call, type Scene } from '#verbs';
 import { lapseOf } from '../access/obstacles.js';
 import { memoryAt, pastOf } from '../access/past.js';
 import { audits, auditsAll } from '../audited-token.js';
@@ -61,7 +60,7 @@ async function encounterOf(scene: Scene, recall: RecordedRecall, memory: StoredM
   };
 }
 
-@QueryHandler(GetRecall)
+@Handles(GetRecall)
 export class GetRecallHandler {
   constructor(
     private readonly usage: UsageRecorder,

@@ -1,9 +1,19 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { EventLog, type Recorded } from '#event-log';
 import { NOBODY } from '#channels';
+import { EventLog, type Recorded } from '#event-log';
 import { UsageRecorder } from '#usage';
-import { defineQuery, Described, isId, ObjectList, Pager, Text, Time, type Actor, type Call } from '#verbs';
-import { AuditArgs, AuditPage, auditedToken } from '../audited-token.js';
+import {
+  defineQuery,
+  Described,
+  Handles,
+  isId,
+  ObjectList,
+  Pager,
+  Text,
+  Time,
+  type Actor,
+  type Call,
+} from '#verbs';
+import { AuditArgs, auditedToken, AuditPage } from '../audited-token.js';
 import { memoriesShownIn, shownData } from '../shown.js';
 import { cursorOf, trailOf } from './trail.js';
 
@@ -67,7 +77,7 @@ function eventView(event: Recorded, withText: boolean): WriteEvent {
 const isCount = (part: unknown): boolean =>
   Number.isInteger(part) && (part as number) >= 0 && (part as number) < 1e14;
 
-@QueryHandler(AuditWrites)
+@Handles(AuditWrites)
 export class AuditWritesHandler {
   constructor(
     private readonly log: EventLog,

@@ -1,9 +1,26 @@
-import { QueryHandler } from '@nestjs/cqrs';
-import { contentOf, isOwnArticle, lineOf, proposalView, selectLineages, selectProposals } from '#articles';
-import type { Lineage, Revision } from '#articles';
+import {
+  contentOf,
+  isOwnArticle,
+  lineOf,
+  proposalView,
+  selectLineages,
+  selectProposals,
+  type Lineage,
+  type Revision,
+} from '#articles';
 import { UsageRecorder } from '#usage';
-import { defineQuery, isId, ObjectList, Page, PageArgs, Pager, reaches } from '#verbs';
-import type { Call, Scene } from '#verbs';
+import {
+  defineQuery,
+  Handles,
+  isId,
+  ObjectList,
+  Page,
+  PageArgs,
+  Pager,
+  reaches,
+  type Call,
+  type Scene,
+} from '#verbs';
 import { fetchJoinedProjects } from '../joined-projects.js';
 import type { ExportedProject } from '../records.js';
 import { ExportedRevision } from './record.js';
@@ -85,7 +102,7 @@ async function exported(
   };
 }
 
-@QueryHandler(ExportArticles)
+@Handles(ExportArticles)
 export class ExportArticlesHandler {
   constructor(private readonly usage: UsageRecorder) {}
 

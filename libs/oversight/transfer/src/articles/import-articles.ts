@@ -1,7 +1,6 @@
-import { CommandHandler } from '@nestjs/cqrs';
 import { invalidArgument } from '#kernel';
 import { Situations } from '#memory';
-import { defineCommand, Flag, WriteArgs, Writer, type Call } from '#verbs';
+import { defineCommand, Flag, Handles, WriteArgs, Writer, type Call } from '#verbs';
 import { Imported, MAX_RECORDS, Records, takeIn } from '../intake.js';
 import { revisionImporter } from './importer.js';
 import { ExportedRevision } from './record.js';
@@ -24,7 +23,7 @@ export const ImportArticles = defineCommand({
   answer: Imported,
 });
 
-@CommandHandler(ImportArticles)
+@Handles(ImportArticles)
 export class ImportArticlesHandler {
   constructor(
     private readonly writer: Writer,
