@@ -1,72 +1,15 @@
-import { Command } from 'commander';
-import { VERSION, withoutSecretKeys } from '#kernel';
-import { accounts } from './commands/accounts.js';
-import { audit } from './commands/audit.js';
-import { health } from './commands/health.js';
-import { chat } from './commands/chat.js';
-import { articles } from './commands/articles.js';
-import { backup } from './commands/backup.js';
-import { bindings } from './commands/bindings.js';
-import { channels } from './commands/channels.js';
-import { buzz } from './commands/buzz.js';
-import { connectClient } from './commands/connect.js';
-import { hook } from './commands/hook.js';
-import { importing } from './commands/importing.js';
-import { conversations } from './commands/conversations.js';
-import { demo } from './commands/demo.js';
-import { doctor } from './commands/doctor.js';
-import { contradictions } from './commands/contradictions.js';
-import { proposals } from './commands/proposals.js';
-import { quarantine } from './commands/quarantine.js';
-import { history } from './commands/history.js';
-import { log } from './commands/log.js';
-import { mcp } from './commands/mcp.js';
-import { open } from './commands/open.js';
-import { project } from './commands/project.js';
-import { recall } from './commands/recall.js';
-import { remember } from './commands/remember.js';
-import { rescope } from './commands/rescope.js';
-import { review } from './commands/review.js';
-import { serve } from './commands/serve.js';
-import { sharing } from './commands/sharing.js';
-import { start } from './commands/start.js';
-import { stop } from './commands/stop.js';
-import { token } from './commands/token.js';
-import { whoami } from './commands/whoami.js';
-import { adoptConnection } from './connect/saved-connection.js';
+import { commandTree } from './command-tree.js';
 import { refuseEmptyValues } from './empty-values.js';
 import { explain } from './failure.js';
 import { note } from './output.js';
 import { refusalHint } from './refusal-hint.js';
-
-const COMMANDS = {
-  'Getting started:': [serve, start, stop, connectClient, open, demo, doctor],
-  'Memories:': [remember, recall, rescope, history, contradictions, conversations, importing, health, chat],
-  'Accounts and projects:': [whoami, accounts, token, project],
-  'Sharing and review:': [sharing, review, articles, proposals],
-  'Channels:': [bindings, channels, buzz],
-  'Audit and operation:': [audit, quarantine, log, backup],
-  'Run by a connected client:': [mcp, hook],
-};
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-const program = new Command('engram')
-  .description('Self-hosted memory for AI agents and agent teams.')
-  .version(VERSION)
-  .option('--connection <file>', 'use the server and the token that "engram connect" saved there')
-  .hook('preSubcommand', (root) => adoptConnection(root.opts<{ connection?: string }>().connection))
-  .configureOutput({ outputError: (message, write) => write(withoutSecretKeys(message)) })
-  .showHelpAfterError('Add --help to see the usage.');
-for (const [heading, group] of Object.entries(COMMANDS)) {
-  program.commandsGroup(heading);
-  for (const register of group) register(program);
-}
-program.commandsGroup('Help:').helpCommand(true);
-
+const program = commandTree();
 let running = program;
 program.hook('preAction', (_, command) => {
   running = command;
