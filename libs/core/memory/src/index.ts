@@ -1,5 +1,6 @@
 import type { Feature } from '#verbs';
-import { MergeCache, MergeRow } from './entities/merges.js';
+import { MergeCache } from './entities/merges.js';
+import { MergeRow } from './entities/rows.js';
 import { mergesProjection } from './entities/projection.js';
 import { VectorWriter } from './meaning/vector-writer.js';
 import { CloseTask } from './placing/close-task.js';
@@ -18,7 +19,8 @@ export { beliefChanged, beliefOf, endedBy, forgotten, resumed } from './beliefs.
 export { everHeldAt, KnownAt, ValidAt, type Clocks } from './clocks.js';
 export { ContradictionSource, type ContradictionFlags } from './contradictions.js';
 export { aliasFor, mergeEntities, obstacleToMerge, undoMerge } from './entities/decisions.js';
-export { liveMerges, MergeCache, MergeRow } from './entities/merges.js';
+export { liveMerges, MergeCache } from './entities/merges.js';
+export { MergeRow } from './entities/rows.js';
 export { Merge, mergeView } from './entities/views.js';
 export {
   STATUSES,
@@ -56,7 +58,8 @@ export {
 export { demandRightToWiden, RecallWith, Rescoped } from './placing/audience.js';
 export { rescope } from './placing/decisions.js';
 export { Presenter } from './presenter.js';
-export { firstStateOf, memoryProjection, STATE_COLUMNS } from './projection.js';
+export { firstStateOf, memoryProjection } from './projection.js';
+export { STATE_COLUMNS } from './state-columns.js';
 export {
   currentWithText,
   demandOwnFacts,

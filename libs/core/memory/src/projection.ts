@@ -6,10 +6,7 @@ import type { MemoryEvent, MemoryRemembered, MemoryRevised } from './events.js';
 import { ANALYSIS_VERSION, analysisOf } from './features.js';
 import { dropUnredactedVectors, dropVectors } from './meaning/vector-cache.js';
 import { contentHash, type StoredMemory } from './memory.js';
-
-/** The columns that events change. `memories` has their present values, and `past_states` all the earlier ones. */
-export const STATE_COLUMNS =
-  'scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to, earlier_validity, reason, tier';
+import { STATE_COLUMNS } from './state-columns.js';
 
 const STATE = `
   scope text NOT NULL,

@@ -2,7 +2,7 @@ import { queryRecords, type Sql } from '#event-log';
 import { forbidden, notFound } from '#kernel';
 import type { Scene } from '#verbs';
 import type { MemoryFacts, StoredMemory } from './memory.js';
-import { STATE_COLUMNS } from './projection.js';
+import { STATE_COLUMNS } from './state-columns.js';
 import type { Anchors } from './rings.js';
 import { Twins } from './twins.js';
 import { isOwn, withinPins } from './visibility.js';

@@ -2,7 +2,7 @@ import { conflict, invalidArgument, newId, notFound } from '#kernel';
 import { entityNamed, type Entity } from '#ranking';
 import type { Actor } from '#verbs';
 import type { EntitiesMerged, MergeUndone } from './events.js';
-import type { MergeRow } from './merges.js';
+import type { MergeRow } from './rows.js';
 
 /** Why the live merges leave no room for this one, if they do not. */
 export function obstacleToMerge(entity: Entity, into: Entity, live: MergeRow[]): string | undefined {

@@ -1,20 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Column, Entity as Table, PrimaryColumn } from 'typeorm';
 import type { Entity, Merges } from '#ranking';
 import type { Scene } from '#verbs';
 import { mergesProjection } from './projection.js';
-
-@Table('entity_merges')
-export class MergeRow {
-  @PrimaryColumn('text') id!: string;
-  @Column('bigint') revision!: number;
-  @Column('text') owner_id!: string;
-  @Column('jsonb') entity!: Entity;
-  @Column('jsonb') target!: Entity;
-  @Column('boolean') undone!: boolean;
-}
+import { MergeRow } from './rows.js';
 
 export const liveMerges = ({ sql, actor }: Scene): Promise<MergeRow[]> =>
   sql.find(MergeRow, { where: { owner_id: actor.id, undone: false }, order: { revision: 'ASC' } });

@@ -1,5 +1,5 @@
 import { Flag, Text } from '#verbs';
-import type { MergeRow } from './merges.js';
+import type { MergeRow } from './rows.js';
 
 export class Merge {
   @Text() merge_id!: string;

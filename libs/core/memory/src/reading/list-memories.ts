@@ -17,7 +17,7 @@ import { KnownAt, ValidAt } from '../clocks.js';
 import { TIERS, type Tier } from '../events.js';
 import { STATUSES, type Status, type StoredMemory } from '../memory.js';
 import { Presenter } from '../presenter.js';
-import { STATE_COLUMNS } from '../projection.js';
+import { STATE_COLUMNS } from '../state-columns.js';
 import { FIXED_COLUMNS, TEXT_COLUMNS } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { Memory } from '../views.js';
