@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '#event-log';
 import type { Ring, Status } from '#memory';
 import { analyze } from '#ranking';
-import type { Entry } from './catalogue.js';
+import type { Entry } from './slot-table.js';
 import type { Selection } from './selections.js';
 
 /** Small enough that neither the main thread nor the embedded database's one connection is held for long. */

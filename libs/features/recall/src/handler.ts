@@ -8,8 +8,8 @@ import { Handles, type Call } from '#verbs';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
-import { Hindsight } from './hindsight.js';
-import { markOf, type Viewpoint } from './outlook.js';
+import { Hindsight } from './point-in-time.js';
+import { markOf, type Viewpoint } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 import {
   DEFAULT_RESULTS,

@@ -1,5 +1,5 @@
 import { ELSEWHERE, VISIBLE, type Sight } from '#ranking';
-import type { Catalogue } from './catalogue.js';
+import type { Catalogue } from './slot-table.js';
 
 /** A mark for each slot of a catalogue, with the totals that a search needs. */
 export class Marks implements Sight {

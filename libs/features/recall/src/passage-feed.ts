@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import type { Sql } from '#event-log';
 import { PASSAGE_IMPORTANCE, type PassageSource, type Shelf, type StoredPassage } from '#memory';
-import type { Catalogue, Entry } from './catalogue.js';
+import type { Catalogue, Entry } from './slot-table.js';
 
 const ARTICLES_A_PAGE = 16;
 const VECTORS_A_PAGE = 2000;

@@ -3,7 +3,7 @@ import { HIDDEN, VISIBLE } from '#ranking';
 import type { Scene } from '#verbs';
 import { Embeddings } from '#embeddings';
 import { PassageSource, type Shelf, type StoredPassage } from '#memory';
-import { Outlook } from './outlook.js';
+import { Outlook } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 
 const SEARCHED_PASSAGES = 500;

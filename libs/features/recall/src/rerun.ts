@@ -4,8 +4,8 @@ import type { AskedText, RecordedRecall } from '#usage';
 import type { Scene } from '#verbs';
 import { Embeddings } from '#embeddings';
 import { PassageSource } from '#memory';
-import { Hindsight } from './hindsight.js';
-import type { Viewpoint } from './outlook.js';
+import { Hindsight } from './point-in-time.js';
+import type { Viewpoint } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 
 const SEARCHED_RANKS = 1000;

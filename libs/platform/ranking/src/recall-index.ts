@@ -1,10 +1,10 @@
 import { unpackVector } from './meaning/packing.js';
 import { search, type RecallQuery, type RecallResult } from './search/search.js';
 import { Tally } from './search/tally.js';
-import type { Ablation } from './search/view.js';
+import type { Ablation } from './search/state.js';
 import { Corpus, type IndexedMemory } from './store/corpus.js';
 import { countMarked } from './store/lists.js';
-import { VISIBLE, type Sight } from './store/sight.js';
+import { VISIBLE, type Sight } from './store/visibility-mask.js';
 import type { Merges } from './text/entities.js';
 import type { Entity } from './text/features.js';
 

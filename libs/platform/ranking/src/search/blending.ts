@@ -1,10 +1,10 @@
 import type { Clues } from './clues.js';
-import { lendersTo } from './context.js';
-import type { Favour } from './favour.js';
+import { lendersTo } from './neighbours.js';
+import type { Favour } from './boosts.js';
 import { heldWeight } from './floor.js';
-import type { Closeness } from './nearness.js';
+import type { Closeness } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
-import { broadFactor, highest, type Scores, type View } from './view.js';
+import { broadFactor, highest, type Scores, type View } from './state.js';
 
 /** Scores by meaning, in context, for those of the slots that have a vector. */
 export function scoreMeanings(

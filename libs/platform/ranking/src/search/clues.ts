@@ -1,11 +1,11 @@
 import { countMarked } from '../store/lists.js';
-import { ELSEWHERE, VISIBLE } from '../store/sight.js';
+import { ELSEWHERE, VISIBLE } from '../store/visibility-mask.js';
 import { entityIdOf } from '../text/features.js';
 import { MAX_NAME_WORDS, namesIn } from '../text/names.js';
 import { askedTerms, termOf } from '../text/terms.js';
 import { canonical, joinKeys, wordsOf } from '../text/words.js';
 import { PARAMETERS } from './parameters.js';
-import type { View } from './view.js';
+import type { View } from './state.js';
 
 /** A term or an entity of the query, with the memories that hold it. */
 export interface Clue {

@@ -1,13 +1,13 @@
-import { VISIBLE } from '../store/sight.js';
+import { VISIBLE } from '../store/visibility-mask.js';
 import { blend, scoreMeanings } from './blending.js';
 import type { Clues } from './clues.js';
-import { liftByThread } from './context.js';
-import { favourFor } from './favour.js';
+import { liftByThread } from './neighbours.js';
+import { favourFor } from './boosts.js';
 import { isRelevant } from './floor.js';
 import { candidatesByWords, scoreWords } from './matching.js';
-import type { Nearness } from './nearness.js';
+import type { Nearness } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
-import { highest, type Scores, type View } from './view.js';
+import { highest, type Scores, type View } from './state.js';
 
 /** Leaves out the weak matches, unless they hold a name that was asked for or all the words of the best. */
 function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }: View): Scores {

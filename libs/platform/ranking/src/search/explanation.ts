@@ -1,9 +1,9 @@
 import type { Entity } from '../text/features.js';
 import type { Clue } from './clues.js';
 import { entityNode } from './graph.js';
-import type { Nearness } from './nearness.js';
+import type { Nearness } from './vector-search.js';
 import type { Ranking } from './ranking.js';
-import type { View } from './view.js';
+import type { View } from './state.js';
 
 export type Step = { slot: number } | { entity: Entity };
 

@@ -1,7 +1,7 @@
-import { VISIBLE } from '../store/sight.js';
+import { VISIBLE } from '../store/visibility-mask.js';
 import { quantize, type Edges } from './page-rank.js';
 import { PARAMETERS } from './parameters.js';
-import { importanceFactor, type View } from './view.js';
+import { importanceFactor, type View } from './state.js';
 
 /** Memories are numbered by slot and entities below zero. This maps an entity to its node, and back. */
 export const entityNode = (entity: number): number => -1 - entity;

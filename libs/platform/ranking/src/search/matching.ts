@@ -1,9 +1,9 @@
 import { occurrences } from '../store/lists.js';
 import type { Clue } from './clues.js';
-import { answerTo, lendersTo } from './context.js';
-import type { Favour } from './favour.js';
+import { answerTo, lendersTo } from './neighbours.js';
+import type { Favour } from './boosts.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, type Scores, type View } from './view.js';
+import { bestOf, type Scores, type View } from './state.js';
 
 type Strength = (count: number, slot: number) => number;
 

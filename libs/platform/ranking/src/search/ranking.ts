@@ -3,7 +3,7 @@ import { heldWeight } from './floor.js';
 import { entityNode, MemoryGraph } from './graph.js';
 import { personalizedPageRank, type Edges } from './page-rank.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, highest, type Scores, type View } from './view.js';
+import { bestOf, highest, type Scores, type View } from './state.js';
 
 /** Where the walk starts and restarts: mass by node. Any other source of evidence joins as more of these. */
 export type Seeds = Map<number, number>;

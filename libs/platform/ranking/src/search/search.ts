@@ -1,13 +1,13 @@
-import { ELSEWHERE, VISIBLE } from '../store/sight.js';
+import { ELSEWHERE, VISIBLE } from '../store/visibility-mask.js';
 import { directMatches } from './evidence.js';
 import { isRelevant, leastCloseness } from './floor.js';
 import { cluesOf, readQuery, type Reading } from './clues.js';
 import { explain, type Explanation } from './explanation.js';
 import { tallyClues } from './matching.js';
-import { Nearness, type Meaning } from './nearness.js';
+import { Nearness, type Meaning } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
 import { rank } from './ranking.js';
-import { bestOf, highest, type Scores, type View } from './view.js';
+import { bestOf, highest, type Scores, type View } from './state.js';
 
 export interface RecallQuery {
   text?: string;

@@ -1,4 +1,4 @@
-import { VISIBLE } from './sight.js';
+import { VISIBLE } from './visibility-mask.js';
 
 interface Thread {
   slots: number[];

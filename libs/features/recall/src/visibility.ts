@@ -1,6 +1,6 @@
 import { accessTo, type Ring, type Shelf, type Standing, type Viewer } from '#memory';
 import { ELSEWHERE, HIDDEN, VISIBLE } from '#ranking';
-import type { Catalogue } from './catalogue.js';
+import type { Catalogue } from './slot-table.js';
 import { Marks } from './marks.js';
 
 export interface Viewpoint extends Viewer {

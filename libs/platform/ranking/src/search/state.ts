@@ -1,5 +1,5 @@
 import type { Corpus } from '../store/corpus.js';
-import type { Sight } from '../store/sight.js';
+import type { Sight } from '../store/visibility-mask.js';
 import { PARAMETERS } from './parameters.js';
 import type { Tally } from './tally.js';
 

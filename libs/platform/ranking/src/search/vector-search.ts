@@ -1,10 +1,10 @@
 import { closenessOf, type Calibration } from '../meaning/calibration.js';
 import { unitVector } from '../meaning/packing.js';
-import { ELSEWHERE, HIDDEN, VISIBLE } from '../store/sight.js';
+import { ELSEWHERE, HIDDEN, VISIBLE } from '../store/visibility-mask.js';
 import type { Vectors } from '../store/vectors.js';
 import { leastCloseness } from './floor.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, type Scores, type View } from './view.js';
+import { bestOf, type Scores, type View } from './state.js';
 
 export interface Meaning {
   vector: Float32Array;

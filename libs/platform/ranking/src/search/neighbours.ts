@@ -1,5 +1,5 @@
 import { PARAMETERS } from './parameters.js';
-import type { Scores, View } from './view.js';
+import type { Scores, View } from './state.js';
 
 /** The memories around one, each with the share of its score that it lends. */
 export function lendersTo(slot: number, { corpus, sight, without }: View): [slot: number, share: number][] {

@@ -10,9 +10,9 @@ import {
   type StoredMemory,
 } from '#memory';
 import { HIDDEN } from '#ranking';
-import type { Catalogue } from './catalogue.js';
+import type { Catalogue } from './slot-table.js';
 import { Marks } from './marks.js';
-import { markOf, type Viewpoint } from './outlook.js';
+import { markOf, type Viewpoint } from './visibility.js';
 
 /** A viewpoint in the past. It moves the reader's own memories only, and access is still judged now. */
 export class Hindsight {

@@ -1,7 +1,7 @@
 import { asksWhen, isWithin, periodIn, TIME_TERMS } from '../text/periods.js';
 import type { Clue } from './clues.js';
 import { PARAMETERS } from './parameters.js';
-import { importanceFactor, type View } from './view.js';
+import { importanceFactor, type View } from './state.js';
 
 /** What makes one memory a likelier answer than another that matches as well. */
 export interface Favour {
