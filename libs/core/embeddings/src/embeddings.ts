@@ -53,7 +53,7 @@ function sourceOf({
 export class Embeddings {
   readonly availability: BehaviorSubject<Availability>;
   readonly downloads = new Subject<Download>();
-  /** The last model that was open, whose vectors are the ones that count. */
+  /** The model that was last open. Only its vectors are used, even while it is unavailable. */
   modelId?: string;
   private readonly closing = new AbortController();
   private running?: Promise<void>;
@@ -82,7 +82,7 @@ export class Embeddings {
     await this.running;
   }
 
-  /** Undefined when the model cannot give it in time. */
+  /** The query's vector, or undefined when the model cannot give it in time. */
   async meaningOf(query: string): Promise<{ vector: Float32Array; calibration: Calibration } | undefined> {
     const { model } = this;
     if (!model) return undefined;
@@ -90,7 +90,7 @@ export class Embeddings {
       const vector = await withTimeout(() => model.embedder.embedQuery(query), QUERY_TIMEOUT_MS);
       return { vector, calibration: model.calibration };
     } catch {
-      // A full queue refuses the probe too, and is no sign that the model is down.
+      // The check waits, because a queue that is full now would refuse it too, although the model works.
       setTimeout(() => void this.stillWorks(model), QUERY_TIMEOUT_MS).unref();
       return undefined;
     }
@@ -123,7 +123,7 @@ export class Embeddings {
     }
   }
 
-  /** Tells a text that the model refuses from a model that is down, so that one caller's text stops nobody. */
+  /** Probes the model with a harmless text, so that one caller's refused text is not taken for an outage. */
   private stillWorks(model: Model): Promise<boolean> {
     return (this.checking ??= model.embedder
       .embedQuery(CALIBRATION_TEXTS.queries[0])

@@ -1,6 +1,6 @@
 import type { Feature } from '#verbs';
 import { Embeddings } from './embeddings.js';
-import { vectorMigrations } from './migrations.js';
+import { VectorWriter } from './vector-writer.js';
 
 export {
   EMBEDDING_STATES,
@@ -8,10 +8,10 @@ export {
   type Availability,
   type Download,
   type Embeddable,
-  type Model,
 } from './embeddings.js';
+export { VectorWriter, type Batch, type VectorSource } from './vector-writer.js';
 
 export const embeddingsFeature = {
-  providers: [Embeddings],
-  migrations: vectorMigrations,
+  providers: [Embeddings, VectorWriter],
+  workers: [VectorWriter],
 } satisfies Feature;

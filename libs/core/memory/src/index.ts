@@ -2,7 +2,8 @@ import type { Feature } from '#verbs';
 import { MergeCache } from './entities/merges.js';
 import { MergeRow } from './entities/rows.js';
 import { mergesProjection } from './entities/projection.js';
-import { VectorWriter } from './meaning/vector-writer.js';
+import { vectorMigrations } from './meaning/migrations.js';
+import { MemoryVectors } from './meaning/vector-source.js';
 import { CloseTask } from './placing/close-task.js';
 import { LendToTask } from './placing/lend-to-task.js';
 import { RescopeMemory } from './placing/rescope-memory.js';
@@ -46,7 +47,8 @@ export {
   prepareFeatures,
 } from './features.js';
 export { coverageKey, Grants, GrantSource, recallWith, type Grant, type GrantTerms } from './grants.js';
-export { countWaiting, embeddedUpTo } from './meaning/vector-cache.js';
+export { changesOfGrantors, coveredBy, feedIndexEntries, ownedBy, type IndexEntry } from './index-feed.js';
+export { countWaiting, feedVectors } from './meaning/vector-cache.js';
 export { contentHash, holdsAt, type MemoryFacts, type Standing, type StoredMemory } from './memory.js';
 export {
   PASSAGE_IMPORTANCE,
@@ -55,6 +57,7 @@ export {
   type Shelf,
   type StoredPassage,
 } from './passages.js';
+export { statesKnownAt } from './past-states.js';
 export { demandRightToWiden, RecallWith, Rescoped } from './placing/audience.js';
 export { rescope } from './placing/decisions.js';
 export { Presenter } from './presenter.js';
@@ -93,8 +96,8 @@ export { accessTo, grantsOver, isOwn, withinPins, type Viewer } from './visibili
 
 export const memoryFeature = {
   verbs: [Remember, RememberBatch, GetMemory, ListMemories, RescopeMemory, LendToTask, CloseTask],
-  providers: [VectorWriter, MergeCache, Presenter, Situations, RememberHandler, RememberBatchHandler],
+  providers: [MemoryVectors, MergeCache, Presenter, Situations, RememberHandler, RememberBatchHandler],
   entities: [MergeRow],
   projections: { ledger: [memoryProjection, mergesProjection] },
-  workers: [VectorWriter],
+  migrations: vectorMigrations,
 } satisfies Feature;

@@ -10,8 +10,7 @@ import { GetArticle } from './get-article.js';
 import { Imprinter } from './imprinting/imprinter.js';
 import { OwnTexts } from './own-texts.js';
 import { StoredPassages } from './passages/source.js';
-import { CreatePassageVectors } from './passages/vector-cache.js';
-import { PassageVectorWriter } from './passages/vector-writer.js';
+import { CreatePassageVectors, PassageVectors } from './passages/vector-source.js';
 import { ArticlePresenter } from './presenter.js';
 import { articlesProjection } from './projection.js';
 import { WaitingProposals } from './proposals/inbox-source.js';
@@ -56,7 +55,7 @@ export const articlesFeature = {
   providers: [
     { provide: PassageSource, useClass: StoredPassages },
     { provide: ArticleTexts, useClass: OwnTexts },
-    PassageVectorWriter,
+    PassageVectors,
     Imprinter,
     ArticlePresenter,
     ArticleSaver,
@@ -65,5 +64,5 @@ export const articlesFeature = {
   ],
   migrations: [CreatePassageVectors],
   projections: { ledger: [articlesProjection, proposalsProjection] },
-  workers: [Imprinter, PassageVectorWriter],
+  workers: [Imprinter],
 } satisfies Feature;

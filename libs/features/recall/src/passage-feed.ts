@@ -1,15 +1,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import type { Sql } from '#event-log';
-import { PASSAGE_IMPORTANCE, type PassageSource, type Shelf, type StoredPassage } from '#memory';
-import type { Catalogue, Entry } from './slot-table.js';
+import {
+  PASSAGE_IMPORTANCE,
+  type IndexEntry,
+  type PassageSource,
+  type Shelf,
+  type StoredPassage,
+} from '#memory';
+import type { Catalogue } from './slot-table.js';
 
 const ARTICLES_A_PAGE = 16;
 const VECTORS_A_PAGE = 2000;
 /** Well over the number of passages in the longest article. */
 const POSITIONS = 2 ** 16;
 
-function entryOf(passage: StoredPassage): Entry {
+function entryOf(passage: StoredPassage): IndexEntry {
   const { id, article_id, owner_id, revision, position, features, sensitive } = passage;
   const recordedMs = Date.parse(passage.recorded_at);
   return {
@@ -32,7 +38,7 @@ export class PassageFeed {
   outdated = 0;
   private readonly loadedIds = new Set<string>();
   private readonly countByLineage = new Map<string, number>();
-  private readonly vectorless = new Map<string, Entry>();
+  private readonly vectorless = new Map<string, IndexEntry>();
 
   constructor(
     private readonly catalogue: Catalogue,
@@ -71,7 +77,7 @@ export class PassageFeed {
     for (const page of chunk(wanted, VECTORS_A_PAGE)) {
       const ids = page.map(({ id }) => id);
       for (const { id, base64 } of await this.source.vectorsOf(sql, ids, model)) {
-        const { revision } = this.vectorless.get(id) as Entry;
+        const { revision } = this.vectorless.get(id) as IndexEntry;
         if (base64) this.catalogue.setVector(revision, Buffer.from(base64, 'base64'));
         this.vectorless.delete(id);
       }

@@ -1,10 +1,10 @@
-import { queryRecords, type Sql } from '#event-log';
+import type { Sql } from '#event-log';
 import type { Instant } from '#kernel';
 import {
   everHeldAt,
   holdsAt,
   isOwn,
-  STATE_COLUMNS,
+  statesKnownAt,
   type Clocks,
   type MemoryFacts,
   type StoredMemory,
@@ -29,14 +29,7 @@ export class Hindsight {
     { valid_at, known_at }: Clocks,
     now: Instant,
   ): Promise<Hindsight> {
-    const rows = await queryRecords<MemoryFacts>(
-      sql,
-      `SELECT id, owner_id, ${STATE_COLUMNS} FROM memories
-       WHERE owner_id = $1 AND earlier_validity IS NOT NULL AND changed_at <= $2
-       UNION ALL
-       SELECT id, owner_id, ${STATE_COLUMNS} FROM past_states WHERE owner_id = $1 AND changed_at <= $2 AND until_at > $2`,
-      [viewpoint.actor.id, known_at ?? 'infinity'],
-    );
+    const rows = await statesKnownAt(sql, viewpoint.actor.id, known_at);
     // With `known_at` alone, the question is what was believed then to hold then.
     const times = { now, valid: valid_at ?? known_at ?? now, known: known_at };
     return new Hindsight(viewpoint, times, new Map(rows.map((row) => [row.id, row])));

@@ -1,15 +1,24 @@
 import { LRUCache } from 'lru-cache';
 import type { Sql } from '#event-log';
-import { coverageKey, Grants, isOwn, memoryProjection, type PassageSource } from '#memory';
+import {
+  coverageKey,
+  coveredBy,
+  feedIndexEntries,
+  feedVectors,
+  Grants,
+  isOwn,
+  memoryProjection,
+  changesOfGrantors,
+  ownedBy,
+  type IndexEntry,
+  type PassageSource,
+} from '#memory';
 import { HIDDEN, VISIBLE, type Entity, type IndexOptions } from '#ranking';
 import { usesSince } from '#usage';
 import type { Scene } from '#verbs';
-import { feedChanges } from './catalogue-feed.js';
-import { Catalogue, type Entry } from './slot-table.js';
+import { Catalogue } from './slot-table.js';
 import { markOf, Outlook, type Viewpoint } from './visibility.js';
 import { PassageFeed } from './passage-feed.js';
-import { coveredBy, newsFrom, ownedBy } from './selections.js';
-import { feedVectors } from './vector-feed.js';
 
 const CACHED_OUTLOOKS = 16;
 const MAX_OUTDATED_PASSAGES = 20_000;
@@ -87,7 +96,7 @@ export class ReaderIndex {
     return this.catalogue.index.entities(own.advanceTo(Date.parse(now)));
   }
 
-  private put(entry: Entry): void {
+  private put(entry: IndexEntry): void {
     const isNew = !this.catalogue.has(entry);
     this.catalogue.put(entry);
     if (!isNew || entry.standing.status === 'erased') return;
@@ -98,12 +107,12 @@ export class ReaderIndex {
 
   private async takeOwn({ sql, actor }: Scene, needed: number): Promise<void> {
     if (this.reached.own >= needed) return;
-    const last = await feedChanges(sql, ownedBy(actor.id), this.reached.own, (entry) => this.put(entry));
+    const last = await feedIndexEntries(sql, ownedBy(actor.id), this.reached.own, (entry) => this.put(entry));
     this.reached.own = Math.max(needed, last);
   }
 
   private async takeBorrowed(sql: Sql, grants: Grants, needed: number): Promise<void> {
-    const take = (entry: Entry): void => {
+    const take = (entry: IndexEntry): void => {
       // A grant can name one memory, so a borrowed one is judged by its id too.
       const standing = { ...entry.standing, id: entry.id };
       if (this.catalogue.has(entry) || grants.covering(standing).length > 0) this.put({ ...entry, standing });
@@ -112,14 +121,19 @@ export class ReaderIndex {
       grants === this.loadedGrants ? undefined : new Set(this.loadedGrants.all.map(coverageKey));
     const added = loadedIds ? grants.all.filter((grant) => !loadedIds.has(coverageKey(grant))) : [];
     if (this.grantorIds.size > 0 && this.reached.borrowed < needed) {
-      await feedChanges(sql, newsFrom([...this.grantorIds], grants.all), this.reached.borrowed, take);
+      await feedIndexEntries(
+        sql,
+        changesOfGrantors([...this.grantorIds], grants.all),
+        this.reached.borrowed,
+        take,
+      );
     }
     this.reached.borrowed = Math.max(this.reached.borrowed, needed);
     // Until the added ones are in, so that a load that fails is done again.
     if (loadedIds)
       this.loadedGrants = new Grants(grants.all.filter((grant) => loadedIds.has(coverageKey(grant))));
     for (const grant of added) this.grantorIds.add(grant.grantor_id);
-    for (const selection of coveredBy(added)) await feedChanges(sql, selection, 0, take);
+    for (const selection of coveredBy(added)) await feedIndexEntries(sql, selection, 0, take);
     this.loadedGrants = grants;
   }
 

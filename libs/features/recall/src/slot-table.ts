@@ -1,20 +1,6 @@
+import type { IndexEntry, Standing } from '#memory';
 import { RecallIndex, type IndexOptions } from '#ranking';
-import type { Standing } from '#memory';
 import { strengthOf } from './strength.js';
-
-export interface Entry {
-  id: string;
-  revision: number;
-  standing: Standing;
-  /** The owner and context in which it was written, which a change of ring does not alter. */
-  thread?: string;
-  validFromMs: number;
-  validToMs: number;
-  recordedMs: number;
-  importance: number;
-  isBroad: boolean;
-  features: string;
-}
 
 const BYTES_PER_ENTRY = 240;
 
@@ -42,11 +28,11 @@ export class Catalogue {
     return this.index.approximateBytes + BYTES_PER_ENTRY * (this.ids.length + this.distinctStandings.size);
   }
 
-  has({ revision }: Entry): boolean {
+  has({ revision }: IndexEntry): boolean {
     return this.slotsByRevision.has(revision);
   }
 
-  put(entry: Entry): void {
+  put(entry: IndexEntry): void {
     let slot = this.slotsByRevision.get(entry.revision);
     if (slot === undefined) slot = this.add(entry);
     else this.changedSlots.push(slot);
@@ -74,7 +60,7 @@ export class Catalogue {
     importance,
     isBroad,
     features,
-  }: Entry): number {
+  }: IndexEntry): number {
     const slot = this.index.add({ features, order: revision, thread, validFromMs, importance, isBroad });
     this.slotsByRevision.set(revision, slot);
     this.recordedMs[slot] = recordedMs;

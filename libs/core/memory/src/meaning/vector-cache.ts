@@ -1,5 +1,5 @@
 import { DETECTOR_VERSION } from '#credentials';
-import { queryRecords, type Sql } from '#event-log';
+import type { Sql } from '#event-log';
 import type { Actor } from '#verbs';
 import { withinPins } from '../visibility.js';
 
@@ -8,47 +8,19 @@ import { withinPins } from '../visibility.js';
  * order, so the highest revision in the cache says what is left to do. A NULL vector marks a text that the model
  * refused, or was not given.
  */
-export const embeddedUpTo = (owner: string, modelCondition: string): string =>
+const embeddedUpTo = (owner: string, modelCondition: string): string =>
   `(SELECT coalesce(max(revision), 0) FROM vectors WHERE owner_id = ${owner} AND ${modelCondition})`;
 
-const waiting = (owner: string, modelCondition: string): string =>
+/** The owner's memories that come after the last one to be embedded. */
+export const waiting = (owner: string, modelCondition: string): string =>
   `FROM memories WHERE owner_id = ${owner} AND revision > ${embeddedUpTo(owner, modelCondition)} AND content IS NOT NULL`;
 
-/** What `dropUnredactedVectors` has left without a vector behind the highest revision. */
-const gaps = (modelCondition: string): string =>
+/** The earlier memories that have no vector, because `dropUnredactedVectors` has deleted it. */
+export const gaps = (modelCondition: string): string =>
   `FROM memories m WHERE sensitive AND revision < ${embeddedUpTo('m.owner_id', modelCondition)} AND NOT EXISTS (
      SELECT 1 FROM vectors WHERE (owner_id, revision) = (m.owner_id, m.revision) AND ${modelCondition})`;
 
-export interface Unembedded {
-  owner_id: string;
-  revision: number;
-  title?: string;
-  content: string;
-  sensitive: boolean;
-}
-
-const UNEMBEDDED = 'owner_id, revision, title, content, sensitive';
-
-export async function ownersWithWork(sql: Sql, model: string): Promise<string[]> {
-  const rows = await sql.query<{ id: string }[]>(
-    `SELECT p.id FROM principals p, LATERAL (SELECT 1 ${waiting('p.id', 'model = $1')} ORDER BY revision LIMIT 1) first`,
-    [model],
-  );
-  return rows.map(({ id }) => id);
-}
-
-export function nextToEmbed(sql: Sql, ownerId: string, model: string, limit: number): Promise<Unembedded[]> {
-  return queryRecords(sql, `SELECT ${UNEMBEDDED} ${waiting('$1', 'model = $2')} ORDER BY revision LIMIT $3`, [
-    ownerId,
-    model,
-    limit,
-  ]);
-}
-
-export const nextToEmbedAgain = (sql: Sql, model: string, limit: number): Promise<Unembedded[]> =>
-  queryRecords(sql, `SELECT ${UNEMBEDDED} ${gaps('model = $1')} LIMIT $2`, [model, limit]);
-
-/** While no model has loaded, its name is unknown, and a vector of any model counts. */
+/** How many of the caller's memories lack a vector. Until a model has loaded, a vector of any model counts. */
 export async function countWaiting(
   sql: Sql,
   { id, token }: Actor,
@@ -61,27 +33,6 @@ export async function countWaiting(
     [id, model ?? null, token.projectIds ?? null],
   );
   return count;
-}
-
-/** A memory that was erased while it was being embedded gets none. The row lock makes an erasure wait its turn. */
-export async function storeVectors(
-  sql: Sql,
-  ownerId: string,
-  model: string,
-  vectors: { revision: number; packed?: Uint8Array }[],
-): Promise<void> {
-  const rows = vectors.map(({ revision, packed }) => ({
-    at: revision,
-    hex: packed && Buffer.from(packed).toString('hex'),
-  }));
-  await sql.query(
-    `INSERT INTO vectors
-     SELECT owner_id, $2, revision, decode(hex, 'hex'), CASE WHEN sensitive THEN ${DETECTOR_VERSION} END
-     FROM memories JOIN jsonb_to_recordset($3::jsonb) AS v (at bigint, hex text) ON at = revision
-     WHERE owner_id = $1 AND revision = ANY($4::bigint[]) AND content IS NOT NULL FOR SHARE OF memories
-     ON CONFLICT DO NOTHING`,
-    [ownerId, model, JSON.stringify(rows), rows.map(({ at }) => at)],
-  );
 }
 
 export async function dropVectors(sql: Sql, memoryIds: string[]): Promise<void> {
@@ -101,6 +52,38 @@ export async function dropUnredactedVectors(sql: Sql, sensitiveIds: string[]): P
   );
 }
 
-export async function dropOtherModels(sql: Sql, model: string): Promise<void> {
-  await sql.query('DELETE FROM vectors WHERE model <> $1', [model]);
+const PAGE_ROWS = 2000;
+
+interface VectorPage {
+  embedded_up_to: number;
+  revisions: number[] | null;
+  joined: string | null;
+}
+
+/** Hands over the vectors of the owner's memories at these revisions, and returns those that are still to come. */
+export async function feedVectors(
+  sql: Sql,
+  { ownerId, model }: { ownerId: string; model: string },
+  wanted: number[],
+  take: (revision: number, packed: Uint8Array) => void,
+): Promise<number[]> {
+  wanted.sort((a, b) => a - b);
+  for (let start = 0; start < wanted.length; start += PAGE_ROWS) {
+    const asked = wanted.slice(start, start + PAGE_ROWS);
+    // One string for the page: decoding a bytea for each row costs the embedded database several times more.
+    const [page] = await sql.query<VectorPage[]>(
+      `SELECT ${embeddedUpTo('$1', 'model = $2')} AS embedded_up_to,
+         json_agg(revision) AS revisions, encode(string_agg(vector, ''), 'base64') AS joined
+       FROM vectors WHERE owner_id = $1 AND model = $2 AND revision = ANY($3::bigint[]) AND vector IS NOT NULL`,
+      [ownerId, model, asked],
+    );
+    const joined = Buffer.from(page.joined ?? '', 'base64');
+    page.revisions?.forEach((revision, at, { length }) => {
+      const bytes = joined.length / length;
+      take(revision, joined.subarray(at * bytes, (at + 1) * bytes));
+    });
+    if (page.embedded_up_to < asked[asked.length - 1])
+      return wanted.filter((revision) => revision > page.embedded_up_to);
+  }
+  return [];
 }

@@ -8,9 +8,9 @@ const PASSAGES_A_TURN = 32;
 
 export interface AnalysedPassage extends Passage {
   features: string;
-  /** Only if it holds a credential: its title and content without that. */
+  /** For a passage that holds a credential: its title and content with the credential taken out. */
   redacted?: string;
-  /** Of the text that is embedded. */
+  /** The hash of the text that is embedded, which is the key of its vector. */
   text_hash: string;
 }
 
@@ -18,7 +18,7 @@ const analysed = new WeakMap<ArticleText, AnalysedPassage[]>();
 
 const asOneText = ({ title, content }: Passage): string => `${title}\n${content}`;
 
-/** Call it ahead of the write too, so that the projection, which runs under the lock, finds the work done. */
+/** The result is cached. Call this before the write too, so that the projection need not do the work under the lock. */
 export async function analysedPassagesOf(text: ArticleText): Promise<AnalysedPassage[]> {
   const known = analysed.get(text);
   if (known) return known;

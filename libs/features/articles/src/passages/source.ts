@@ -8,7 +8,7 @@ import type { Scene } from '#verbs';
 import { articlesProjection } from '../projection.js';
 import { proposalsProjection } from '../proposals/projection.js';
 import { isOwnDraft, readable } from '../queries.js';
-import { UNEMBEDDED } from './vector-cache.js';
+import { UNEMBEDDED } from './vector-source.js';
 
 const CACHED_ARTICLES = 200_000;
 

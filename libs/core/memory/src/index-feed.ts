@@ -1,9 +1,59 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '#event-log';
-import type { Ring, Status } from '#memory';
 import { analyze } from '#ranking';
-import type { Entry } from './slot-table.js';
-import type { Selection } from './selections.js';
+import type { Status } from './events.js';
+import type { Grant } from './grants.js';
+import type { Standing } from './memory.js';
+import type { Ring } from './rings.js';
+
+/** What the search index keeps of a memory or a passage. It is for ranking only: answers are loaded through the gate. */
+export interface IndexEntry {
+  id: string;
+  revision: number;
+  standing: Standing;
+  /** The owner and the context in which it was written. It stays the same when the memory changes rings. */
+  thread?: string;
+  validFromMs: number;
+  validToMs: number;
+  recordedMs: number;
+  importance: number;
+  isBroad: boolean;
+  features: string;
+}
+
+/** A condition on `memories`, with its parameters from `$2` on. */
+interface Selection {
+  where: string;
+  parameters: unknown[];
+}
+
+export const ownedBy = (ownerId: string): Selection => ({ where: 'owner_id = $2', parameters: [ownerId] });
+
+/** It may select a little more than the grants cover, which is safe because each entry's visibility is judged later. */
+export function coveredBy(grants: Grant[]): Selection[] {
+  const memoryIds = grants.flatMap((grant) => grant.memory_id ?? []);
+  const wide = grants
+    .filter((grant) => grant.memory_id === undefined)
+    .map(({ grantor_id, context_id, project_id }) => ({
+      where: `owner_id = $2 AND ${context_id === undefined ? 'project_id' : 'context_id'} = $3`,
+      parameters: [grantor_id, context_id ?? project_id],
+    }));
+  return memoryIds.length > 0 ? [...wide, { where: 'id = ANY($2)', parameters: [memoryIds] }] : wide;
+}
+
+/**
+ * The grantors' memories whose changes can matter to a borrower: one that has changed since it was written, and so
+ * may have left or entered a grant, or a new one in a context or project that a grant names.
+ */
+export const changesOfGrantors = (grantorIds: string[], grants: Grant[]): Selection => ({
+  where:
+    'owner_id = ANY($2) AND (changed_revision > revision OR context_id = ANY($3) OR project_id = ANY($4))',
+  parameters: [
+    grantorIds,
+    grants.flatMap((grant) => grant.context_id ?? []),
+    grants.flatMap((grant) => grant.project_id ?? []),
+  ],
+});
 
 /** Small enough that neither the main thread nor the embedded database's one connection is held for long. */
 const PAGE_ROWS = 2000;
@@ -39,7 +89,7 @@ const PACKED = `json_agg(json_build_array(
   written_in_context, importance, features, round(date_part('epoch', recorded_at) * 1000), article_id IS NOT NULL,
   sensitive))`;
 
-function unpack(row: PackedRow): Entry {
+function unpack(row: PackedRow): IndexEntry {
   const [
     ,
     id,
@@ -89,11 +139,11 @@ function unpack(row: PackedRow): Entry {
  * Hands over the selected memories that changed after a revision, and returns the revision of the last change.
  * A memory that changes meanwhile moves to a later page, so none is missed.
  */
-export async function feedChanges(
+export async function feedIndexEntries(
   sql: Sql,
   { where, parameters }: Selection,
   afterRevision: number,
-  take: (entry: Entry) => void,
+  take: (entry: IndexEntry) => void,
 ): Promise<number> {
   const pageAfter = async (revision: number): Promise<PackedRow[]> => {
     const [{ rows }] = await sql.query<{ rows: PackedRow[] | null }[]>(
