@@ -17,7 +17,7 @@ export interface IndexEntry {
   validToMs: number;
   recordedMs: number;
   importance: number;
-  isBroad: boolean;
+  isFromArticle: boolean;
   features: string;
 }
 
@@ -107,7 +107,7 @@ function unpack(row: PackedRow): IndexEntry {
     importance,
     features,
     recordedMs,
-    isBroad,
+    isFromArticle,
     sensitive,
   ] = row;
   const standing = {
@@ -130,7 +130,7 @@ function unpack(row: PackedRow): IndexEntry {
     validToMs: to ?? Infinity,
     recordedMs,
     importance,
-    isBroad,
+    isFromArticle,
     features: features ?? NO_FEATURES,
   };
 }

@@ -6,7 +6,7 @@ import { entityFields, writtenBy, type Memory } from './views.js';
 
 export const PASSAGE_IMPORTANCE = 0.5;
 
-/** By the id of its newest revision, each article that a reader may read, and a project that declares it. */
+/** The articles that a reader may read, by the id of their newest revision, each with a project that declares it. */
 export type Shelf = Map<string, { via: Memory['via']; project_id?: string }>;
 
 export interface StoredPassage {
@@ -14,10 +14,11 @@ export interface StoredPassage {
   article_id: string;
   lineage_id: string;
   owner_id: string;
-  /** Of its article, from 1. */
+  /** The version of its article, from 1. */
   version: number;
-  /** The ledger's revision when its article was saved, and its place in that, from 1. */
+  /** The ledger's revision when its article was saved. */
   revision: number;
+  /** Its place in the article, from 1. */
   position: number;
   title: string;
   content: string;
@@ -34,23 +35,23 @@ export interface PassageVector {
   base64?: string;
 }
 
-/** The port through which recall learns of articles. Only `shelfOf` and `readableAmong` judge access. */
+/** The port through which recall learns of articles. Only `articlesInReach` and `readableAmong` judge access. */
 export abstract class PassageSource {
-  /** The same object for as long as it stays the same. */
-  abstract shelfOf(scene: Scene): Promise<Shelf>;
+  /** Returns the same object for as long as nothing in it changes, so that callers can cache by identity. */
+  abstract articlesInReach(scene: Scene): Promise<Shelf>;
   abstract ofArticles(sql: Sql, articleIds: string[]): Promise<StoredPassage[]>;
   abstract withIds(sql: Sql, ids: string[]): Promise<StoredPassage[]>;
   /** Those of the ids that name a passage of a revision that the caller can open. */
   abstract readableAmong(scene: Scene, ids: string[]): Promise<StoredPassage[]>;
-  /** Of those that have been embedded. */
+  /** Leaves out the passages that are still waiting to be embedded. */
   abstract vectorsOf(sql: Sql, ids: string[], model: string): Promise<PassageVector[]>;
-  /** In the caller's own articles. */
+  /** Counts the passages of the caller's own articles. */
   abstract countUnembedded(scene: Scene, model: string | undefined): Promise<number>;
 }
 
-/** In the shape of a memory, so that one ranked list holds both. Undefined unless its article is on the shelf. */
-export function passageView(passage: StoredPassage, shelf: Shelf, merges: Merges): Memory | undefined {
-  const place = shelf.get(passage.article_id);
+/** A passage in the shape of a memory, so that one list can rank both. Undefined if its article is not in reach. */
+export function passageView(passage: StoredPassage, articles: Shelf, merges: Merges): Memory | undefined {
+  const place = articles.get(passage.article_id);
   return (
     place && {
       memory_id: passage.id,

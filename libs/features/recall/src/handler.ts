@@ -8,8 +8,8 @@ import { Handles, type Call } from '#verbs';
 import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
-import { Hindsight } from './point-in-time.js';
-import { markOf, type Viewpoint } from './visibility.js';
+import { PointInTime } from './point-in-time.js';
+import { markOf, type RecallViewer } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 import {
   DEFAULT_RESULTS,
@@ -50,18 +50,16 @@ export class RecallHandler {
         'Pass query, entity_ids or both. To browse without a question, use list_memories.',
       );
     }
-    const { notice, ...viewer } = await this.situations.viewerOf(call);
-    const shelf = args.include_articles ? await this.passages.shelfOf(scene) : undefined;
+    const { notice, ...caller } = await this.situations.viewerOf(call);
+    const articles = args.include_articles ? await this.passages.articlesInReach(scene) : undefined;
     const rings = args.rings?.length ? args.rings : undefined;
     const unasked = args.unasked || undefined;
-    const viewpoint = { ...viewer, rings, shelf, unasked };
+    const viewer = { ...caller, rings, articles, unasked };
     const past =
-      args.valid_at || args.known_at
-        ? await Hindsight.load(scene.sql, viewpoint, args, scene.now)
-        : undefined;
-    const { hits, more, ...findings } = await this.search(call, viewpoint, past);
+      args.valid_at || args.known_at ? await PointInTime.load(scene.sql, viewer, args, scene.now) : undefined;
+    const { hits, more, ...findings } = await this.search(call, viewer, past);
 
-    const ranked = await this.judgedAgain(call, hits, viewpoint, past);
+    const ranked = await this.judgedAgain(call, hits, viewer, past);
     const memories = withinBudget(ranked, args.max_tokens, ({ why, ...memory }) => memory);
     const overBudget = difference(ranked, memories).map((memory) => memory.memory_id);
 
@@ -78,7 +76,7 @@ export class RecallHandler {
       },
       reinforce: args.reinforce ?? true,
       situation: {
-        ...viewer.situation,
+        ...caller.situation,
         rings,
         unasked,
         valid_at: args.valid_at,
@@ -97,20 +95,20 @@ export class RecallHandler {
     };
   }
 
-  /** The index only proposes. What is shown is judged again on the stored row. */
+  /** Access to each hit is judged again on its stored row, so that a mistake in the index cannot leak a memory. */
   private async judgedAgain(
     call: Call,
     hits: Findings['hits'],
-    viewpoint: Viewpoint,
-    past?: Hindsight,
+    viewer: RecallViewer,
+    past?: PointInTime,
   ): Promise<RecalledMemory[]> {
     const ids = [...hits.keys()];
     const stored = (await loadMemories(call.scene.sql, ids, LATEST))
-      .filter((memory) => (past ? past.markOf(memory) : markOf(memory, viewpoint)) === VISIBLE)
+      .filter((memory) => (past ? past.markOf(memory) : markOf(memory, viewer)) === VISIBLE)
       .map((memory) => past?.rewind(memory) ?? memory);
     const views = [
       ...(await this.presenter.unrecorded(call, stored)),
-      ...(await this.presenter.passagesAmong(call, ids, viewpoint.shelf)),
+      ...(await this.presenter.passagesAmong(call, ids, viewer.articles)),
     ];
     const byId = new Map(views.map((view) => [view.memory_id, view]));
     return [...hits].flatMap(([id, hit]) => {
@@ -121,38 +119,38 @@ export class RecallHandler {
 
   private async search(
     { scene, args }: Call<RecallArgs>,
-    viewpoint: Viewpoint,
-    past?: Hindsight,
+    viewer: RecallViewer,
+    past?: PointInTime,
   ): Promise<Findings> {
     const { query: text, entity_ids: entityIds, explain } = args;
     const [reader, meaning] = await Promise.all([
-      this.indexes.of(scene, viewpoint),
+      this.indexes.of(scene, viewer),
       text ? this.embeddings.meaningOf(text) : undefined,
     ]);
-    const { catalogue } = reader;
+    const { slots } = reader;
     const nowMs = Date.parse(scene.now);
-    const strengthOf = (slot: number): number => catalogue.strengthAt(slot, nowMs);
+    const strengthOf = (slot: number): number => slots.strengthAt(slot, nowMs);
 
-    const found = catalogue.index.search(
+    const found = slots.index.search(
       { text, entityIds, limit: limitOf(args), meaning, strengthOf, explain },
-      past?.marksOver(catalogue) ?? reader.outlookFrom(viewpoint, nowMs),
+      past?.maskOver(slots) ?? reader.maskFor(viewer, nowMs),
     );
     const trace = found.explanation;
     return {
       hits: new Map(
         found.hits.map(({ slot, score }, at) => [
-          catalogue.ids[slot],
-          { score, why: trace && whyOf(trace.hits[at], strengthOf(slot), catalogue.ids) },
+          slots.ids[slot],
+          { score, why: trace && whyOf(trace.hits[at], strengthOf(slot), slots.ids) },
         ]),
       ),
       more: found.more,
       entity_ids: found.entityIds,
       elsewhere: describeElsewhere(
-        found.elsewhere.map((slot) => past?.stateOf(catalogue.ids[slot]) ?? catalogue.standings[slot]),
+        found.elsewhere.map((slot) => past?.stateOf(slots.ids[slot]) ?? slots.standings[slot]),
       ),
       notice:
         text && !meaning && this.embeddings.availability.value.state !== 'off' ? WITHOUT_MEANING : undefined,
-      seeds: trace && seedsOf(trace, catalogue.ids),
+      seeds: trace && seedsOf(trace, slots.ids),
     };
   }
 }

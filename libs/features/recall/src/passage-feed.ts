@@ -8,7 +8,7 @@ import {
   type Shelf,
   type StoredPassage,
 } from '#memory';
-import type { Catalogue } from './slot-table.js';
+import type { SlotTable } from './slot-table.js';
 
 const ARTICLES_A_PAGE = 16;
 const VECTORS_A_PAGE = 2000;
@@ -20,38 +20,38 @@ function entryOf(passage: StoredPassage): IndexEntry {
   const recordedMs = Date.parse(passage.recorded_at);
   return {
     id,
-    // One event holds them all, so they share out the room between its revision and the next.
+    // The index needs a unique revision for each entry, and all of an article's passages come from one event.
     revision: revision + position / POSITIONS,
     standing: { owner_id, status: 'current', scope: 'user', passage_of: article_id, sensitive },
     validFromMs: recordedMs,
     validToMs: Infinity,
     recordedMs,
     importance: PASSAGE_IMPORTANCE,
-    isBroad: true,
+    isFromArticle: true,
     features,
   };
 }
 
-/** Adds to a catalogue the passages of what is on a reader's shelf, the first time that they are asked for. */
+/** Adds the passages of articles to a reader's index, the first time that a search includes them. */
 export class PassageFeed {
-  /** How many of those in the catalogue belong to a revision that a later one has replaced. */
+  /** How many of the indexed passages belong to a revision that a later one has replaced. */
   outdated = 0;
   private readonly loadedIds = new Set<string>();
   private readonly countByLineage = new Map<string, number>();
   private readonly vectorless = new Map<string, IndexEntry>();
 
   constructor(
-    private readonly catalogue: Catalogue,
+    private readonly slots: SlotTable,
     private readonly source: PassageSource,
   ) {}
 
-  async take(sql: Sql, shelf: Shelf, model: string | undefined): Promise<void> {
-    const missing = [...shelf.keys()].filter((id) => !this.loadedIds.has(id));
+  async take(sql: Sql, articles: Shelf, model: string | undefined): Promise<void> {
+    const missing = [...articles.keys()].filter((id) => !this.loadedIds.has(id));
     for (const ids of chunk(missing, ARTICLES_A_PAGE)) {
       await this.add(await this.source.ofArticles(sql, ids));
       for (const id of ids) this.loadedIds.add(id);
     }
-    if (model) await this.takeVectors(sql, shelf, model);
+    if (model) await this.takeVectors(sql, articles, model);
   }
 
   private async add(passages: StoredPassage[]): Promise<void> {
@@ -64,21 +64,21 @@ export class PassageFeed {
       replaced.add(lineage_id);
 
       const entry = entryOf(passage);
-      this.catalogue.put(entry);
+      this.slots.put(entry);
       this.vectorless.set(entry.id, { ...entry, features: '' });
       if (at % 500 === 499) await nextTurn();
     }
   }
 
-  private async takeVectors(sql: Sql, shelf: Shelf, model: string): Promise<void> {
+  private async takeVectors(sql: Sql, articles: Shelf, model: string): Promise<void> {
     const wanted = [...this.vectorless.values()].filter(({ standing }) =>
-      shelf.has(standing.passage_of ?? ''),
+      articles.has(standing.passage_of ?? ''),
     );
     for (const page of chunk(wanted, VECTORS_A_PAGE)) {
       const ids = page.map(({ id }) => id);
       for (const { id, base64 } of await this.source.vectorsOf(sql, ids, model)) {
         const { revision } = this.vectorless.get(id) as IndexEntry;
-        if (base64) this.catalogue.setVector(revision, Buffer.from(base64, 'base64'));
+        if (base64) this.slots.setVector(revision, Buffer.from(base64, 'base64'));
         this.vectorless.delete(id);
       }
     }

@@ -3,12 +3,12 @@ import { HIDDEN, VISIBLE } from '#ranking';
 import type { Scene } from '#verbs';
 import { Embeddings } from '#embeddings';
 import { PassageSource, type Shelf, type StoredPassage } from '#memory';
-import { Outlook } from './visibility.js';
+import { CurrentMask } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 
 const SEARCHED_PASSAGES = 500;
 
-/** Recall's own search, with nothing but passages in sight. */
+/** Searches passages alone, with the index and the ranking that recall uses. */
 @Injectable()
 export class PassageSearch {
   constructor(
@@ -23,26 +23,26 @@ export class PassageSearch {
     text: string,
     articleIds: Set<string>,
   ): Promise<{ passage: StoredPassage; score: number }[]> {
-    // Here a shelf only says what to load. That of a recall would lack the caller's drafts.
-    const shelf: Shelf = new Map([...articleIds].map((id) => [id, { via: 'own' }]));
-    const [{ catalogue }, meaning] = await Promise.all([
-      this.indexes.of(scene, { shelf }),
+    // This only tells the index what to load. The articles that a recall includes would lack the caller's drafts.
+    const articles: Shelf = new Map([...articleIds].map((id) => [id, { via: 'own' }]));
+    const [{ slots }, meaning] = await Promise.all([
+      this.indexes.of(scene, { articles }),
       this.embeddings.meaningOf(text),
     ]);
-    const sight = new Outlook(catalogue, ({ passage_of = '' }) =>
+    const mask = new CurrentMask(slots, ({ passage_of = '' }) =>
       articleIds.has(passage_of) ? VISIBLE : HIDDEN,
     );
-    const { hits } = catalogue.index.search(
+    const { hits } = slots.index.search(
       { text, meaning, limit: SEARCHED_PASSAGES },
-      sight.advanceTo(Date.parse(scene.now)),
+      mask.advanceTo(Date.parse(scene.now)),
     );
     const stored = await this.source.withIds(
       scene.sql,
-      hits.map(({ slot }) => catalogue.ids[slot]),
+      hits.map(({ slot }) => slots.ids[slot]),
     );
     const byId = new Map(stored.map((passage) => [passage.id, passage]));
     return hits.flatMap(({ slot, score }) => {
-      const passage = byId.get(catalogue.ids[slot]);
+      const passage = byId.get(slots.ids[slot]);
       return passage ? { passage, score } : [];
     });
   }

@@ -9,37 +9,39 @@ import {
   type MemoryFacts,
   type StoredMemory,
 } from '#memory';
-import { HIDDEN } from '#ranking';
-import type { Catalogue } from './slot-table.js';
-import { Marks } from './marks.js';
-import { markOf, type Viewpoint } from './visibility.js';
+import { HIDDEN, VisibilityMask } from '#ranking';
+import type { SlotTable } from './slot-table.js';
+import { markOf, type RecallViewer } from './visibility.js';
 
-/** A viewpoint in the past. It moves the reader's own memories only, and access is still judged now. */
-export class Hindsight {
+/**
+ * What a recall with `valid_at` or `known_at` may see. Only the reader's own memories go back to an earlier state.
+ * Access to other people's is judged now, so that asking about the past reopens no grant.
+ */
+export class PointInTime {
   private constructor(
-    private readonly viewpoint: Viewpoint,
+    private readonly viewer: RecallViewer,
     private readonly times: { now: Instant; valid: Instant; known?: Instant },
-    /** By id, the own memories whose state then is not simply their present one. */
+    /** By id, the state at that time of the reader's memories, where the index cannot tell it. */
     private readonly states: Map<string, MemoryFacts>,
   ) {}
 
   static async load(
     sql: Sql,
-    viewpoint: Viewpoint,
+    viewer: RecallViewer,
     { valid_at, known_at }: Clocks,
     now: Instant,
-  ): Promise<Hindsight> {
-    const rows = await statesKnownAt(sql, viewpoint.actor.id, known_at);
+  ): Promise<PointInTime> {
+    const rows = await statesKnownAt(sql, viewer.actor.id, known_at);
     // With `known_at` alone, the question is what was believed then to hold then.
     const times = { now, valid: valid_at ?? known_at ?? now, known: known_at };
-    return new Hindsight(viewpoint, times, new Map(rows.map((row) => [row.id, row])));
+    return new PointInTime(viewer, times, new Map(rows.map((row) => [row.id, row])));
   }
 
   stateOf(id: string): MemoryFacts | undefined {
     return this.states.get(id);
   }
 
-  /** The memory as it then stood. */
+  /** The memory as it stood at that time. */
   rewind(memory: StoredMemory): StoredMemory {
     return { ...memory, ...this.states.get(memory.id) };
   }
@@ -47,29 +49,28 @@ export class Hindsight {
   markOf(memory: MemoryFacts & { recorded_at: Instant }): number {
     const { now, valid, known } = this.times;
     if (memory.status === 'erased' || (known !== undefined && memory.recorded_at > known)) return HIDDEN;
-    if (!isOwn(this.viewpoint.actor, memory)) {
-      return holdsAt(memory, now) && holdsAt(memory, valid) ? markOf(memory, this.viewpoint) : HIDDEN;
+    if (!isOwn(this.viewer.actor, memory)) {
+      return holdsAt(memory, now) && holdsAt(memory, valid) ? markOf(memory, this.viewer) : HIDDEN;
     }
     const past = this.states.get(memory.id);
     const then = past ? { ...past, sensitive: memory.sensitive } : memory;
-    return everHeldAt(then, valid) ? markOf(then, this.viewpoint) : HIDDEN;
+    return everHeldAt(then, valid) ? markOf(then, this.viewer) : HIDDEN;
   }
 
-  marksOver(catalogue: Catalogue): Marks {
-    const marks = new Marks(catalogue);
-    marks.grow();
+  maskOver(slots: SlotTable): VisibilityMask {
+    const mask = new VisibilityMask(slots.index);
     const instant = (ms: number): Instant => new Date(ms).toISOString();
-    catalogue.ids.forEach((id, slot) => {
-      const validToMs = catalogue.validToMs[slot];
+    slots.ids.forEach((id, slot) => {
+      const validToMs = slots.validToMs[slot];
       const memory = {
-        ...catalogue.standings[slot],
+        ...slots.standings[slot],
         id,
-        valid_from: instant(catalogue.validFromMs[slot]),
+        valid_from: instant(slots.validFromMs[slot]),
         valid_to: validToMs === Infinity ? undefined : instant(validToMs),
-        recorded_at: instant(catalogue.recordedMs[slot]),
+        recorded_at: instant(slots.recordedMs[slot]),
       };
-      marks.set(slot, this.markOf(memory));
+      mask.set(slot, this.markOf(memory));
     });
-    return marks;
+    return mask;
   }
 }

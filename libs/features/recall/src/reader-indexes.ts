@@ -8,11 +8,11 @@ import { ReaderIndex, type Borrowings } from './reader-index.js';
 
 const EMPTY_INDEX_BYTES = 64 * 1024;
 
-/** Indexes are loaded on first use. Over the budget the least recently used go, but never the one in use. */
+/** Loads each reader's index on first use. Over the memory budget it drops the least recently used of the others. */
 @Injectable()
 export class ReaderIndexes {
   private readonly byRecency = new Map<string, { index: ReaderIndex; bytes: number }>();
-  /** Of the tables from which they were loaded. */
+  /** When the tables behind these indexes were built. A later rebuild makes them all stale. */
   private builtAtMs = 0;
   totalBytes = 0;
 
@@ -28,7 +28,7 @@ export class ReaderIndexes {
     if (scene.builtAtMs > this.builtAtMs) for (const id of this.byRecency.keys()) this.drop(id);
     this.builtAtMs = Math.max(this.builtAtMs, scene.builtAtMs);
     const merges = await this.merges.of(scene);
-    // A reader's pinned tokens go without the reader's merges, and so need an index of their own.
+    // Merges of entities do not apply to a reader's pinned tokens, which therefore need an index of their own.
     const key = `${scene.actor.id} ${merges.size > 0}`;
     const model = this.embeddings.modelId;
     const kept = this.byRecency.get(key)?.index;

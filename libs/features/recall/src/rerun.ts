@@ -4,8 +4,8 @@ import type { AskedText, RecordedRecall } from '#usage';
 import type { Scene } from '#verbs';
 import { Embeddings } from '#embeddings';
 import { PassageSource } from '#memory';
-import { Hindsight } from './point-in-time.js';
-import type { Viewpoint } from './visibility.js';
+import { PointInTime } from './point-in-time.js';
+import type { RecallViewer } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 
 const SEARCHED_RANKS = 1000;
@@ -19,37 +19,37 @@ export class Rerun {
     private readonly passages: PassageSource,
   ) {}
 
-  /** For a memory that was in reach then, and that the caller may see now. Counts from 1. */
+  /** The rank, from 1, of a memory that was in reach then and that the caller may see now. */
   async rankOf(
     scene: Scene,
-    viewer: Viewpoint,
+    caller: RecallViewer,
     { read_at, situation, asked }: RecordedRecall & { asked: AskedText },
     memoryId: string,
   ): Promise<number | 'no_match' | 'unknown'> {
     const { query: text, entity_ids: entityIds } = asked;
-    const viewpoint = {
-      ...viewer,
+    const viewer = {
+      ...caller,
       unasked: situation.unasked,
-      shelf: situation.include_articles && (await this.passages.shelfOf(scene)),
+      articles: situation.include_articles && (await this.passages.articlesInReach(scene)),
     };
     const { valid_at, known_at = read_at } = situation;
     const clocks = { valid_at: valid_at ?? known_at, known_at: known_at < read_at ? known_at : read_at };
-    const [past, { catalogue }, meaning] = await Promise.all([
-      Hindsight.load(scene.sql, viewpoint, clocks, scene.now),
-      this.indexes.of(scene, viewpoint),
+    const [past, { slots }, meaning] = await Promise.all([
+      PointInTime.load(scene.sql, viewer, clocks, scene.now),
+      this.indexes.of(scene, viewer),
       text ? this.embeddings.meaningOf(text) : undefined,
     ]);
-    const slot = catalogue.ids.indexOf(memoryId);
+    const slot = slots.ids.indexOf(memoryId);
     if (slot < 0) return 'unknown';
-    const marks = past.marksOver(catalogue);
+    const mask = past.maskOver(slots);
     // A borrowed memory may have changed rings since.
-    marks.set(slot, VISIBLE);
+    mask.set(slot, VISIBLE);
 
     const nowMs = Date.parse(scene.now);
-    const strengthOf = (each: number): number => catalogue.strengthAt(each, nowMs);
-    const { hits, more } = catalogue.index.search(
+    const strengthOf = (each: number): number => slots.strengthAt(each, nowMs);
+    const { hits, more } = slots.index.search(
       { text, entityIds, limit: SEARCHED_RANKS, meaning, strengthOf },
-      marks,
+      mask,
     );
     const at = hits.findIndex((hit) => hit.slot === slot);
     if (at >= 0) return at + 1;

@@ -4,15 +4,15 @@ import { strengthOf } from './strength.js';
 
 const BYTES_PER_ENTRY = 240;
 
-/** The memories that one reader might recall: their search index, and by slot what decides whether they show. */
-export class Catalogue {
+/** A search index, which knows memories only as numbered slots, with each slot's id and what decides its visibility. */
+export class SlotTable {
   readonly index: RecallIndex;
   readonly ids: string[] = [];
   readonly validFromMs: number[] = [];
   readonly validToMs: number[] = [];
   /** Slots share one object for each distinct standing, so that access is judged once for them all. */
   readonly standings: Standing[] = [];
-  /** Slots whose entry was replaced, in order. A cached view catches up from it. */
+  /** The slots whose entry was replaced, in order. A cached mask reads this list to catch up. */
   readonly changedSlots: number[] = [];
   /** The reader's own use, by memory id. */
   readonly uses = new Map<string, { count: number; lastUsedMs: number }>();
@@ -58,10 +58,17 @@ export class Catalogue {
     validFromMs,
     recordedMs,
     importance,
-    isBroad,
+    isFromArticle,
     features,
   }: IndexEntry): number {
-    const slot = this.index.add({ features, order: revision, thread, validFromMs, importance, isBroad });
+    const slot = this.index.add({
+      features,
+      order: revision,
+      thread,
+      validFromMs,
+      importance,
+      isFromArticle,
+    });
     this.slotsByRevision.set(revision, slot);
     this.recordedMs[slot] = recordedMs;
     this.ids[slot] = id;

@@ -46,7 +46,7 @@ export class GetStatusHandler {
       embeddings: state,
       embeddings_model: modelId,
       embeddings_problem: problem,
-      // Both jobs go through memories in order, so the longer backlog holds the shorter.
+      // Embedding and checking both take memories in order, so the longer backlog includes the shorter.
       pending: Math.max(unembedded, await this.contradictions.countUnchecked(scene)) + passages,
     };
   }

@@ -1,30 +1,33 @@
 import { accessTo, type Ring, type Shelf, type Standing, type Viewer } from '#memory';
-import { ELSEWHERE, HIDDEN, VISIBLE } from '#ranking';
-import type { Catalogue } from './slot-table.js';
-import { Marks } from './marks.js';
+import { ELSEWHERE, HIDDEN, VisibilityMask, VISIBLE } from '#ranking';
+import type { SlotTable } from './slot-table.js';
 
-export interface Viewpoint extends Viewer {
+/** A viewer, with the arguments of a recall that widen or narrow what it finds. */
+export interface RecallViewer extends Viewer {
   /** The rings to which the recall is limited. */
   rings?: Ring[];
-  /** The articles whose passages are in sight too. */
-  shelf?: Shelf;
-  /** The results go to a model although nobody asked for them, so what holds a credential is out of sight. */
+  /** The articles whose passages can be found too. */
+  articles?: Shelf;
+  /** The results go to a model although nobody asked for them, so a text that holds a credential is hidden. */
   unasked?: boolean;
 }
 
-/** Leaves validity to its caller. An own version that is retired as of a later time shows until then. */
-export function markOf(memory: Standing, viewpoint: Viewpoint): number {
-  if (viewpoint.unasked && memory.sensitive) return HIDDEN;
-  if (memory.passage_of) return viewpoint.shelf?.has(memory.passage_of) ? VISIBLE : HIDDEN;
-  const access = memory.status === 'erased' ? undefined : accessTo(memory, viewpoint);
+/** Judges access only. The caller checks validity, which is also what hides a forgotten or superseded memory. */
+export function markOf(memory: Standing, viewer: RecallViewer): number {
+  if (viewer.unasked && memory.sensitive) return HIDDEN;
+  if (memory.passage_of) return viewer.articles?.has(memory.passage_of) ? VISIBLE : HIDDEN;
+  const access = memory.status === 'erased' ? undefined : accessTo(memory, viewer);
   if (!access) return HIDDEN;
-  const isWanted = (ring: Ring): boolean => viewpoint.rings?.includes(ring) ?? true;
+  const isWanted = (ring: Ring): boolean => viewer.rings?.includes(ring) ?? true;
   if (access.rings.some(isWanted)) return VISIBLE;
   return access.via === 'own' && isWanted(memory.scope) ? ELSEWHERE : HIDDEN;
 }
 
-/** A catalogue as seen from one viewpoint. It is kept between recalls, and redoes only what has changed. */
-export class Outlook extends Marks {
+/**
+ * Which slots of a reader's index may be seen now. It is kept between recalls and judges only the slots that have
+ * changed, because a full pass costs more than the search.
+ */
+export class CurrentMask extends VisibilityMask {
   private slotsSeen = 0;
   private changesSeen: number;
   private nowMs = -Infinity;
@@ -33,18 +36,17 @@ export class Outlook extends Marks {
   private nextBoundaryMs = Infinity;
 
   constructor(
-    catalogue: Catalogue,
+    private readonly slots: SlotTable,
     private readonly markFor: (memory: Standing) => number,
   ) {
-    super(catalogue);
-    this.changesSeen = catalogue.changedSlots.length;
+    super(slots.index);
+    this.changesSeen = slots.changedSlots.length;
   }
 
   advanceTo(nowMs: number): this {
-    const { ids, changedSlots } = this.catalogue;
+    const { ids, changedSlots } = this.slots;
     const verdicts = new Map<Standing, number>();
     this.nowMs = Math.max(this.nowMs, nowMs);
-    this.grow();
     if (this.nowMs >= this.nextBoundaryMs) {
       const due = this.waitingSlots;
       this.waitingSlots = new Set();
@@ -57,7 +59,7 @@ export class Outlook extends Marks {
   }
 
   private judge(slot: number, verdicts: Map<Standing, number>): void {
-    const standing = this.catalogue.standings[slot];
+    const standing = this.slots.standings[slot];
     let mark = verdicts.get(standing);
     if (mark === undefined) verdicts.set(standing, (mark = this.markFor(standing)));
     if (mark !== HIDDEN && !this.holds(slot)) mark = HIDDEN;
@@ -65,8 +67,8 @@ export class Outlook extends Marks {
   }
 
   private holds(slot: number): boolean {
-    const from = this.catalogue.validFromMs[slot];
-    const to = this.catalogue.validToMs[slot];
+    const from = this.slots.validFromMs[slot];
+    const to = this.slots.validToMs[slot];
     const boundary = this.nowMs < from ? from : to;
     if (this.nowMs < boundary && boundary < Infinity) {
       this.waitingSlots.add(slot);

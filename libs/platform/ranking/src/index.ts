@@ -4,7 +4,7 @@ export { RecallIndex, type IndexOptions } from './recall-index.js';
 export type { Explanation, Step } from './search/explanation.js';
 export type { RecallResult } from './search/search.js';
 export { ABLATIONS, type Ablation } from './search/state.js';
-export { ELSEWHERE, HIDDEN, VISIBLE, type Sight } from './store/visibility-mask.js';
+export { ELSEWHERE, HIDDEN, VisibilityMask, VISIBLE } from './store/visibility-mask.js';
 export { analyze, ANALYZER_VERSION, type MemoryText } from './text/analyze.js';
 export { entitiesOf, entityNamed, type Merges } from './text/entities.js';
 export { termsIn, type Entity } from './text/features.js';

@@ -6,6 +6,7 @@ import {
   HIDDEN,
   packVector,
   RecallIndex,
+  VisibilityMask,
   VISIBLE,
   type IndexedMemory,
   type Merges,
@@ -42,7 +43,7 @@ const memory = fc.record({
   thread: fc.constantFrom(undefined, 'a', 'b'),
   validFromMs: fc.constantFrom(Date.UTC(2024, 4, 2), Date.UTC(2023, 0, 9)),
   importance: fc.constantFrom(0.5, 0.5, 0, 0.9),
-  isBroad: fc.constantFrom(false, false, true),
+  isFromArticle: fc.constantFrom(false, false, true),
   mark: fc.constantFrom(VISIBLE, VISIBLE, HIDDEN, ELSEWHERE),
   vector: vectors,
   arrival: fc.nat(),
@@ -57,27 +58,18 @@ const query = fc.record({
 /** Answers each query with memories named by `order`, which unlike a slot is the same in every index. */
 function answers(memories: Marked[], queries: RecallQuery[], merges: Merges) {
   const index = new RecallIndex({ merges });
-  const sight = {
-    marks: new Uint8Array(memories.length),
-    visibleCount: 0,
-    elsewhereCount: 0,
-    visibleLength: 0,
-  };
+  const mask = new VisibilityMask(index);
   for (const added of memories) {
     const slot = index.add(added);
     if (added.vector) index.setVector(slot, packVector(added.vector));
-    sight.marks[slot] = added.mark;
-    if (added.mark === ELSEWHERE) sight.elsewhereCount++;
-    if (added.mark !== VISIBLE) continue;
-    sight.visibleCount++;
-    sight.visibleLength += index.lengthOf(slot);
+    mask.set(slot, added.mark);
   }
   const named = (step: Step) => ('slot' in step ? { ...step, slot: memories[step.slot].order } : step);
   const strengthOf = (slot: number): number => [0.8, 1, 1.25][memories[slot].order % 3];
-  const entities = index.entities(sight);
+  const entities = index.entities(mask);
   return queries.map((asked) => {
-    const { explanation, ...result } = index.search({ ...asked, strengthOf, explain: true }, sight);
-    expect(index.search({ ...asked, strengthOf }, sight)).toEqual(result);
+    const { explanation, ...result } = index.search({ ...asked, strengthOf, explain: true }, mask);
+    expect(index.search({ ...asked, strengthOf }, mask)).toEqual(result);
     const { hits, elsewhere, more, entityIds } = result;
     return {
       visible: {
@@ -98,7 +90,7 @@ describe.each([
   { store: 'a store with hubs and more matches than seeds', minLength: 700, maxLength: 900, numRuns: 3 },
   { store: 'a store too large to compare every vector', minLength: 4400, maxLength: 4500, numRuns: 1 },
 ])('in $store', ({ minLength, maxLength, numRuns }) => {
-  it('a search is the same without the memories out of sight, in any order of arrival', () => {
+  it('a search is the same without the hidden memories, in any order of arrival', () => {
     const seen = { hits: 0, elsewhere: 0 };
     const stores = fc.array(memory, { minLength, maxLength, size: 'max' });
     fc.assert(

@@ -10,6 +10,7 @@ import {
   type IndexOptions,
   HIDDEN,
   RecallIndex,
+  VisibilityMask,
   VISIBLE,
   type IndexedMemory,
   type RecallQuery,
@@ -19,7 +20,7 @@ type Note = string | ({ content: string; mark?: number; vector?: number[] } & Pa
 
 function storeOf(notes: Note[], options?: IndexOptions) {
   const index = new RecallIndex(options);
-  const sight = { marks: new Uint8Array(notes.length), visibleCount: 0, elsewhereCount: 0, visibleLength: 0 };
+  const mask = new VisibilityMask(index);
   notes.forEach((note, order) => {
     const { content, mark = VISIBLE, vector, ...rest } = typeof note === 'string' ? { content: note } : note;
     const slot = index.add({
@@ -31,14 +32,10 @@ function storeOf(notes: Note[], options?: IndexOptions) {
     });
     // Behind one byte, as a database driver may hand it over unaligned.
     if (vector) index.setVector(slot, Uint8Array.of(0, ...packVector(Float32Array.from(vector))).subarray(1));
-    sight.marks[slot] = mark;
-    if (mark === ELSEWHERE) sight.elsewhereCount++;
-    if (mark !== VISIBLE) return;
-    sight.visibleCount++;
-    sight.visibleLength += index.lengthOf(slot);
+    mask.set(slot, mark);
   });
-  const search = (query: Partial<RecallQuery>) => index.search({ limit: 10, ...query }, sight);
-  return { index, sight, search, slots: (text: string) => search({ text }).hits.map((hit) => hit.slot) };
+  const search = (query: Partial<RecallQuery>) => index.search({ limit: 10, ...query }, mask);
+  return { index, mask, search, slots: (text: string) => search({ text }).hits.map((hit) => hit.slot) };
 }
 
 const randomVectors = (count: number, length: number): number[][] =>
@@ -312,8 +309,8 @@ describe('merges', () => {
 
   it('count as one entity', () => {
     const content = 'Corvane bought Paylark';
-    const { index, sight } = storeOf([...NOTES, content], { merges });
-    expect(index.entities(sight)).toEqual([{ ...survivor, count: 3 }]);
+    const { index, mask } = storeOf([...NOTES, content], { merges });
+    expect(index.entities(mask)).toEqual([{ ...survivor, count: 3 }]);
     expect(entitiesOf(analyze({ content }), merges)).toEqual([survivor]);
   });
 });
@@ -350,8 +347,11 @@ describe('a search', () => {
 
 describe('pieces of articles', () => {
   const CHAIN = ['Refunds are handled by the service Backroom', 'Backroom is maintained by Mira'];
-  const pieces = (isBroad: boolean) =>
-    Array.from({ length: 80 }, (_, at) => ({ content: `Backroom is the topic of chapter ${at}`, isBroad }));
+  const pieces = (isFromArticle: boolean) =>
+    Array.from({ length: 80 }, (_, at) => ({
+      content: `Backroom is the topic of chapter ${at}`,
+      isFromArticle,
+    }));
 
   it('leave the link between two memories as it is, where as many memories would drown it', () => {
     expect(storeOf([...CHAIN, ...pieces(true)]).slots('refunds')).toEqual([0, 1]);
@@ -360,8 +360,8 @@ describe('pieces of articles', () => {
 
   it('leave room for a paraphrased memory, where as many closer memories would not', () => {
     const meaning = { vector: Float32Array.of(1, 0), calibration: { unrelated: 0, related: 0.5 } };
-    const firstAmong = (isBroad: boolean) => {
-      const closer = pieces(isBroad).map((piece) => ({ ...piece, vector: [1, 0.1] }));
+    const firstAmong = (isFromArticle: boolean) => {
+      const closer = pieces(isFromArticle).map((piece) => ({ ...piece, vector: [1, 0.1] }));
       return storeOf([{ content: 'we chose sqlite', vector: [1, 0.3] }, ...closer]).search({ meaning })
         .hits[0].slot;
     };
@@ -371,7 +371,7 @@ describe('pieces of articles', () => {
 
   it('rank below a memory that matches as well', () => {
     const content = 'the kiln is hot';
-    expect(storeOf([content, { content, isBroad: true }]).slots('kiln')).toEqual([0, 1]);
+    expect(storeOf([content, { content, isFromArticle: true }]).slots('kiln')).toEqual([0, 1]);
     expect(storeOf([content, content]).slots('kiln')).toEqual([1, 0]);
   });
 });

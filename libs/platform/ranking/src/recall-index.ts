@@ -4,7 +4,7 @@ import { Tally } from './search/tally.js';
 import type { Ablation } from './search/state.js';
 import { Corpus, type IndexedMemory } from './store/corpus.js';
 import { countMarked } from './store/lists.js';
-import { VISIBLE, type Sight } from './store/visibility-mask.js';
+import { VISIBLE, type VisibilityMask } from './store/visibility-mask.js';
 import type { Merges } from './text/entities.js';
 import type { Entity } from './text/features.js';
 
@@ -15,7 +15,7 @@ export interface IndexOptions {
 }
 
 /**
- * Every memory that one reader might recall. Slots are never removed: a `Sight` masks them, and a search
+ * Every memory that one reader might recall. Slots are never removed: a `VisibilityMask` masks them, and a search
  * answers exactly as if the visible ones were all that had been added.
  */
 export class RecallIndex {
@@ -49,12 +49,12 @@ export class RecallIndex {
   }
 
   /** The entities of the visible memories, each with how many name it: the commonest first, then by id. */
-  entities({ marks }: Sight): (Entity & { count: number })[] {
+  entities({ marks }: VisibilityMask): (Entity & { count: number })[] {
     const { entities } = this.corpus;
     return entities.terms
       .flatMap((_, entity) => {
         const count = countMarked(entities.slots.get(entity), marks, VISIBLE);
-        return count > 0 ? { ...entities.seenAs(entity, marks), count } : [];
+        return count > 0 ? { ...entities.withName(entity, marks), count } : [];
       })
       .sort((a, b) => b.count - a.count || (a.id < b.id ? -1 : 1));
   }
@@ -63,7 +63,7 @@ export class RecallIndex {
     return this.corpus.lengths[slot];
   }
 
-  search(query: RecallQuery, sight: Sight): RecallResult {
-    return search(query, { corpus: this.corpus, tally: this.tally, without: this.without, sight });
+  search(query: RecallQuery, mask: VisibilityMask): RecallResult {
+    return search(query, { corpus: this.corpus, tally: this.tally, without: this.without, mask });
   }
 }

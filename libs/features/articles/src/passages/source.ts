@@ -25,17 +25,17 @@ const selectPassages = (sql: Sql, where: string, ids: string[]): Promise<StoredP
 
 @Injectable()
 export class StoredPassages extends PassageSource {
-  /** An entry counts until any article, proposal or project changes. */
-  private readonly shelves = new LRUCache<string, { shelf: Shelf; stamp: string }>({
+  /** An entry is valid until any article, proposal or project changes. */
+  private readonly byReader = new LRUCache<string, { articles: Shelf; stamp: string }>({
     maxSize: CACHED_ARTICLES,
-    sizeCalculation: ({ shelf }) => shelf.size + 1,
+    sizeCalculation: ({ articles }) => articles.size + 1,
   });
 
-  async shelfOf(scene: Scene): Promise<Shelf> {
+  async articlesInReach(scene: Scene): Promise<Shelf> {
     const key = JSON.stringify([scene.actor.id, scene.actor.token.projectIds]);
     const stamp = stampOf(scene, articlesProjection, proposalsProjection, projectsProjection);
-    const cached = this.shelves.get(key);
-    if (cached?.stamp === stamp) return cached.shelf;
+    const cached = this.byReader.get(key);
+    if (cached?.stamp === stamp) return cached.articles;
 
     const loaded: Shelf = new Map(
       (await readable(scene))
@@ -45,9 +45,9 @@ export class StoredPassages extends PassageSource {
           { via: access.via, project_id: access.declarations.at(0)?.project_id },
         ]),
     );
-    const shelf = cached && isEqual(cached.shelf, loaded) ? cached.shelf : loaded;
-    this.shelves.set(key, { shelf, stamp });
-    return shelf;
+    const articles = cached && isEqual(cached.articles, loaded) ? cached.articles : loaded;
+    this.byReader.set(key, { articles, stamp });
+    return articles;
   }
 
   ofArticles(sql: Sql, articleIds: string[]): Promise<StoredPassage[]> {

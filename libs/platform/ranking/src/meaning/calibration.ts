@@ -49,17 +49,17 @@ export function calibrate(queryVectors: Float32Array[], passageVectors: Float32A
     .map((query) =>
       passages.map((passage) => query.reduce((sum, value, at) => sum + value * passage[at], 0)),
     );
-  const strangers = cosines.flatMap((row, own) => row.toSpliced(own, 1));
-  const unrelated = mean(strangers);
+  const mismatched = cosines.flatMap((row, own) => row.toSpliced(own, 1));
+  const unrelated = mean(mismatched);
   const gap = Math.max(
     mean(cosines.map((row, own) => row[own])) - unrelated,
-    LEAST_DEVIATIONS * Math.sqrt(mean(strangers.map((cosine) => (cosine - unrelated) ** 2))),
+    LEAST_DEVIATIONS * Math.sqrt(mean(mismatched.map((cosine) => (cosine - unrelated) ** 2))),
     LEAST_SHARE_OF_RANGE * (1 - unrelated),
     LEAST_GAP,
   );
   return { unrelated, related: unrelated + gap };
 }
 
-/** A cosine on a scale that all models share: 0 for a typical stranger, 1 for a typical answer. */
+/** A cosine on a scale that all models share: 0 for a typical unrelated text, 1 for a typical answer. */
 export const closenessOf = (cosine: number, { unrelated, related }: Calibration): number =>
   Math.max(0, (cosine - unrelated) / (related - unrelated));

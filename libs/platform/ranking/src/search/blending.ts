@@ -1,26 +1,26 @@
 import type { Clues } from './clues.js';
-import { lendersTo } from './neighbours.js';
-import type { Favour } from './boosts.js';
+import { neighboursOf } from './neighbours.js';
+import type { Boosts } from './boosts.js';
 import { heldWeight } from './floor.js';
 import type { Closeness } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
-import { broadFactor, highest, type Scores, type View } from './state.js';
+import { articleFactor, highest, type Scores, type SearchState } from './state.js';
 
-/** Scores by meaning, in context, for those of the slots that have a vector. */
+/** Scores by meaning, raised by closer neighbours, for those of the slots that have a vector. */
 export function scoreMeanings(
   slots: Iterable<number>,
   closeness: Closeness,
-  favour: Favour,
-  view: View,
+  boosts: Boosts,
+  state: SearchState,
 ): Scores {
   const scores: Scores = new Map();
   for (const slot of slots) {
     const own = closeness(slot);
     if (own === undefined) continue;
-    const borrowed = lendersTo(slot, view).map(([near, share]) => share * ((closeness(near) ?? 0) - own));
+    const borrowed = neighboursOf(slot, state).map(([near, share]) => share * ((closeness(near) ?? 0) - own));
     // Closeness spans a narrower range than scores by words do, so a full boost would swamp it. The damping
     // of a piece of an article, which is part of the boost, counts in full.
-    const boost = Math.sqrt(favour.boost(slot) * broadFactor(view.corpus, slot));
+    const boost = Math.sqrt(boosts.forMatch(slot) * articleFactor(state.corpus, slot));
     scores.set(slot, (own + Math.max(0, ...borrowed)) * boost);
   }
   return scores;
@@ -30,7 +30,7 @@ export function scoreMeanings(
  * Words count for as much of the query as the best of them covers, so that meaning leads for a paraphrase
  * and words lead for a name or an error code.
  */
-export function blend(byWords: Scores, byMeaning: Scores, clues: Clues, { tally }: View): Scores {
+export function blend(byWords: Scores, byMeaning: Scores, clues: Clues, { tally }: SearchState): Scores {
   const coverages = [...byWords.keys()].map((slot) => heldWeight(tally.clues[slot], clues.found));
   const covered = coverages.reduce((most, weight) => Math.max(most, weight), 0);
   const trust = covered > 0 ? Math.min(1, covered / clues.termWeight) : 0;

@@ -1,17 +1,17 @@
 import { asksWhen, isWithin, periodIn, TIME_TERMS } from '../text/periods.js';
 import type { Clue } from './clues.js';
 import { PARAMETERS } from './parameters.js';
-import { importanceFactor, type View } from './state.js';
+import { importanceFactor, type SearchState } from './state.js';
 
-/** What makes one memory a likelier answer than another that matches as well. */
-export interface Favour {
+/** Factors on a score, for what makes one memory a likelier answer than another that matches equally well. */
+export interface Boosts {
   /** By importance, subject and date. It is cheap enough to work out for every match. */
-  boost(slot: number): number;
-  /** By what kind of statement the memory is. */
-  formFactor(slot: number): number;
+  forMatch(slot: number): number;
+  /** By the memory's form: whether it is a question, and whether it says when. */
+  forForm(slot: number): number;
 }
 
-export function favourFor(text: string, clues: Clue[], { corpus, without }: View): Favour {
+export function boostsFor(text: string, clues: Clue[], { corpus, without }: SearchState): Boosts {
   const subjects = without.has('subject') ? [] : clues.flatMap((clue) => clue.entity ?? []);
   const period = without.has('dates') ? undefined : periodIn(text);
   const wantsTime = !without.has('dates') && asksWhen(text);
@@ -19,11 +19,11 @@ export function favourFor(text: string, clues: Clue[], { corpus, without }: View
   const saysWhen = (slot: number): boolean =>
     corpus.termsOfSlot.get(slot).some((term) => timeTerms.has(term));
   return {
-    boost: (slot) =>
+    forMatch: (slot) =>
       importanceFactor(corpus, slot) *
       (subjects.includes(corpus.subjects[slot]) ? PARAMETERS.subjectBoost : 1) *
       (period && isWithin(period, corpus.validFromMs[slot]) ? PARAMETERS.periodBoost : 1),
-    formFactor: (slot) =>
+    forForm: (slot) =>
       (corpus.asksQuestion[slot] ? PARAMETERS.questionFactor : 1) *
       (wantsTime && saysWhen(slot) ? PARAMETERS.timeBoost : 1),
   };

@@ -5,12 +5,12 @@ import { MAX_NAME_WORDS, namesIn } from '../text/names.js';
 import { askedTerms, termOf } from '../text/terms.js';
 import { canonical, joinKeys, wordsOf } from '../text/words.js';
 import { PARAMETERS } from './parameters.js';
-import type { View } from './state.js';
+import type { SearchState } from './state.js';
 
 /** A term or an entity of the query, with the memories that hold it. */
 export interface Clue {
   slots: Int32Array;
-  /** How many of them are in sight. */
+  /** How many of them are visible. */
   frequency: number;
   weight: number;
   entity?: number;
@@ -22,12 +22,12 @@ export interface Clue {
 
 export interface Clues {
   found: Clue[];
-  /** Of all the query's terms, even those that no memory holds. */
+  /** The weight of all the query's terms, even those that no memory holds. */
   termWeight: number;
 }
 
 /** A query as far as it can be read without the index. */
-export interface Reading {
+export interface ParsedQuery {
   /** Each term, with the word that it comes from. */
   terms: Map<string, string>;
   /** For each word, the keys of the phrases that start there, shortest first. */
@@ -37,7 +37,7 @@ export interface Reading {
   entityIds: string[];
 }
 
-export function readQuery(text: string, entityIds: string[]): Reading {
+export function parseQuery(text: string, entityIds: string[]): ParsedQuery {
   const words = wordsOf(text);
   const phrases = words.map((_, start) => {
     let key = '';
@@ -54,15 +54,14 @@ export function readQuery(text: string, entityIds: string[]): Reading {
 }
 
 /** Weighs the query against the visible memories, or against those and the ones elsewhere. */
-export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere = false): Clues {
+export function cluesOf(parsed: ParsedQuery, { corpus, mask }: SearchState, withElsewhere = false): Clues {
   const memories =
-    sight.visibleCount + (withElsewhere ? sight.elsewhereCount : 0) + PARAMETERS.imaginedMemories;
+    mask.visibleCount + (withElsewhere ? mask.elsewhereCount : 0) + PARAMETERS.imaginedMemories;
   const rarity = (frequency: number): number => Math.log((memories + 1) / (frequency + 0.5));
   // That no memory holds a word says less when there are few memories.
   const unknownWeight = (rarity(1) * memories) / (memories + PARAMETERS.imaginedMemories);
   const frequencyOf = (slots: Int32Array): number =>
-    countMarked(slots, sight.marks, VISIBLE) +
-    (withElsewhere ? countMarked(slots, sight.marks, ELSEWHERE) : 0);
+    countMarked(slots, mask.marks, VISIBLE) + (withElsewhere ? countMarked(slots, mask.marks, ELSEWHERE) : 0);
   const termClue = (term: string): Clue => {
     const number = corpus.terms.numberOf(term);
     const slots = number === undefined ? new Int32Array() : corpus.slotsOfTerm.get(number);
@@ -80,7 +79,7 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
   };
 
   const entities = new Map<string, Clue | undefined>();
-  for (const id of new Set(reading.entityIds)) entities.set(id, entityClue(id, 1, true));
+  for (const id of new Set(parsed.entityIds)) entities.set(id, entityClue(id, 1, true));
   const resolves = (key: string | undefined, wordCount: number): boolean => {
     if (key === undefined) return false;
     // Hashing every phrase is slow, and only an alias can be a name without being a term.
@@ -89,21 +88,21 @@ export function cluesOf(reading: Reading, { corpus, sight }: View, withElsewhere
     if (!entities.has(id)) {
       const clue = corpus.entities.isMerged(id)
         ? entityClue(id, 1, true)
-        : entityClue(id, PARAMETERS.entityClue, reading.names.has(key) || wordCount > 1);
+        : entityClue(id, PARAMETERS.entityClue, parsed.names.has(key) || wordCount > 1);
       const isName =
         clue && (clue.isDecisive || clue.frequency >= PARAMETERS.nameShare * termClue(termOf(key)).frequency);
       entities.set(id, isName ? clue : undefined);
     }
     return entities.get(id) !== undefined;
   };
-  for (let start = 0; start < reading.phrases.length; start++) {
+  for (let start = 0; start < parsed.phrases.length; start++) {
     start += Math.max(
       0,
-      reading.phrases[start].findLastIndex((key, extra) => resolves(key, extra + 1)),
+      parsed.phrases[start].findLastIndex((key, extra) => resolves(key, extra + 1)),
     );
   }
 
-  const terms = [...reading.terms].map(([term, word]) => ({ ...termClue(term), word }));
+  const terms = [...parsed.terms].map(([term, word]) => ({ ...termClue(term), word }));
   const named = [...entities.values()].filter((clue) => clue !== undefined);
   const distinct = named.filter((clue) => clue === named.find(({ entity }) => entity === clue.entity));
   const found = [...distinct, ...terms]

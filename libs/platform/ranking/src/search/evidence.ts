@@ -2,15 +2,15 @@ import { VISIBLE } from '../store/visibility-mask.js';
 import { blend, scoreMeanings } from './blending.js';
 import type { Clues } from './clues.js';
 import { liftByThread } from './neighbours.js';
-import { favourFor } from './boosts.js';
+import { boostsFor } from './boosts.js';
 import { isRelevant } from './floor.js';
 import { candidatesByWords, scoreWords } from './matching.js';
-import type { Nearness } from './vector-search.js';
+import type { VectorSearch } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
-import { highest, type Scores, type View } from './state.js';
+import { highest, type Scores, type SearchState } from './state.js';
 
 /** Leaves out the weak matches, unless they hold a name that was asked for or all the words of the best. */
-function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }: View): Scores {
+function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }: SearchState): Scores {
   const top = highest(scores);
   const decisive = found.reduce((bits, clue, bit) => (clue.isDecisive ? bits | (1 << bit) : bits), 0);
   const ofBest = [...scores].reduce(
@@ -33,31 +33,31 @@ function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }:
 export function directMatches(
   text: string,
   clues: Clues,
-  nearness: Nearness | undefined,
+  vectorSearch: VectorSearch | undefined,
   wanted: number,
-  view: View,
+  state: SearchState,
 ): Scores {
-  const { tally } = view;
+  const { tally } = state;
   const nearest =
-    nearness?.nearest(VISIBLE, Math.max(wanted, PARAMETERS.nearest)) ?? new Map<number, number>();
+    vectorSearch?.nearest(VISIBLE, Math.max(wanted, PARAMETERS.nearest)) ?? new Map<number, number>();
   const closeAs = (share: number): number[] =>
     [...nearest].flatMap(([slot, closeness]) =>
-      nearness && closeness >= share * nearness.floorFor(slot) ? slot : [],
+      vectorSearch && closeness >= share * vectorSearch.floorFor(slot) ? slot : [],
     );
   if (closeAs(1).length === 0 && !tally.touched.some((slot) => isRelevant(tally.clues[slot], clues))) {
     return new Map();
   }
 
-  const favour = favourFor(text, clues.found, view);
-  const candidates = candidatesByWords(Math.max(wanted, PARAMETERS.candidates), favour, view);
+  const boosts = boostsFor(text, clues.found, state);
+  const candidates = candidatesByWords(Math.max(wanted, PARAMETERS.candidates), boosts, state);
   for (const slot of closeAs(PARAMETERS.nearShare)) candidates.add(slot);
-  let scores = scoreWords(candidates, clues.found, favour, view);
-  const hasMeaning = nearness !== undefined && nearest.size > 0;
+  let scores = scoreWords(candidates, clues.found, boosts, state);
+  const hasMeaning = vectorSearch !== undefined && nearest.size > 0;
   if (hasMeaning) {
-    const closeness = nearness.apartFrom([...nearest.keys()].slice(0, PARAMETERS.nearest));
-    scores = blend(scores, scoreMeanings(candidates, closeness, favour, view), clues, view);
+    const closeness = vectorSearch.apartFrom([...nearest.keys()].slice(0, PARAMETERS.nearest));
+    scores = blend(scores, scoreMeanings(candidates, closeness, boosts, state), clues, state);
   }
-  for (const [slot, score] of scores) scores.set(slot, score * favour.formFactor(slot));
+  for (const [slot, score] of scores) scores.set(slot, score * boosts.forForm(slot));
   const share = hasMeaning ? PARAMETERS.floorMatchWithMeaning : PARAMETERS.floorMatchByWords;
-  return liftByThread(withoutTail(scores, share, clues, view), view);
+  return liftByThread(withoutTail(scores, share, clues, state), state);
 }

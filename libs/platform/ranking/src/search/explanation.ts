@@ -1,9 +1,9 @@
 import type { Entity } from '../text/features.js';
 import type { Clue } from './clues.js';
 import { entityNode } from './graph.js';
-import type { Nearness } from './vector-search.js';
+import type { VectorSearch } from './vector-search.js';
 import type { Ranking } from './ranking.js';
-import type { View } from './state.js';
+import type { SearchState } from './state.js';
 
 export type Step = { slot: number } | { entity: Entity };
 
@@ -33,16 +33,16 @@ const MAX_ENTRANCES = 4;
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
 /** Orders nodes by what they are, as their numbers depend on how the index loaded. */
-function compareNodes(a: number, b: number, { corpus }: View): number {
+function compareNodes(a: number, b: number, { corpus }: SearchState): number {
   if (a >= 0 && b >= 0) return corpus.orders[b] - corpus.orders[a];
   if (a >= 0 || b >= 0) return b - a;
   return corpus.entities.idOf(entityNode(a)) < corpus.entities.idOf(entityNode(b)) ? -1 : 1;
 }
 
 /** For each node, the one route from a seed that carried the most mass to it. */
-function heaviestRoutes({ seeds, walked }: Ranking, view: View): Map<number, Route> {
+function heaviestRoutes({ seeds, walked }: Ranking, state: SearchState): Map<number, Route> {
   const routes = new Map([...seeds].map(([node, mass]) => [node, { nodes: [node], mass }]));
-  const sources = [...walked].sort(([a], [b]) => compareNodes(a, b, view));
+  const sources = [...walked].sort(([a], [b]) => compareNodes(a, b, state));
   for (let hasChanged = true; hasChanged;) {
     hasChanged = false;
     for (const [source, { targets, chances }] of sources) {
@@ -64,7 +64,7 @@ function entrancesOf(
   slots: number[],
   { walked }: Ranking,
   routes: Map<number, Route>,
-  view: View,
+  state: SearchState,
 ): number[][] {
   const arrivals = new Map(slots.map((slot) => [slot, [] as { source: number; mass: number }[]]));
   for (const [source, { targets, chances }] of walked) {
@@ -74,7 +74,7 @@ function entrancesOf(
   }
   return [...arrivals.values()].map((all) =>
     all
-      .sort((a, b) => b.mass - a.mass || compareNodes(a.source, b.source, view))
+      .sort((a, b) => b.mass - a.mass || compareNodes(a.source, b.source, state))
       .slice(0, MAX_ENTRANCES)
       .map(({ source }) => source),
   );
@@ -84,25 +84,25 @@ export function explain(
   slots: number[],
   ranking: Ranking,
   clues: Clue[],
-  nearness: Nearness | undefined,
-  view: View,
+  vectorSearch: VectorSearch | undefined,
+  state: SearchState,
 ): Explanation {
-  const { corpus, sight, tally } = view;
+  const { corpus, mask, tally } = state;
   const stepOf = (node: number): Step =>
-    node >= 0 ? { slot: node } : { entity: corpus.entities.seenAs(entityNode(node), sight.marks) };
-  const routes = heaviestRoutes(ranking, view);
+    node >= 0 ? { slot: node } : { entity: corpus.entities.withName(entityNode(node), mask.marks) };
+  const routes = heaviestRoutes(ranking, state);
   const paths = slots.map((slot) => routes.get(slot)?.nodes ?? [slot]);
-  const entrances = entrancesOf(slots, ranking, routes, view);
+  const entrances = entrancesOf(slots, ranking, routes, state);
   const starts = new Set(paths.map(([start]) => start));
   const weightOf = (node: number): number => rounded(ranking.seeds.get(node) ?? 0);
   return {
     seeds: [...new Set([...ranking.seeds.keys(), ...starts])]
       .filter((node) => weightOf(node) > 0 || starts.has(node))
-      .sort((a, b) => weightOf(b) - weightOf(a) || compareNodes(a, b, view))
+      .sort((a, b) => weightOf(b) - weightOf(a) || compareNodes(a, b, state))
       .map((node) => ({ ...stepOf(node), weight: weightOf(node) })),
     hits: slots.map((slot, at) => {
       const held = clues.filter((_, bit) => tally.clues[slot] & (1 << bit));
-      const cosine = nearness?.cosine(slot);
+      const cosine = vectorSearch?.cosine(slot);
       return {
         words: [...new Set(held.flatMap((clue) => clue.word ?? []))],
         ...(cosine !== undefined && { similarity: rounded(cosine) }),

@@ -5,7 +5,7 @@ import { PARAMETERS } from './parameters.js';
 export const heldWeight = (held: number, clues: Clue[]): number =>
   clues.reduce((sum, clue, bit) => (held & (1 << bit) ? sum + clue.weight : sum), 0);
 
-/** The floor by words, for a memory that holds the clues whose bits are set. */
+/** Whether a memory that holds the clues whose bits are set passes the relevance floor by its words. */
 export function isRelevant(held: number, { found, termWeight }: Clues): boolean {
   let weight = 0;
   let terms = 0;
@@ -18,7 +18,7 @@ export function isRelevant(held: number, { found, termWeight }: Clues): boolean 
   return terms >= PARAMETERS.floorTerms || weight >= PARAMETERS.floorCoverage * termWeight;
 }
 
-/** The floor by meaning. It rises with the number of memories, as does the closeness that one has by chance. */
+/** The relevance floor for closeness. It rises with the number of memories, as does the closeness that one has by chance. */
 export const leastCloseness = (memories: number): number =>
   Math.min(
     PARAMETERS.floorClosenessAtMost,

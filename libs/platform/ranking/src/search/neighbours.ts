@@ -1,29 +1,32 @@
 import { PARAMETERS } from './parameters.js';
-import type { Scores, View } from './state.js';
+import type { Scores, SearchState } from './state.js';
 
-/** The memories around one, each with the share of its score that it lends. */
-export function lendersTo(slot: number, { corpus, sight, without }: View): [slot: number, share: number][] {
+/** The memories around one, each with the share of its score that this one may take. */
+export function neighboursOf(
+  slot: number,
+  { corpus, mask, without }: SearchState,
+): [slot: number, share: number][] {
   if (without.has('neighbours')) return [];
-  const lenders: [number, number][] = [];
+  const neighbours: [number, number][] = [];
   for (const direction of [-1, 1] as const) {
-    const near = corpus.threads.neighbour(slot, direction, sight.marks);
+    const near = corpus.threads.neighbour(slot, direction, mask.marks);
     if (near === undefined) continue;
     const fromPrevious = corpus.asksQuestion[near] ? PARAMETERS.fromQuestion : PARAMETERS.fromPrevious;
-    lenders.push([near, direction < 0 ? fromPrevious : PARAMETERS.fromNext]);
-    const far = corpus.threads.neighbour(near, direction, sight.marks);
-    if (far !== undefined) lenders.push([far, PARAMETERS.fromTwoAway]);
+    neighbours.push([near, direction < 0 ? fromPrevious : PARAMETERS.fromNext]);
+    const far = corpus.threads.neighbour(near, direction, mask.marks);
+    if (far !== undefined) neighbours.push([far, PARAMETERS.fromTwoAway]);
   }
-  return lenders;
+  return neighbours;
 }
 
 /** The memory that follows a question in its thread. */
-export const answerTo = (slot: number, { corpus, sight, without }: View): number | undefined =>
+export const answerTo = (slot: number, { corpus, mask, without }: SearchState): number | undefined =>
   corpus.asksQuestion[slot] && !without.has('neighbours')
-    ? corpus.threads.neighbour(slot, 1, sight.marks)
+    ? corpus.threads.neighbour(slot, 1, mask.marks)
     : undefined;
 
 /** Moves each score part of the way to the best of its thread, which is likely to be on the same topic. */
-export function liftByThread(scores: Scores, { corpus, without }: View): Scores {
+export function liftByThread(scores: Scores, { corpus, without }: SearchState): Scores {
   if (without.has('neighbours')) return scores;
   const best = new Map<object | number, number>();
   const groupOf = (slot: number): object | number => corpus.threads.identityOf(slot) ?? slot;

@@ -29,12 +29,12 @@ export const PARAMETERS = {
   /** Importance 1 multiplies by this, and importance 0 divides by it. */
   importanceBoost: 1.5,
   /** A piece of an article counts for this much of a memory that somebody wrote down as one fact. */
-  broadFactor: 0.5,
+  articleFactor: 0.5,
 
   /** A memory is relevant if it holds this share of the query's weight, or enough terms, or a named entity. */
   floorCoverage: 0.25,
   floorTerms: 2,
-  /** Or if it is this close in meaning, where 0 is a typical stranger and 1 a typical answer. */
+  /** Or if it is this close in meaning, where 0 is a typical unrelated text and 1 a typical answer. */
   floorCloseness: 0.4,
   /** Added for each tenfold of memories. */
   floorClosenessRise: 0.08,
@@ -55,6 +55,7 @@ export const PARAMETERS = {
   /** The weight of meaning, beside 1 for words that cover the whole query. */
   meaningShare: 0.8,
 
+  /** The walk starts from this many of the best matches, each weighted by its relative score to this power. */
   seeds: 30,
   seedSharpness: 6,
   entitySeed: 1,
@@ -67,8 +68,10 @@ export const PARAMETERS = {
   hubSize: 64,
   /** A word is a name wherever it occurs, once this share of the memories that hold it treat it as one. */
   nameShare: 0.25,
+  /** The walk prefers rare entities: an edge's weight is divided by the entity's frequency to this power. */
   rarity: 0.7,
 
+  /** Factors on the edges that lead to a subject, to a memory about the entity, and to clues that the best match lacks. */
   toOtherSubject: 30,
   toOwnSubject: 3,
   toMemoryAbout: 10,
@@ -76,6 +79,6 @@ export const PARAMETERS = {
 
   /** The weight of the direct match beside the walk's mass. */
   matchShare: 0.03,
-  /** Enough that no difference in strength puts a memory above the match that led to it. */
+  /** The best match's greatest lead. It is enough that no difference in strength puts a linked memory above it. */
   leadAtMost: 1.6,
 };

@@ -3,7 +3,7 @@ import { heldWeight } from './floor.js';
 import { entityNode, MemoryGraph } from './graph.js';
 import { personalizedPageRank, type Edges } from './page-rank.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, highest, type Scores, type View } from './state.js';
+import { bestOf, highest, type Scores, type SearchState } from './state.js';
 
 /** Where the walk starts and restarts: mass by node. Any other source of evidence joins as more of these. */
 export type Seeds = Map<number, number>;
@@ -30,7 +30,7 @@ function entitySeeds(clues: Clue[]): Seeds {
 }
 
 /** Draws the walk to memories that hold the parts of the query which the best match lacks. */
-function appealAfter(bestSlot: number, clues: Clue[], { tally }: View): (slot: number) => number {
+function appealAfter(bestSlot: number, clues: Clue[], { tally }: SearchState): (slot: number) => number {
   const uncovered = ~tally.clues[bestSlot];
   const total = heldWeight(uncovered, clues);
   return (slot) => {
@@ -39,7 +39,10 @@ function appealAfter(bestSlot: number, clues: Clue[], { tally }: View): (slot: n
   };
 }
 
-/** Mass pools in what the best match links to, so that match is put ahead by as much as it matches better. */
+/**
+ * The score to give the best direct match. The walk can leave more mass on the memories that it links to than on the
+ * match itself, so it is put ahead of each by as much as it matches better.
+ */
 function leadingScore(scores: Scores, matches: Scores, bestMatch: number): number {
   let leading = 0;
   for (const [slot, score] of scores) {
@@ -52,13 +55,13 @@ function leadingScore(scores: Scores, matches: Scores, bestMatch: number): numbe
 }
 
 /** Spreads the scores of the matches, of which there must be one, over the graph. */
-export function rank(matches: Scores, clues: Clue[], view: View): Ranking {
-  const best = bestOf(matches.keys(), (slot) => matches.get(slot) ?? 0, PARAMETERS.seeds, view.corpus);
+export function rank(matches: Scores, clues: Clue[], state: SearchState): Ranking {
+  const best = bestOf(matches.keys(), (slot) => matches.get(slot) ?? 0, PARAMETERS.seeds, state.corpus);
   const [bestSlot, bestScore] = best[0];
   const seeds: Seeds = new Map([...memorySeeds(best), ...entitySeeds(clues)]);
   const walked = new Map<number, Edges>();
-  if (view.without.has('walk')) return { scores: matches, seeds, walked };
-  const graph = new MemoryGraph(view, appealAfter(bestSlot, clues, view));
+  if (state.without.has('walk')) return { scores: matches, seeds, walked };
+  const graph = new MemoryGraph(state, appealAfter(bestSlot, clues, state));
   const { restart, pushThreshold: threshold, rounds } = PARAMETERS;
   const edgesOf = (node: number): Edges => {
     const edges = graph.edgesOf(node);

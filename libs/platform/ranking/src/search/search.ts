@@ -1,13 +1,13 @@
 import { ELSEWHERE, VISIBLE } from '../store/visibility-mask.js';
 import { directMatches } from './evidence.js';
 import { isRelevant, leastCloseness } from './floor.js';
-import { cluesOf, readQuery, type Reading } from './clues.js';
+import { cluesOf, parseQuery, type ParsedQuery } from './clues.js';
 import { explain, type Explanation } from './explanation.js';
 import { tallyClues } from './matching.js';
-import { Nearness, type Meaning } from './vector-search.js';
+import { VectorSearch, type Meaning } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
 import { rank } from './ranking.js';
-import { bestOf, highest, type Scores, type View } from './state.js';
+import { bestOf, highest, type Scores, type SearchState } from './state.js';
 
 export interface RecallQuery {
   text?: string;
@@ -26,7 +26,7 @@ export interface Hit {
 }
 
 export interface RecallResult {
-  /** Best first, and of equal scores the later `order` first. */
+  /** Best first. Among equal scores the later `order` comes first. */
   hits: Hit[];
   /** Whether the limit cut further hits. */
   more: boolean;
@@ -38,14 +38,18 @@ export interface RecallResult {
   explanation?: Explanation;
 }
 
-function matchesElsewhere(reading: Reading, nearness: Nearness | undefined, view: View): number[] {
-  const { corpus, sight, tally } = view;
-  if (sight.elsewhereCount === 0) return [];
-  const clues = cluesOf(reading, view, true);
-  tallyClues(clues.found, ELSEWHERE, view);
+function matchesElsewhere(
+  parsed: ParsedQuery,
+  vectorSearch: VectorSearch | undefined,
+  state: SearchState,
+): number[] {
+  const { corpus, mask, tally } = state;
+  if (mask.elsewhereCount === 0) return [];
+  const clues = cluesOf(parsed, state, true);
+  tallyClues(clues.found, ELSEWHERE, state);
   const byWords = tally.touched.filter((slot) => isRelevant(tally.clues[slot], clues));
-  const floor = leastCloseness(sight.visibleCount + sight.elsewhereCount);
-  const byMeaning = [...(nearness?.nearest(ELSEWHERE, PARAMETERS.rescored) ?? [])].flatMap(
+  const floor = leastCloseness(mask.visibleCount + mask.elsewhereCount);
+  const byMeaning = [...(vectorSearch?.nearest(ELSEWHERE, PARAMETERS.rescored) ?? [])].flatMap(
     ([slot, closeness]) => (closeness >= floor ? slot : []),
   );
   return [...new Set([...byWords, ...byMeaning])].sort((a, b) => corpus.orders[a] - corpus.orders[b]);
@@ -55,7 +59,7 @@ function bestHits(
   scores: Scores,
   count: number,
   strengthOf: (slot: number) => number,
-  { corpus }: View,
+  { corpus }: SearchState,
 ): Hit[] {
   const shown: Scores = new Map([...scores].map(([slot, score]) => [slot, score * strengthOf(slot)]));
   const top = highest(shown);
@@ -63,18 +67,18 @@ function bestHits(
   return bestOf(shown.keys(), relative, count, corpus).map(([slot, score]) => ({ slot, score }));
 }
 
-export function search(query: RecallQuery, view: View): RecallResult {
+export function search(query: RecallQuery, state: SearchState): RecallResult {
   const { text = '', entityIds = [], limit, strengthOf = () => 1 } = query;
   if (!Number.isInteger(limit) || limit < 0)
     throw new RangeError('The limit must be a whole number, 0 or more.');
-  const { corpus } = view;
-  const reading = readQuery(text, entityIds);
-  const nearness = Nearness.to(query.meaning, view);
-  const elsewhere = matchesElsewhere(reading, nearness, view);
+  const { corpus } = state;
+  const parsed = parseQuery(text, entityIds);
+  const vectorSearch = VectorSearch.for(query.meaning, state);
+  const elsewhere = matchesElsewhere(parsed, vectorSearch, state);
 
-  const clues = cluesOf(reading, view);
-  tallyClues(clues.found, VISIBLE, view);
-  const matches = directMatches(text, clues, nearness, limit + 1, view);
+  const clues = cluesOf(parsed, state);
+  tallyClues(clues.found, VISIBLE, state);
+  const matches = directMatches(text, clues, vectorSearch, limit + 1, state);
   if (matches.size === 0) {
     return {
       hits: [],
@@ -85,8 +89,8 @@ export function search(query: RecallQuery, view: View): RecallResult {
     };
   }
 
-  const ranking = rank(matches, clues.found, view);
-  const best = bestHits(ranking.scores, limit + 1, strengthOf, view);
+  const ranking = rank(matches, clues.found, state);
+  const best = bestHits(ranking.scores, limit + 1, strengthOf, state);
   const hits = best.slice(0, limit);
   return {
     hits,
@@ -100,8 +104,8 @@ export function search(query: RecallQuery, view: View): RecallResult {
         hits.map(({ slot }) => slot),
         ranking,
         clues.found,
-        nearness,
-        view,
+        vectorSearch,
+        state,
       ),
     }),
   };

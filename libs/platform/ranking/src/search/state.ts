@@ -1,5 +1,5 @@
 import type { Corpus } from '../store/corpus.js';
-import type { Sight } from '../store/visibility-mask.js';
+import type { VisibilityMask } from '../store/visibility-mask.js';
 import { PARAMETERS } from './parameters.js';
 import type { Tally } from './tally.js';
 
@@ -7,10 +7,10 @@ import type { Tally } from './tally.js';
 export const ABLATIONS = ['walk', 'meaning', 'neighbours', 'subject', 'dates'] as const;
 export type Ablation = (typeof ABLATIONS)[number];
 
-/** The index as one search sees it. */
-export interface View {
+/** What every step of one search works on: the index, what may be seen of it, and the running scores. */
+export interface SearchState {
   corpus: Corpus;
-  sight: Sight;
+  mask: VisibilityMask;
   tally: Tally;
   without: ReadonlySet<Ablation>;
 }
@@ -21,12 +21,12 @@ export type Scores = Map<number, number>;
 export const highest = (scores: Scores): number =>
   [...scores.values()].reduce((most, score) => Math.max(most, score), 0);
 
-export const broadFactor = (corpus: Corpus, slot: number): number =>
-  corpus.isBroad[slot] ? PARAMETERS.broadFactor : 1;
+export const articleFactor = (corpus: Corpus, slot: number): number =>
+  corpus.isFromArticle[slot] ? PARAMETERS.articleFactor : 1;
 
 export const importanceFactor = (corpus: Corpus, slot: number): number =>
   (corpus.importances[slot] === 0.5 ? 1 : PARAMETERS.importanceBoost ** (2 * corpus.importances[slot] - 1)) *
-  broadFactor(corpus, slot);
+  articleFactor(corpus, slot);
 
 /** The best slots, best first. Ties go to the later `order`, as slot numbers depend on how the index loaded. */
 export function bestOf(

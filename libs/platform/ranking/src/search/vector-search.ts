@@ -4,7 +4,7 @@ import { ELSEWHERE, HIDDEN, VISIBLE } from '../store/visibility-mask.js';
 import type { Vectors } from '../store/vectors.js';
 import { leastCloseness } from './floor.js';
 import { PARAMETERS } from './parameters.js';
-import { bestOf, type Scores, type View } from './state.js';
+import { bestOf, type Scores, type SearchState } from './state.js';
 
 export interface Meaning {
   vector: Float32Array;
@@ -14,42 +14,43 @@ export interface Meaning {
 /** Undefined for a memory that has no vector. */
 export type Closeness = (slot: number) => number | undefined;
 
-/** Added to the mark of a piece of an article. */
-const BROAD = ELSEWHERE;
+/** Added to the mark of a piece of an article, which gives pieces marks of their own. */
+const FROM_ARTICLE = ELSEWHERE;
 
+/** The mask's marks, with pieces of articles told apart from memories. */
 interface Kinds {
   marks: Uint8Array;
-  /** By mark. */
+  /** How many slots bear each mark. */
   counts: Int32Array;
 }
 
-function kindsIn({ corpus, sight }: View): Kinds {
-  const marks = sight.marks.slice();
-  const counts = new Int32Array(ELSEWHERE + BROAD + 1);
+function kindsIn({ corpus, mask }: SearchState): Kinds {
+  const marks = mask.marks.slice();
+  const counts = new Int32Array(ELSEWHERE + FROM_ARTICLE + 1);
   for (let slot = 0; slot < marks.length; slot++) {
-    if (marks[slot] !== HIDDEN && corpus.isBroad[slot]) marks[slot] += BROAD;
+    if (marks[slot] !== HIDDEN && corpus.isFromArticle[slot]) marks[slot] += FROM_ARTICLE;
     counts[marks[slot]]++;
   }
   return { marks, counts };
 }
 
-/** How near in meaning memories are to one query. */
-export class Nearness {
+/** Compares one query's vector with those of the memories. */
+export class VectorSearch {
   private readonly kinds: Kinds;
 
   private constructor(
     private readonly vectors: Vectors,
     private readonly unit: Float32Array,
     private readonly calibration: Calibration,
-    private readonly view: View,
+    private readonly state: SearchState,
   ) {
-    this.kinds = kindsIn(view);
+    this.kinds = kindsIn(state);
   }
 
-  static to(meaning: Meaning | undefined, view: View): Nearness | undefined {
-    if (!meaning || view.without.has('meaning')) return undefined;
-    const vectors = view.corpus.vectorsByLength.get(meaning.vector.length);
-    return vectors && new Nearness(vectors, unitVector(meaning.vector), meaning.calibration, view);
+  static for(meaning: Meaning | undefined, state: SearchState): VectorSearch | undefined {
+    if (!meaning || state.without.has('meaning')) return undefined;
+    const vectors = state.corpus.vectorsByLength.get(meaning.vector.length);
+    return vectors && new VectorSearch(vectors, unitVector(meaning.vector), meaning.calibration, state);
   }
 
   cosine(slot: number): number | undefined {
@@ -66,17 +67,17 @@ export class Nearness {
    * On one list, the many pieces of an article would leave no room for the memory that answers.
    */
   nearest(mark: number, count: number): Scores {
-    return new Map([mark, mark + BROAD].flatMap((kind) => this.nearestOfKind(kind, count)));
+    return new Map([mark, mark + FROM_ARTICLE].flatMap((kind) => this.nearestOfKind(kind, count)));
   }
 
   /** The floor by meaning for a visible slot. Articles do not raise it for memories. */
   floorFor(slot: number): number {
-    const { corpus, sight } = this.view;
-    return leastCloseness(corpus.isBroad[slot] ? sight.visibleCount : this.kinds.counts[VISIBLE]);
+    const { corpus, mask } = this.state;
+    return leastCloseness(corpus.isFromArticle[slot] ? mask.visibleCount : this.kinds.counts[VISIBLE]);
   }
 
   private nearestOfKind(kind: number, count: number): [slot: number, closeness: number][] {
-    const { corpus } = this.view;
+    const { corpus } = this.state;
     const marked = this.kinds.counts[kind];
     if (marked === 0) return [];
     const rescored = marked <= PARAMETERS.exactUpTo ? marked : Math.max(PARAMETERS.rescored, count);

@@ -10,15 +10,15 @@ import { Vectors } from './vectors.js';
 export interface IndexedMemory {
   /** From `analyze`. */
   features: string;
-  /** Unique. Memories may be added in any order. */
+  /** Its unique place in the order of writing. Memories may be added in any order. */
   order: number;
   /** Memories with the same thread are neighbours by `order`. */
   thread?: string;
   validFromMs: number;
   /** From 0 to 1, where 0.5 is ordinary. */
   importance: number;
-  /** Taken from a longer text, and not written down as one fact. */
-  isBroad?: boolean;
+  /** It is a piece of an article (a passage or an imprint), which nobody wrote down as one fact. */
+  isFromArticle?: boolean;
 }
 
 const BYTES_PER_SLOT = 80;
@@ -39,7 +39,7 @@ export class Corpus {
   readonly orders: number[] = [];
   readonly validFromMs: number[] = [];
   readonly importances: number[] = [];
-  readonly isBroad: boolean[] = [];
+  readonly isFromArticle: boolean[] = [];
   readonly asksQuestion: boolean[] = [];
   readonly threads = new Threads(this.orders);
   readonly entities: EntityTable;
@@ -87,7 +87,7 @@ export class Corpus {
     this.orders.push(memory.order);
     this.validFromMs.push(memory.validFromMs);
     this.importances.push(memory.importance);
-    this.isBroad.push(memory.isBroad ?? false);
+    this.isFromArticle.push(memory.isFromArticle ?? false);
     this.asksQuestion.push(asksQuestion);
     this.threads.add(slot, memory.thread);
     return slot;

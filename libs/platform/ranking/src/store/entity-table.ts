@@ -69,8 +69,8 @@ export class EntityTable {
     return entities;
   }
 
-  /** Named as its merge names it, or else as the earliest visible memory does, of which there must be one. */
-  seenAs(entity: number, marks: Uint8Array): Entity {
+  /** The entity with the name that its merge gives it, or else the earliest visible memory. One must be visible. */
+  withName(entity: number, marks: Uint8Array): Entity {
     const id = this.idOf(entity);
     const slots = this.slots.get(entity);
     let earliest = -1;

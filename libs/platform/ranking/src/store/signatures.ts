@@ -21,7 +21,7 @@ function slotsIn(blocks: Int32Array): number[] {
   return slots;
 }
 
-/** The query's largest third of dimensions, as the signs of the rest are mostly noise, in whole fours. */
+/** The largest third of the query's dimensions, padded to a multiple of four. The signs of the rest are mostly noise. */
 function tellingDimensions(query: Float32Array): Int32Array {
   const sizes = query.map(Math.abs);
   const largest = [...sizes.keys()]

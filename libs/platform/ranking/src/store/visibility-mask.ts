@@ -4,11 +4,32 @@ export const VISIBLE = 1;
 /** The reader's own, but out of reach from where they ask: it can be counted and not returned. */
 export const ELSEWHERE = 2;
 
-export interface Sight {
-  /** HIDDEN, VISIBLE or ELSEWHERE for each slot. A slot past the end is hidden. */
-  marks: Uint8Array;
-  visibleCount: number;
-  elsewhereCount: number;
-  /** The sum of `lengthOf(slot)` over the visible slots. */
-  visibleLength: number;
+/** Which slots of an index one search may see, with the totals that its statistics need. */
+export class VisibilityMask {
+  /** HIDDEN, VISIBLE or ELSEWHERE for each slot. A slot that was never set is hidden, even past the end. */
+  marks = new Uint8Array(0);
+  visibleCount = 0;
+  elsewhereCount = 0;
+  /** The number of terms in all the visible slots together. */
+  visibleLength = 0;
+
+  constructor(private readonly index: { size: number; lengthOf(slot: number): number }) {}
+
+  set(slot: number, mark: number): void {
+    if (slot >= this.marks.length) {
+      const grown = new Uint8Array(Math.ceil(this.index.size * 1.25));
+      grown.set(this.marks);
+      this.marks = grown;
+    }
+    this.count(slot, -1);
+    this.marks[slot] = mark;
+    this.count(slot, 1);
+  }
+
+  private count(slot: number, sign: number): void {
+    if (this.marks[slot] === ELSEWHERE) this.elsewhereCount += sign;
+    if (this.marks[slot] !== VISIBLE) return;
+    this.visibleCount += sign;
+    this.visibleLength += sign * this.index.lengthOf(slot);
+  }
 }

@@ -11,7 +11,7 @@ export interface Mention extends Entity {
 }
 
 export interface Features {
-  /** With repeats. */
+  /** A term is repeated as often as the text uses it. */
   terms: string[];
   /** The first is the subject: what the memory is about. */
   mentions: Mention[];

@@ -72,7 +72,7 @@ function phraseNames(phrase: Word[]): Name[] {
     .map(nameOf);
 }
 
-/** In order of appearance, with repeats. */
+/** The names among the words, in order of appearance and with repeats. */
 export function namesIn(words: Word[]): Name[] {
   const names: Name[] = [];
   let covered = 0;
@@ -98,7 +98,7 @@ export function headingOf(words: Word[]): Name | undefined {
   return isTitleCase && saysSomething ? nameOf(heading) : undefined;
 }
 
-/** What a note in lower case opens by describing: `standup is at 9:00`. */
+/** The subject of a note that has no capitals to go by: `standup` in `standup is at 9:00`. */
 export function topicOf([first, second]: Word[]): Name | undefined {
   const isDescribed = second?.gap === ' ' && /^(?:is|are|was|were|has|have)$/.test(second.text);
   return isDescribed && isNameAlone(first) && !SENTENCE_OPENERS.has(first.key) ? nameOf([first]) : undefined;

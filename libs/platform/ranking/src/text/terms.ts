@@ -21,7 +21,7 @@ export function termOf(key: string): string {
   return /^[a-z]+$/.test(word) ? stems.memo(word) : word;
 }
 
-/** In order, and without stop words. */
+/** The stems of a text's words, in order and without stop words. */
 export const stemsOf = (text: string): string[] =>
   wordsOf(text)
     .filter(({ isStopWord }) => !isStopWord)

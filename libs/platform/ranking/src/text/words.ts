@@ -63,7 +63,7 @@ export function fold(text: string): string {
     .normalize('NFC');
 }
 
-/** Dots and slashes stay, and so does a dash between digits: without them different things would merge. */
+/** A word's `key`. Dots and slashes stay, and so does a dash between digits: without them different things would merge. */
 export function keyOf(text: string): string {
   if (/^[a-zA-Z0-9]+$/.test(text)) return text.toLowerCase();
   const folded = fold(text);
