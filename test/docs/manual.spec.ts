@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { commandTree } from '../../apps/cli/src/command-tree.js';
 import { VERBS } from '../../apps/server/src/features.js';
+import { GENERATED, generatedTables } from './tables.js';
 
 const root = new URL('../../', import.meta.url);
 const pages = readdirSync(new URL('docs', root))
@@ -15,20 +17,19 @@ const anchorsOf = (page: URL) =>
       .replaceAll(' ', '-'),
   );
 
+/** Prettier pads the cells of a table to one width. */
+const withoutPadding = (tables: string) => tables.trim().replace(/ +/g, ' ').replace(/-{3,}/g, '---');
+
 it('lists every page in the README', () => {
   expect(pages.filter((page) => !textOf('README.md').includes(`](${page})`))).toEqual([]);
 });
 
-it('lists every verb with its route, tool and authority', () => {
-  const listed = [...textOf('docs/api.md').matchAll(/^\| `(\w+)` +\| `([A-Z]+ \S+)` +\| (yes)? *\| (\w+)/gm)];
-  const declared = VERBS.map(({ declaration: { name, route, tool, authority } }) => [
-    name,
-    route,
-    tool && 'yes',
-    authority,
-  ]);
-  expect(listed.map((row) => row.slice(1)).sort()).toEqual(declared.sort());
-});
+it.each(Object.entries(generatedTables(VERBS, commandTree())))(
+  'has current tables in %s (if not, run "npm run docs")',
+  (page, tables) => {
+    expect(withoutPadding(GENERATED.exec(textOf(page))![0])).toBe(withoutPadding(tables));
+  },
+);
 
 it.each(['README.md', ...pages])('has no broken link in %s', (page) => {
   const links = [...textOf(page).matchAll(/\]\((?!\w+:)([^)]+)\)/g)].map(
