@@ -1,44 +1,40 @@
 import { Command } from 'commander';
 import { VERSION, withoutSecretKeys } from '#kernel';
 import { accounts } from './commands/accounts.js';
-import { audit } from './commands/audit.js';
-import { health } from './commands/health.js';
-import { chat } from './commands/chat.js';
 import { articles } from './commands/articles.js';
+import { audit } from './commands/audit.js';
 import { backup } from './commands/backup.js';
 import { bindings } from './commands/bindings.js';
-import { channels } from './commands/channels.js';
 import { buzz } from './commands/buzz.js';
+import { channels } from './commands/channels.js';
+import { chat } from './commands/chat.js';
 import { connectClient } from './commands/connect.js';
-import { hook } from './commands/hook.js';
-import { importing } from './commands/importing.js';
+import { contradictions } from './commands/contradictions.js';
 import { conversations } from './commands/conversations.js';
 import { demo } from './commands/demo.js';
 import { doctor } from './commands/doctor.js';
-import { contradictions } from './commands/contradictions.js';
-import { proposals } from './commands/proposals.js';
-import { quarantine } from './commands/quarantine.js';
+import { health } from './commands/health.js';
 import { history } from './commands/history.js';
+import { hook } from './commands/hook.js';
+import { importing } from './commands/importing.js';
 import { log } from './commands/log.js';
 import { mcp } from './commands/mcp.js';
 import { open } from './commands/open.js';
 import { project } from './commands/project.js';
+import { proposals } from './commands/proposals.js';
+import { quarantine } from './commands/quarantine.js';
 import { recall } from './commands/recall.js';
 import { remember } from './commands/remember.js';
-import { rescope } from './commands/rescope.js';
 import { review } from './commands/review.js';
-import { serve } from './commands/serve.js';
+import { server } from './commands/server.js';
 import { sharing } from './commands/sharing.js';
-import { start } from './commands/start.js';
-import { stop } from './commands/stop.js';
 import { token } from './commands/token.js';
-import { whoami } from './commands/whoami.js';
 import { adoptConnection } from './connect/saved-connection.js';
 
 const COMMANDS = {
-  'Getting started:': [serve, start, stop, connectClient, open, demo, doctor],
-  'Memories:': [remember, recall, rescope, history, contradictions, conversations, importing, health, chat],
-  'Accounts and projects:': [whoami, accounts, token, project],
+  'Getting started:': [server, connectClient, open, demo, doctor],
+  'Memories:': [remember, recall, history, contradictions, conversations, importing, health, chat],
+  'Accounts and projects:': [accounts, token, project],
   'Sharing and review:': [sharing, review, articles, proposals],
   'Channels:': [bindings, channels, buzz],
   'Audit and operation:': [audit, quarantine, log, backup],

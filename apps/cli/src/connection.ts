@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { EngramClient } from '#client';
+import { EngramClient, type AnswerOf, type ArgsOf, type VerbName } from '#client';
 import { folderHolder } from '#data-folder';
 import { adminTokenFile, dataDirFrom } from '#kernel';
 import { Failure, systemCode } from './failure.js';
@@ -90,8 +90,19 @@ export async function tokenFor(
 export const serverUrl = async (options: ConnectionOptions): Promise<string> =>
   configuredUrl() ?? localUrl(dataDirFrom(process.env, options.dataDir));
 
-export async function connect(options: ConnectionOptions): Promise<EngramClient> {
-  const dataDir = dataDirFrom(process.env, options.dataDir);
+export async function connectionFor(options: ConnectionOptions): Promise<Connection> {
   const url = await serverUrl(options);
-  return new EngramClient({ url, token: await tokenFor(url, dataDir) });
+  return { url, token: await tokenFor(url, dataDirFrom(process.env, options.dataDir)) };
 }
+
+export const connect = async (options: ConnectionOptions): Promise<EngramClient> =>
+  new EngramClient(await connectionFor(options));
+
+type PlainVerb = Exclude<VerbName, 'chat' | 'stream_events'>;
+
+/** Connects and calls one verb. */
+export const call = async <Verb extends PlainVerb>(
+  options: ConnectionOptions,
+  verb: Verb,
+  args?: ArgsOf<Verb>,
+): Promise<AnswerOf<Verb>> => (await connect(options)).call(verb, args);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AnswerOf, EngramClient } from '#client';
-import { confirmErasure } from './confirm-erasure.js';
+import { confirm } from './confirm.js';
 import type { ClientOptions } from './options.js';
 import { note, present, print } from './output.js';
 
@@ -17,6 +17,9 @@ const SHOWN_CHARACTERS = 80;
 
 export const withErasingOptions = (command: Command): Command =>
   command.option('--dry-run', 'list what would go, and change nothing').option('--yes', 'do not ask');
+
+export const confirmErasure = (what: string, { yes }: ErasingOptions): Promise<void> =>
+  confirm(`This erases ${what}, for ever.`, 'erase', 'Nothing was erased.', yes);
 
 /** A credential is not printed, since a terminal keeps what it has shown. */
 async function describe(client: EngramClient, memory_id: string): Promise<string> {

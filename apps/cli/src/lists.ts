@@ -1,4 +1,4 @@
-import type { AnswerOf, ArgsOf, VerbName } from '#client';
+import { eachPage, type AnswerOf, type ArgsOf, type EngramClient, type VerbName } from '#client';
 import { connect } from './connection.js';
 import type { ClientOptions } from './options.js';
 import { present, print } from './output.js';
@@ -17,19 +17,25 @@ export async function printTable<Row>(rows: Row[], columns: Column<Row>[], ifEmp
   print(rows.length === 0 ? ifEmpty : table(rows, columns));
 }
 
-/** Fetches every page of a list, and presents them as one. */
+/** What all the pages of a list hold under `key`. */
+export async function everyRow<Verb extends ListVerb, Key extends keyof AnswerOf<Verb> & string>(
+  client: EngramClient,
+  verb: Verb,
+  key: Key,
+  args?: ArgsOf<Verb>,
+): Promise<RowIn<AnswerOf<Verb>[Key]>[]> {
+  const rows: RowIn<AnswerOf<Verb>[Key]>[] = [];
+  for await (const page of eachPage((cursor) => client.call(verb, { ...args, cursor } as ArgsOf<Verb>)))
+    rows.push(...(page[key] as typeof rows));
+  return rows;
+}
+
+/** Fetches every page of a list, and presents them as one table. */
 export async function presentList<Verb extends ListVerb, Key extends keyof AnswerOf<Verb> & string>(
   options: ClientOptions,
   { verb, args, key }: { verb: Verb; args?: ArgsOf<Verb>; key: Key },
   columns: Column<RowIn<AnswerOf<Verb>[Key]>>[],
 ): Promise<void> {
-  const client = await connect(options);
-  const rows: RowIn<AnswerOf<Verb>[Key]>[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.call(verb, { ...args, cursor } as ArgsOf<Verb>);
-    rows.push(...(page[key] as typeof rows));
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+  const rows = await everyRow(await connect(options), verb, key, args);
   await present(options, { [key]: rows }, () => printTable(rows, columns, `No ${key}.`));
 }

@@ -1,9 +1,19 @@
 import type { AnswerOf } from '#client';
 import { lines, printTable, WHOLE } from './lists.js';
+import { print } from './output.js';
+import { recallHint } from './situation.js';
 
 type Recalled = AnswerOf<'recall'>['memories'][number];
 
 const MAX_LINES_A_MEMORY = 12;
+
+export const SENSITIVE =
+  'It holds a credential, so it is marked sensitive: never injected, sent to a model, or shared with a project or context.';
+
+export function printAudience(audience: AnswerOf<'rescope_memory'>['audience']): void {
+  for (const { user_id, grant_id, recall_with } of audience)
+    print(`${user_id} can recall it ${recallHint(recall_with)}, by ${grant_id}`);
+}
 
 function describeWhy({ words, similarity, path }: NonNullable<Recalled['why']>): string {
   const reasons = [

@@ -7,14 +7,24 @@ export type ClientOptions = ConnectionOptions & OutputOptions;
 export const RINGS = ['task', 'context', 'project', 'user'] as const;
 export type Ring = (typeof RINGS)[number];
 
+export const ringOption = (description: string): Option =>
+  new Option('--ring <ring>', description).choices(RINGS);
+
+export type ArticleRole = 'brief' | 'reference';
+
+export const roleOption = (description: string): Option =>
+  new Option('--role <role>', description).choices(['brief', 'reference']);
+
 export const dataDirOption = (): Option =>
   new Option('--data-dir <folder>', 'the data folder (ENGRAM_DATA_DIR)');
 
+/** A subcommand that works on a data folder. */
+export const folderCommand = (parent: Command, name: string, options?: CommandOptions): Command =>
+  parent.command(name, options).addOption(dataDirOption());
+
 /** A subcommand that talks to a server, with the options that they all share. */
 export const clientCommand = (parent: Command, name: string, options?: CommandOptions): Command =>
-  parent
-    .command(name, options)
-    .addOption(dataDirOption())
+  folderCommand(parent, name, options)
     .option('--json', 'print the whole answer as JSON')
     .addHelpText(
       'after',

@@ -5,12 +5,12 @@ export interface OutputOptions {
 // Control characters drive the terminal, and direction overrides reorder what it shows.
 const UNSAFE = /(?!\n)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-const escapeUnsafe = (text: string): string =>
-  text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+export const unicodeEscaped = (text: string): string =>
+  text.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** Text that a terminal shows and does not obey. */
 export const inert = (text: string): string =>
-  escapeUnsafe(text.replaceAll('\r\n', '\n').replaceAll('\t', '  '));
+  text.replaceAll('\r\n', '\n').replaceAll('\t', '  ').replace(UNSAFE, unicodeEscaped);
 
 /** The result, on stdout. */
 export function print(text: string): void {

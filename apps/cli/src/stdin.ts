@@ -1,6 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { Failure } from './failure.js';
 
+// This only stops an endless pipe. The server holds the real limit, and names it.
+const MAX_TEXT_BYTES = 1024 * 1024;
+
 export async function readBytes(
   source: AsyncIterable<Buffer>,
   maxBytes: number,
@@ -26,4 +29,11 @@ export async function readStdin(maxBytes: number): Promise<string> {
   if (!isUtf8(bytes))
     throw new Failure('The input is not UTF-8 text. Convert it first, with iconv for example.');
   return bytes.toString().replace(/\r?\n$/, '');
+}
+
+/** The words of a command, or stdin if they are "-" or left out. `ifNone` is said where nothing is piped in. */
+export async function textFrom(words: string[], ifNone?: string): Promise<string> {
+  if (words.length === 0 && process.stdin.isTTY) throw new Failure(ifNone);
+  const text = words.join(' ');
+  return words.length === 0 || text === '-' ? readStdin(MAX_TEXT_BYTES) : text;
 }

@@ -2,6 +2,7 @@ import { Attempt } from './attempt.js';
 import { converse, type ChatEvent } from './chat.js';
 import { checkedArgs, checkedPatience, checkedServer, type Patience } from './checks.js';
 import { follow, type EngramEvent } from './events.js';
+import { eachPage } from './paging.js';
 import { ask, type ClientOptions } from './request.js';
 import { isTransient, pause, retryDelayMs } from './retries.js';
 import { ROUTES, type AnswerOf, type ArgsOf, type VerbName } from './routes.js';
@@ -77,13 +78,11 @@ export class Engram {
     return converse(this.#server, checkedArgs('chat', args), { timeoutMs, signal: options.signal });
   }
 
-  async *#pages(name: VerbName, args?: object, options?: CallOptions): AsyncGenerator<unknown, void> {
-    for (let next = args; ;) {
-      const page = (await this.#call(name, next, options)) as { next_cursor: string | null };
-      yield page;
-      if (!page.next_cursor) return;
-      next = { ...args, cursor: page.next_cursor };
-    }
+  #pages(name: VerbName, args?: object, options?: CallOptions): AsyncGenerator<unknown, void> {
+    type Page = { next_cursor: string | null };
+    return eachPage(
+      (cursor) => this.#call(name, cursor ? { ...args, cursor } : args, options) as Promise<Page>,
+    );
   }
 
   async #call(name: VerbName, given?: object, options: CallOptions = {}): Promise<unknown> {

@@ -1,2 +1,3 @@
 export * from './public.js';
+export { eachPage } from './paging.js';
 export { repositoryHeader } from './request.js';

@@ -1,5 +1,5 @@
 import type { AnswerOf } from '#client';
-import { connect } from '../connection.js';
+import { call } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import type { ClientOptions } from '../options.js';
 import { note, present, printDocument } from '../output.js';
@@ -44,7 +44,7 @@ const ARTICLES: Column<Found>[] = [
 
 export async function show(article_id: string, options: ShowOptions): Promise<void> {
   const { history, exact } = options;
-  const article = await (await connect(options)).call('get_article', { article_id, history, exact });
+  const article = await call(options, 'get_article', { article_id, history, exact });
   await present(options, article, async () => {
     if (article.history) return printTable(article.history, REVISIONS, 'No revisions.');
     note(`${article.title}, version ${article.version}: ${article.article_id}`);
@@ -63,7 +63,6 @@ export const list = (options: FindOptions): Promise<void> =>
 
 export async function search(words: string[], options: FindOptions): Promise<void> {
   const { project: project_id, limit } = options;
-  const client = await connect(options);
-  const found = await client.call('search_articles', { query: words.join(' '), project_id, limit });
+  const found = await call(options, 'search_articles', { query: words.join(' '), project_id, limit });
   await present(options, found, () => printTable(found.articles, ARTICLES, 'No articles found.'));
 }

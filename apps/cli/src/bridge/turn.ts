@@ -2,7 +2,7 @@ import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
-import { Failure, systemCode } from '../failure.js';
+import { unusableFolder } from '#data-folder';
 
 export const POLL_MS = 50;
 
@@ -11,10 +11,7 @@ async function openLockFile(dataDir: string): Promise<FileHandle> {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
     return await open(join(dataDir, 'bridge.lock'), 'a', 0o600);
   } catch (error) {
-    throw new Failure(
-      `The data folder ${dataDir} cannot be used (${systemCode(error)}). ` +
-        `Make it a folder that this user can write to, or choose another with --data-dir.`,
-    );
+    throw unusableFolder(dataDir, error);
   }
 }
 

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EngramClient } from '#client';
 import { createLog, dataDirFrom, type LogLevel } from '#kernel';
-import { configuredToken, configuredUrl, localUrl, type ConnectionOptions } from '../connection.js';
+import { configuredToken, serverUrl, type ConnectionOptions } from '../connection.js';
 import { explain, Failure, systemCode } from '../failure.js';
 import { note, print } from '../output.js';
 import { stopSignal } from '../stop-signal.js';
@@ -61,7 +61,7 @@ export async function adapter(flags: AdapterFlags): Promise<void> {
   await introduce(secretKey);
 
   const dataDir = dataDirFrom(process.env, flags.dataDir);
-  const client = new EngramClient({ url: configuredUrl() ?? (await localUrl(dataDir)), token });
+  const client = new EngramClient({ url: await serverUrl(flags), token });
   const cursorFile = flags.cursorFile ?? defaultCursorFile(dataDir, flags.relay);
   const log = createLog(flags.logLevel);
   const { runAdapter } = await import('#buzz');

@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline';
 import type { AnswerOf, EngramClient } from '#client';
+import { isYes } from '../confirm.js';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
+import { everyRow } from '../lists.js';
 import type { ClientOptions } from '../options.js';
 import { note, print } from '../output.js';
 import { relayUrl } from './adapter.js';
@@ -11,17 +13,6 @@ type Intent = AnswerOf<'get_intent'>;
 interface IntentFlags extends ClientOptions {
   keyFile?: string;
   yes?: boolean;
-}
-
-async function pendingIntents(client: EngramClient): Promise<Intent[]> {
-  const pending: Intent[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.call('list_intents', { status: 'pending', cursor });
-    pending.push(...page.intents);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-  return pending;
 }
 
 async function pendingIntent(client: EngramClient, intent_id: string): Promise<Intent> {
@@ -68,18 +59,21 @@ export async function intents(intentId: string | undefined, flags: IntentFlags):
   if (flags.yes && !intentId) throw new Failure('--yes signs one intent. Give its id.');
   if (flags.yes && flags.json) throw new Failure('--json only lists. Leave it out to sign.');
   const client = await connect(flags);
-  const pending = intentId ? [await pendingIntent(client, intentId)] : await pendingIntents(client);
+  const pending = intentId
+    ? [await pendingIntent(client, intentId)]
+    : await everyRow(client, 'list_intents', 'intents', { status: 'pending' });
   if (flags.json) return print(JSON.stringify({ intents: pending }, null, 2));
   if (pending.length === 0) return print('No pending intents.');
 
   const { objectionTo } = await import('#buzz');
+  // One reader serves every question, so that replies which are piped in ahead are not lost.
   const input = flags.yes ? undefined : createInterface({ input: process.stdin });
   const replies = input?.[Symbol.asyncIterator]();
   async function isApproved(): Promise<boolean> {
     if (!replies) return true;
     note('Sign this with your key, dated now, and publish it? [y/N]');
     const reply = await replies.next();
-    return !reply.done && /^y(es)?$/i.test(reply.value.trim());
+    return !reply.done && isYes(reply.value);
   }
 
   try {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
 import { confirm } from '../confirm.js';
-import { connect, serverUrl } from '../connection.js';
+import { call, connect, serverUrl } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, commaList, type ClientOptions } from '../options.js';
 import { note, present, presentSecret, print } from '../output.js';
@@ -39,8 +39,7 @@ async function invite(
   email: string,
   options: AccountOptions & { link: boolean },
 ): Promise<void> {
-  const client = await connect(options);
-  const invitation = await client.call('create_user', {
+  const invitation = await call(options, 'create_user', {
     name,
     email,
     roles: options.roles,
@@ -62,7 +61,7 @@ async function accept(options: ClientOptions & { yes?: boolean }): Promise<void>
   if (grants.length > 0 || principals.some(({ owner_user_id }) => owner_user_id === user_id)) {
     const consequence =
       "This also ends your agents' tokens, and the grants that you and they have made. You will have to issue and share again.";
-    await confirm(consequence, 'accept', 'Nothing was changed.', options);
+    await confirm(consequence, 'accept', 'Nothing was changed.', options.yes);
   }
   await presentSecret(options, await client.call('accept_invitation'));
   if (!options.json)
@@ -72,8 +71,7 @@ async function accept(options: ClientOptions & { yes?: boolean }): Promise<void>
 }
 
 async function createAgent(name: string, options: AgentOptions): Promise<void> {
-  const client = await connect(options);
-  const issued = await client.call('create_agent', {
+  const issued = await call(options, 'create_agent', {
     name,
     description: options.description,
     grantee: options.grantee,
@@ -86,13 +84,38 @@ async function createAgent(name: string, options: AgentOptions): Promise<void> {
 }
 
 async function update(userId: string, options: AccountOptions, disabled?: boolean): Promise<void> {
-  const client = await connect(options);
   const { roles, grantee } = options;
-  const account = await client.call('update_principal', { user_id: userId, roles, grantee, disabled });
+  const account = await call(options, 'update_principal', { user_id: userId, roles, grantee, disabled });
   await present(options, account, async () => print((await import('../table.js')).table([account], COLUMNS)));
 }
 
+async function whoami(options: ClientOptions): Promise<void> {
+  const me = await call(options, 'whoami');
+  const { credential: token, delegation } = me;
+  await present(options, me, () =>
+    print(
+      lines(
+        `${me.name} (${me.kind}), ${me.user_id}`,
+        me.roles.length > 0 && `Roles: ${me.roles.join(', ')}`,
+        me.invitation_open &&
+          'Whoever invited you may still read this account. To end that: engram user accept',
+        delegation.owner_user_id && `Owner: ${delegation.owner_user_id}`,
+        `Token: ${token.name} (${token.pat_role}), ${token.token_id}`,
+        token.read_only && '  read-only',
+        token.can_share === false && '  cannot share',
+        token.project_ids && `  pinned to ${token.project_ids.join(', ')}`,
+        token.default_project_id && `  default project ${token.default_project_id}`,
+        token.expires_at && `  expires ${token.expires_at}`,
+      ),
+    ),
+  );
+}
+
 export function accounts(program: Command): void {
+  clientCommand(program, 'whoami')
+    .description('show who is calling, and the limits of the token')
+    .action(whoami);
+
   const user = program.command('user').description('invite people; "account" lists and changes them');
   clientCommand(user, 'invite')
     .description("create a person's account, and print its token and a sign-in link once")

@@ -1,22 +1,21 @@
 import type { Command } from 'commander';
 import { list, search, show } from '../articles/read.js';
-import { roleOption, type Role } from '../articles/role-option.js';
 import { save } from '../articles/save.js';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { eraseWithPreview, withErasingOptions, type ErasingOptions } from '../erasing.js';
-import { clientCommand, numeric, type ClientOptions } from '../options.js';
+import { clientCommand, numeric, roleOption, type ArticleRole, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 import { withContextAndProject } from '../situation.js';
 
 async function publish(article_id: string, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('publish_article', { article_id });
+  const answer = await call(options, 'publish_article', { article_id });
   await present(options, answer, () =>
     print(`Published ${article_id}. Everybody on this server can read it.`),
   );
 }
 
 async function unpublish(article_id: string, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('unpublish_article', { article_id });
+  const answer = await call(options, 'unpublish_article', { article_id });
   await present(options, answer, () => print(`Unpublished ${article_id}.`));
 }
 
@@ -28,10 +27,9 @@ async function erase(article_id: string, options: ErasingOptions): Promise<void>
 async function declare(
   project_id: string,
   article_id: string,
-  options: ClientOptions & { role?: Role },
+  options: ClientOptions & { role?: ArticleRole },
 ): Promise<void> {
-  const client = await connect(options);
-  const article = await client.call('declare_article', { project_id, article_id, role: options.role });
+  const article = await call(options, 'declare_article', { project_id, article_id, role: options.role });
   const role = article.declared_in?.find((each) => each.project_id === project_id)?.role;
   await present(options, article, () =>
     print(`"${article.title}" is ${role === 'brief' ? 'the brief' : 'a reference'} of ${project_id}.`),
@@ -39,7 +37,7 @@ async function declare(
 }
 
 async function undeclare(project_id: string, article_id: string, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('undeclare_article', { project_id, article_id });
+  const answer = await call(options, 'undeclare_article', { project_id, article_id });
   await present(options, answer, () => print(`Took ${article_id} out of ${project_id}.`));
 }
 

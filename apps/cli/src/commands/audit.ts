@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import { connect } from '../connection.js';
+import { eachPage } from '#client';
+import { call, connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { lines, printTable } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
@@ -23,35 +24,23 @@ async function exportTrail(token_id: string, options: AuditOptions): Promise<voi
   const client = await connect(options);
   const { stringify } = await import('csv-stringify/sync');
   const verb = options.reads ? 'audit_reads' : 'audit_writes';
-  let cursor: string | undefined;
-  do {
-    const page = await client.call(verb, {
-      token_id,
-      since: options.since,
-      until: options.until,
-      limit: 200,
-      cursor,
-    });
-    const isFirst = cursor === undefined;
+  const args = { token_id, since: options.since, until: options.until, limit: 200 };
+  let isFirst = true;
+  for await (const page of eachPage((cursor) => client.call(verb, { ...args, cursor }))) {
     if (isFirst && 'gaps' in page)
       for (const { from, to } of page.gaps) note(`A crash may have lost reads between ${from} and ${to}.`);
+    const layout = { columns: COLUMNS[verb], header: isFirst, escape_formulas: true };
     const records =
       options.format === 'csv' && !options.json
-        ? [
-            stringify(page.events, {
-              columns: COLUMNS[verb],
-              header: isFirst,
-              escape_formulas: true,
-            }).trimEnd(),
-          ]
+        ? [stringify(page.events, layout).trimEnd()]
         : page.events.map((event) => JSON.stringify(event));
     records.filter(Boolean).forEach(print);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+    isFirst = false;
+  }
 }
 
 async function verify(digest: string | undefined, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('verify_log', { digest });
+  const answer = await call(options, 'verify_log', { digest });
   await present(options, answer, () => (answer.digest ? print(answer.digest) : undefined));
   if (!answer.intact) throw new Failure(answer.problem);
   if (!options.json)
@@ -62,8 +51,7 @@ async function access(
   memory_id: string,
   options: ClientOptions & { validAt?: string; knownAt?: string },
 ): Promise<void> {
-  const client = await connect(options);
-  const answer = await client.call('audit_access', {
+  const answer = await call(options, 'audit_access', {
     memory_id,
     valid_at: options.validAt,
     known_at: options.knownAt,
@@ -84,7 +72,7 @@ async function access(
 }
 
 async function why(recall_id: string, memory_id: string | undefined, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('get_recall', { recall_id, memory_id });
+  const answer = await call(options, 'get_recall', { recall_id, memory_id });
   await present(options, answer, async () => {
     const { user_id, read_at, query, results, why: verdict } = answer;
     print(lines(`${user_id} recalled at ${read_at}.`, query && `Query: ${query}`));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SettingFlags, Settings } from '#settings';
-import { dataDirOption } from '../options.js';
+import { folderCommand } from '../options.js';
 
 /** These hold no state that a sudden end could harm, and exiting removes their temporary files. */
 async function settingsFor(flags: SettingFlags): Promise<Settings> {
@@ -9,9 +9,7 @@ async function settingsFor(flags: SettingFlags): Promise<Settings> {
 }
 
 const operatorCommand = (program: Command, name: string): Command =>
-  program
-    .command(name)
-    .addOption(dataDirOption())
+  folderCommand(program, name)
     .option('--database-url <url>', 'PostgreSQL in place of the embedded database (ENGRAM_DATABASE_URL)')
     .option('--eventstore-url <url>', 'where the log is, if not in the database (ENGRAM_EVENTSTORE_URL)');
 

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { EngramError, type AnswerOf, type EngramClient } from '#client';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { Failure } from '../failure.js';
-import { lines, presentList, WHOLE } from '../lists.js';
+import { lines, presentList } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 import { readSecretKey } from '../secret-key.js';
@@ -114,16 +114,16 @@ function list(
   const external_id = id && issuer && given(id, { issuer });
   const args = { issuer, external_id, user_id, valid_at, known_at };
   return presentList(options, { verb: 'list_bindings', args, key: 'bindings' }, [
-    { head: 'Binding', cell: (row) => lines(row.binding_id, row.user_id), ...WHOLE },
-    { head: 'Key', cell: (row) => lines(row.issuer, row.npub ?? row.external_id), ...WHOLE },
-    { head: 'Status', cell: (row) => lines(`${row.status}, ${marks(row)}`, period(row)), ...WHOLE },
+    { head: 'Binding', cell: (row) => lines(row.binding_id, row.user_id) },
+    { head: 'Key', cell: (row) => lines(row.issuer, row.npub ?? row.external_id) },
+    { head: 'Status', cell: (row) => lines(`${row.status}, ${marks(row)}`, period(row)) },
   ]);
 }
 
 async function resolve(id: string, options: KeyOptions & Times): Promise<void> {
   const { issuer, validAt: valid_at, knownAt: known_at } = options;
   const args = { issuer, external_id: given(id, options), valid_at, known_at };
-  const answer = await (await connect(options)).call('resolve_binding', args);
+  const answer = await call(options, 'resolve_binding', args);
   await present(options, answer, () =>
     print(answer.user_id ? `${answer.user_id} (${marks(answer)})` : 'Nobody.'),
   );
@@ -131,9 +131,7 @@ async function resolve(id: string, options: KeyOptions & Times): Promise<void> {
 
 async function check(id: string | undefined, options: KeyOptions): Promise<void> {
   const external_id = await givenOrLoaded(id, options);
-  const answer = await (
-    await connect(options)
-  ).call('check_binding', { issuer: options.issuer, external_id });
+  const answer = await call(options, 'check_binding', { issuer: options.issuer, external_id });
   await present(options, answer, () => {
     if (answer.matches) print(`${external_id} is bound to this token's principal (${marks(answer)}).`);
   });

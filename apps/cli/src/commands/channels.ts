@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
-import type { AnswerOf, ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { eachPage, type AnswerOf, type ArgsOf } from '#client';
+import { call, connect } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { note, present, print } from '../output.js';
@@ -20,8 +20,7 @@ const visibilityOption = (): Option =>
 
 async function bind(project_id: string, channel_id: string, options: Options): Promise<void> {
   const { relay, name, visibility } = options;
-  const client = await connect(options);
-  const bound = await client.call('bind_channel', { project_id, channel_id, relay, name, visibility });
+  const bound = await call(options, 'bind_channel', { project_id, channel_id, relay, name, visibility });
   const remark = bound.shared ? ' It is a room that another project shares.' : '';
   const outcome =
     bound.state === 'pending'
@@ -31,8 +30,7 @@ async function bind(project_id: string, channel_id: string, options: Options): P
 }
 
 async function unbind(project_id: string, channel_id: string, options: Options): Promise<void> {
-  const client = await connect(options);
-  const unbound = await client.call('unbind_channel', { project_id, channel_id, relay: options.relay });
+  const unbound = await call(options, 'unbind_channel', { project_id, channel_id, relay: options.relay });
   await present(options, unbound, () => print(`Unbound ${unbound.channel_id} from ${project_id}.`));
 }
 
@@ -55,8 +53,7 @@ const list = (project_id: string, options: Options): Promise<void> =>
   ]);
 
 async function inherit(project_id: string, state: 'on' | 'off', options: Options): Promise<void> {
-  const client = await connect(options);
-  const answer = await client.call('inherit_channels', { project_id, inherit: state === 'on' });
+  const answer = await call(options, 'inherit_channels', { project_id, inherit: state === 'on' });
   await present(options, answer, () =>
     print(`${project_id} ${answer.inherits ? 'uses' : 'does not use'} its parent's channels.`),
   );
@@ -78,23 +75,20 @@ function describe(message: Message): string {
 }
 
 async function read(channel_id: string, options: Options): Promise<void> {
-  const { relay, thread } = options;
   const client = await connect(options);
   const events: Message[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.call('list_channel_events', { relay, channel_id, thread, cursor });
+  const args = { relay: options.relay, channel_id, thread: options.thread };
+  for await (const page of eachPage((cursor) => client.call('list_channel_events', { ...args, cursor }))) {
     if (page.notice) note(page.notice);
     events.push(...page.events);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
+  }
   await present(options, { events }, () =>
     print(events.map(describe).join('\n\n') || 'No messages that you may read.'),
   );
 }
 
 async function intend(args: IntentArgs, options: Options): Promise<void> {
-  const intent = await (await connect(options)).call('create_intent', args);
+  const intent = await call(options, 'create_intent', args);
   await present(options, intent, () => {
     note(`Nothing happens in ${intent.channel_id} until you sign this with: engram intents`);
     print(intent.intent_id);

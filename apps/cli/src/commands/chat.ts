@@ -7,9 +7,8 @@ import { explain, Failure } from '../failure.js';
 import { clientCommand, repeated, type ClientOptions } from '../options.js';
 import { inert, note, print } from '../output.js';
 import { situationFrom, withSituation, type SituationOptions } from '../situation.js';
-import { readStdin } from '../stdin.js';
+import { textFrom } from '../stdin.js';
 
-const STDIN_BYTES = 1024 * 1024;
 const HISTORY_MESSAGES = 40;
 const EXCERPT_CHARACTERS = 80;
 
@@ -105,7 +104,7 @@ async function run(words: string[], options: ChatOptions): Promise<void> {
     remember: options.remember,
   };
   if (words.length === 0) return converse(client, setting, options);
-  const content = words.join(' ') === '-' ? await readStdin(STDIN_BYTES) : words.join(' ');
+  const content = await textFrom(words);
   await exchange(client, { ...setting, messages: [{ role: 'user', content }] }, options);
 }
 

@@ -1,14 +1,12 @@
 import { Argument, Option, type Command } from 'commander';
 import { CLIENT_NAMES, type ClientName } from '../connect/clients.js';
 import type { ConnectOptions } from '../connect/run.js';
-import { dataDirOption } from '../options.js';
+import { folderCommand } from '../options.js';
 
 export function connectClient(program: Command): void {
-  program
-    .command('connect')
+  folderCommand(program, 'connect')
     .description('give an MCP client memory: issue its token, configure it, and prove the round trip')
     .addArgument(new Argument('<client>').choices(CLIENT_NAMES))
-    .addOption(dataDirOption())
     .option('--print', "print the configuration, and leave the client's files alone")
     .option('--file <path>', "the client's configuration file, if not the usual one")
     .option('--hook', 'claude-code: also recall for every prompt, and propose a recap at the end')

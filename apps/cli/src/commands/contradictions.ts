@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { note, present, print } from '../output.js';
@@ -32,13 +32,11 @@ function list(options: ClientOptions & { status: Status | 'all' }): Promise<void
 }
 
 async function show(contradiction_id: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  await presentOne(options, await client.call('get_contradiction', { contradiction_id }));
+  await presentOne(options, await call(options, 'get_contradiction', { contradiction_id }));
 }
 
 async function resolve(contradiction_id: string, decision: Decision, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  await presentOne(options, await client.call('resolve_contradiction', { contradiction_id, decision }));
+  await presentOne(options, await call(options, 'resolve_contradiction', { contradiction_id, decision }));
 }
 
 async function reviewClashes(decision: 'restore' | 'approve', options: ClientOptions): Promise<void> {
@@ -61,8 +59,7 @@ async function clashes(options: ClientOptions & { restoreAll?: boolean; leaveAll
   if (options.restoreAll || options.leaveAll)
     return reviewClashes(options.restoreAll ? 'restore' : 'approve', options);
   const args = { status: 'retired', basis: 'clash' } as const;
-  const client = await connect(options);
-  const { contradictions: first } = await client.call('list_contradictions', { ...args, limit: 1 });
+  const { contradictions: first } = await call(options, 'list_contradictions', { ...args, limit: 1 });
   if (first.length === 0 && !options.json) return print('Nothing to restore.');
   await presentList(options, { verb: 'list_contradictions', args, key: 'contradictions' }, SIDE_BY_SIDE);
   if (!options.json)

@@ -1,10 +1,10 @@
 import { Option, type Command } from 'commander';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 
 async function showSchedule(options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('get_consolidation', {});
+  const answer = await call(options, 'get_consolidation', {});
   const { interval_seconds, next_run_at, working, worth_keeping } = answer;
   await present(options, answer, () => {
     print(next_run_at ? `Runs every ${interval_seconds} s, next at ${next_run_at}.` : 'The schedule is off.');
@@ -13,9 +13,8 @@ async function showSchedule(options: ClientOptions): Promise<void> {
 }
 
 async function run(contextIds: string[], options: ClientOptions & { widen?: boolean }): Promise<void> {
-  const client = await connect(options);
   const context_ids = contextIds.length > 0 ? contextIds : undefined;
-  const answer = await client.call('consolidate', { context_ids, widen: options.widen });
+  const answer = await call(options, 'consolidate', { context_ids, widen: options.widen });
   await present(options, answer, () => {
     print(`Promoted to long-term: ${answer.promoted}.`);
     if (answer.duplicates > 0) print(`Already in long-term memory: ${answer.duplicates}.`);

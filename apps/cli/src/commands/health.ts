@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { AnswerOf, ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { eachPage, type AnswerOf, type ArgsOf } from '#client';
+import { call, connect } from '../connection.js';
 import { lines, presentList } from '../lists.js';
 import { clientCommand, numeric, type ClientOptions } from '../options.js';
 import { note, present, print } from '../output.js';
@@ -42,19 +42,17 @@ async function report(options: ReportOptions): Promise<void> {
   const client = await connect(options);
   const { kind, staleDays: stale_days, idleDays: idle_days } = options;
   const args = { kind, stale_days, idle_days, limit: PAGE_FINDINGS };
-  let page = await client.call('check_knowledge', args);
-  const whole = { counts: page.counts, findings: page.findings };
-  while (page.next_cursor) {
-    page = await client.call('check_knowledge', { ...args, cursor: page.next_cursor });
-    whole.findings.push(...page.findings);
-  }
+  const pages: Report[] = [];
+  for await (const page of eachPage((cursor) => client.call('check_knowledge', { ...args, cursor })))
+    pages.push(page);
+  const whole = { counts: pages[0].counts, findings: pages.flatMap(({ findings }) => findings) };
   await present(options, whole, () => printReport(whole));
 }
 
 const decide =
   (decision: Decision) =>
   async (finding_id: string, options: ClientOptions): Promise<void> => {
-    const fix = await (await connect(options)).call('fix_knowledge', { finding_id, decision });
+    const fix = await call(options, 'fix_knowledge', { finding_id, decision });
     const outcome = decision === 'approve' ? 'Fixed' : 'Dismissed';
     await present(options, fix, () => print(`${outcome}. To take it back: engram health undo ${fix.fix_id}`));
   };
@@ -67,7 +65,7 @@ const FIXES: Column<Fix>[] = [
 ];
 
 async function undo(fix_id: string, options: ClientOptions): Promise<void> {
-  const fix = await (await connect(options)).call('undo_fix', { fix_id });
+  const fix = await call(options, 'undo_fix', { fix_id });
   await present(options, fix, () => print(`Undid ${fix_id}.`));
 }
 

@@ -1,14 +1,14 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { AnswerOf } from '#client';
-import { confirmErasure } from '../confirm-erasure.js';
-import { connect } from '../connection.js';
-import { eraseWithPreview, withErasingOptions, type ErasingOptions } from '../erasing.js';
+import { call, connect } from '../connection.js';
+import { confirmErasure, eraseWithPreview, withErasingOptions, type ErasingOptions } from '../erasing.js';
 import { Failure } from '../failure.js';
 import { lines, printTable, WHOLE } from '../lists.js';
-import { clientCommand, type ClientOptions } from '../options.js';
-import { note, present, print } from '../output.js';
-import { recallHint } from '../situation.js';
-import { readStdin } from '../stdin.js';
+import { printAudience, SENSITIVE } from '../memories.js';
+import { clientCommand, RINGS, type ClientOptions, type Ring } from '../options.js';
+import { note, present, presentWritten, print } from '../output.js';
+import { situationFrom, withSituation, type SituationOptions } from '../situation.js';
+import { textFrom } from '../stdin.js';
 
 interface ChangeOptions extends ClientOptions {
   reason?: string;
@@ -23,8 +23,7 @@ interface EraseOptions extends ErasingOptions {
   queries?: boolean;
 }
 
-// Only stops an endless pipe. The server holds the real limit, and names it.
-const MAX_STDIN_BYTES = 1024 * 1024;
+type RescopeOptions = ClientOptions & SituationOptions;
 
 const endOf = ({ validTo, end }: ChangeOptions): { valid_to?: string; no_end?: true } => ({
   valid_to: validTo,
@@ -37,20 +36,23 @@ function printCurrent({ memory_id, valid_to, sensitive, audience }: AnswerOf<'re
     print(
       `It ended at ${valid_to}, so it is not recalled. To lift that: engram revert ${memory_id} --no-end`,
     );
-  if (sensitive)
-    note(
-      'It holds a credential, so it is marked sensitive: never injected, sent to a model, or shared with a project or context.',
-    );
-  for (const { user_id, grant_id, recall_with } of audience)
-    print(`${user_id} can recall it ${recallHint(recall_with)}, by ${grant_id}`);
+  if (sensitive) note(SENSITIVE);
+  printAudience(audience);
+}
+
+async function rescope(memory_id: string, owner_scope: Ring, options: RescopeOptions): Promise<void> {
+  const client = await connect(options);
+  const situation = await situationFrom(options);
+  const memory = await client.call('rescope_memory', { memory_id, owner_scope, ...situation });
+  await presentWritten(options, memory, () => {
+    print(`${memory.memory_id} is in the ${memory.scope} ring.`);
+    printAudience(memory.audience);
+  });
 }
 
 async function revise(memory_id: string, words: string[], options: ChangeOptions): Promise<void> {
-  if (words.length === 0 && process.stdin.isTTY) throw new Failure('Give the new text, or pipe it in.');
-  const text = words.join(' ');
-  const content = words.length === 0 || text === '-' ? await readStdin(MAX_STDIN_BYTES) : text;
-  const client = await connect(options);
-  const successor = await client.call('revise_memory', {
+  const content = await textFrom(words, 'Give the new text, or pipe it in.');
+  const successor = await call(options, 'revise_memory', {
     memory_id,
     content,
     title: options.title,
@@ -64,8 +66,7 @@ async function revise(memory_id: string, words: string[], options: ChangeOptions
 }
 
 async function forget(memory_id: string, options: ChangeOptions): Promise<void> {
-  const client = await connect(options);
-  const memory = await client.call('forget_memory', {
+  const memory = await call(options, 'forget_memory', {
     memory_id,
     valid_to: options.validTo,
     reason: options.reason,
@@ -74,13 +75,13 @@ async function forget(memory_id: string, options: ChangeOptions): Promise<void> 
 }
 
 async function revert(memory_id: string, options: ChangeOptions): Promise<void> {
-  const client = await connect(options);
-  const memory = await client.call('revert_memory', { memory_id, ...endOf(options), reason: options.reason });
+  const args = { memory_id, ...endOf(options), reason: options.reason };
+  const memory = await call(options, 'revert_memory', args);
   await present(options, memory, () => printCurrent(memory));
 }
 
 async function showHistory(memory_id: string, options: ClientOptions): Promise<void> {
-  const memory = await (await connect(options)).call('get_memory', { memory_id, history: true });
+  const memory = await call(options, 'get_memory', { memory_id, history: true });
   const { history: versions } = memory;
   if (!versions) throw new Failure("This memory is borrowed, and only its owner sees a memory's history.");
   await present(options, memory, () =>
@@ -124,6 +125,12 @@ async function erase(memory_id: string | undefined, options: EraseOptions): Prom
 export function history(program: Command): void {
   const change = (name: string): Command =>
     clientCommand(program, name).argument('<memory-id>').option('--reason <text>', 'why, for the history');
+
+  withSituation(clientCommand(program, 'rescope'))
+    .description('move a memory to another ring, and show who can then see it')
+    .argument('<memory-id>')
+    .addArgument(new Argument('<ring>', 'the new ring').choices(RINGS))
+    .action(rescope);
 
   change('revise')
     .description('replace a memory by a new version')

@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import { dataDirOption } from '../options.js';
+import { folderCommand } from '../options.js';
 
 /** Describes the command. `main.ts` runs it without this parser, unless help is asked for. */
 export function hook(program: Command): void {
-  program
-    .command('hook')
+  folderCommand(program, 'hook')
     .description('for Claude Code: recall for each prompt, and propose a recap when the session ends')
-    .addOption(dataDirOption())
     .option('--max-tokens <count>', 'the budget for what is added to a prompt (800)')
     .option('--timeout <ms>', 'how long to wait for a recall (1000)')
     .addHelpText(

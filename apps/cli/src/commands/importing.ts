@@ -1,6 +1,6 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { ImportOptions } from '../importing/run.js';
-import { clientCommand, repeated, RINGS, type ClientOptions } from '../options.js';
+import { clientCommand, repeated, ringOption, type ClientOptions } from '../options.js';
 import { withSituation } from '../situation.js';
 
 const FORMATS = `
@@ -14,7 +14,7 @@ export function importing(program: Command): void {
     .description('bring in memories, notes and conversations from files')
     .argument('<files...>', 'the files; importing one again adds nothing')
     .option('--dry-run', 'show what would be added, and write nothing')
-    .addOption(new Option('--ring <ring>', 'where the facts are relevant').choices(RINGS))
+    .addOption(ringOption('where the facts are relevant'))
     .option('--user <user_id>', 'whose rows of a mem0 export to take; repeatable', repeated)
     .addHelpText('after', FORMATS)
     .action(async (files: string[], options: ImportOptions) => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Option, type Command } from 'commander';
-import type { AnswerOf, ArgsOf } from '#client';
+import { eachPage, type AnswerOf, type ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { Failure } from '../failure.js';
 import { clientCommand, numeric, type ClientOptions } from '../options.js';
@@ -64,16 +64,10 @@ function changeLines({ memory_id, owner_user_id, content, before, after }: Chang
 async function printDiff(from: string, to: string | undefined, options: ClientOptions): Promise<void> {
   const client = await connect(options);
   let count = 0;
-  for (let cursor: string | null | undefined; cursor !== null;) {
-    const page: AnswerOf<'diff_memories'> = await client.call('diff_memories', {
-      from,
-      to,
-      cursor,
-      limit: PAGE_ITEMS,
-    });
+  const args = { from, to, limit: PAGE_ITEMS };
+  for await (const page of eachPage((cursor) => client.call('diff_memories', { ...args, cursor }))) {
     for (const change of page.memories) print(options.json ? JSON.stringify(change) : changeLines(change));
     count += page.memories.length;
-    cursor = page.next_cursor;
   }
   note(
     `${count} ${count === 1 ? 'memory differs' : 'memories differ'}. engram log lists every other change.`,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { createLog } from '#kernel';
-import { dataDirOption } from '../options.js';
+import { folderCommand } from '../options.js';
 import { namedRepository, repositoryAround } from '../repository.js';
 
 interface McpOptions {
@@ -27,10 +27,8 @@ async function run({ repository: flag, start, ...flags }: McpOptions): Promise<v
 }
 
 export function mcp(program: Command): void {
-  program
-    .command('mcp')
+  folderCommand(program, 'mcp')
     .description('serve MCP on stdin and stdout, starting the local server if none runs')
-    .addOption(dataDirOption())
     .option('--repository <url|folder>', 'declare this repository, not the one that the bridge starts in')
     .option('--no-repository', 'declare no repository')
     .option('--no-start', 'never start a server')

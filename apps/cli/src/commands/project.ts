@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { lines, presentList, printTable, WHOLE } from '../lists.js';
 import { clientCommand, repeated, type ClientOptions } from '../options.js';
 import { present, presentWritten, print } from '../output.js';
@@ -69,8 +69,7 @@ const list = (options: ClientOptions): Promise<void> =>
   ]);
 
 async function show(project_id: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  await presentDetails(options, await client.call('get_project', { project_id }));
+  await presentDetails(options, await call(options, 'get_project', { project_id }));
 }
 
 async function update(project_id: string, options: ProjectOptions): Promise<void> {
@@ -81,9 +80,8 @@ async function update(project_id: string, options: ProjectOptions): Promise<void
 }
 
 async function addMember(project_id: string, user_id: string, options: MemberOptions): Promise<void> {
-  const client = await connect(options);
   const rights = { can_revise: options.canRevise, delegate: options.delegate };
-  await presentDetails(options, await client.call('add_member', { project_id, user_id, ...rights }));
+  await presentDetails(options, await call(options, 'add_member', { project_id, user_id, ...rights }));
 }
 
 async function removeMember(project_id: string, user_id: string, options: ClientOptions): Promise<void> {
@@ -110,14 +108,12 @@ const changes = (options: ClientOptions & Pick<ArgsOf<'list_project_changes'>, '
 const answer =
   (verb: 'accept_project_change' | 'decline_project_change') =>
   async (change_id: string, options: ClientOptions): Promise<void> => {
-    const client = await connect(options);
-    const answered = await client.call(verb, { change_id });
+    const answered = await call(options, verb, { change_id });
     await presentWritten(options, answered, () => print(`${change_id} is ${answered.status}.`));
   };
 
 async function pool(project_ids: string[], options: ProjectOptions): Promise<void> {
-  const client = await connect(options);
-  const created = await client.call('create_pool', { project_ids, name: options.name });
+  const created = await call(options, 'create_pool', { project_ids, name: options.name });
   await present(options, created, () => print(created.pool_id));
 }
 
@@ -129,8 +125,7 @@ const pools = (options: ClientOptions): Promise<void> =>
   ]);
 
 async function dissolve(pool_id: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  const dissolved = await client.call('dissolve_pool', { pool_id });
+  const dissolved = await call(options, 'dissolve_pool', { pool_id });
   await present(options, dissolved, () => print(`Dissolved ${pool_id}.`));
 }
 

@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
-import { roleOption, type Role } from '../articles/role-option.js';
-import { connect } from '../connection.js';
+import { call } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
-import { clientCommand, type ClientOptions } from '../options.js';
+import { clientCommand, roleOption, type ArticleRole, type ClientOptions } from '../options.js';
 import { present, print, printDocument } from '../output.js';
 
 interface CreateOptions extends ClientOptions {
   revises?: string;
-  role?: Role;
+  role?: ArticleRole;
   note?: string;
 }
 
@@ -28,8 +27,7 @@ const describe = (proposal: AnswerOf<'propose_article'>): string =>
 
 async function create(project_id: string, article_id: string, options: CreateOptions): Promise<void> {
   const { revises, role, note } = options;
-  const client = await connect(options);
-  const made = await client.call('propose_article', { project_id, article_id, revises, role, note });
+  const made = await call(options, 'propose_article', { project_id, article_id, revises, role, note });
   await present(options, made, () => print(made.proposal_id));
 }
 
@@ -43,7 +41,7 @@ function list(options: ListOptions): Promise<void> {
 }
 
 async function show(proposal_id: string, options: ClientOptions): Promise<void> {
-  const proposal = await (await connect(options)).call('get_proposal', { proposal_id });
+  const proposal = await call(options, 'get_proposal', { proposal_id });
   await present(options, proposal, () => {
     print(lines(describe(proposal), `Status: ${proposal.status}`));
     if (proposal.content) printDocument(`\n${proposal.content}`);
@@ -53,8 +51,7 @@ async function show(proposal_id: string, options: ClientOptions): Promise<void> 
 const decide =
   (decision: 'approve' | 'reject') =>
   async (proposal_id: string, options: ClientOptions & { reason?: string }): Promise<void> => {
-    const client = await connect(options);
-    const decided = await client.call('review_proposal', { proposal_id, decision, reason: options.reason });
+    const decided = await call(options, 'review_proposal', { proposal_id, decision, reason: options.reason });
     await present(options, decided, () =>
       print(
         decided.result_id ? `Approved. The project has ${decided.result_id}.` : `Rejected ${proposal_id}.`,
@@ -63,7 +60,7 @@ const decide =
   };
 
 async function withdraw(proposal_id: string, options: ClientOptions): Promise<void> {
-  const withdrawn = await (await connect(options)).call('withdraw_proposal', { proposal_id });
+  const withdrawn = await call(options, 'withdraw_proposal', { proposal_id });
   await present(options, withdrawn, () => print(`Withdrew ${proposal_id}.`));
 }
 

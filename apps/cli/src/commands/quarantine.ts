@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { AnswerOf } from '#client';
-import { connect } from '../connection.js';
+import { call } from '../connection.js';
 import { presentList } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
@@ -46,8 +46,7 @@ async function impose(
   token_id: string,
   options: ClientOptions & { since?: string; dryRun?: boolean },
 ): Promise<void> {
-  const client = await connect(options);
-  const answer = await client.call('quarantine_token', {
+  const answer = await call(options, 'quarantine_token', {
     token_id,
     since: options.since,
     dry_run: options.dryRun,
@@ -59,8 +58,7 @@ async function undo(
   quarantine_id: string,
   options: ClientOptions & { restoreTokens?: boolean },
 ): Promise<void> {
-  const client = await connect(options);
-  const answer = await client.call('undo_quarantine', {
+  const answer = await call(options, 'undo_quarantine', {
     quarantine_id,
     restore_tokens: options.restoreTokens,
   });
@@ -68,7 +66,7 @@ async function undo(
 }
 
 async function show(quarantine_id: string, options: ClientOptions): Promise<void> {
-  const answer = await (await connect(options)).call('get_quarantine', { quarantine_id });
+  const answer = await call(options, 'get_quarantine', { quarantine_id });
   await present(options, answer, () => printQuarantine(answer));
 }
 

@@ -1,10 +1,10 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { connect } from '../connection.js';
-import { Failure } from '../failure.js';
-import { clientCommand, numeric, repeated, RINGS, type ClientOptions, type Ring } from '../options.js';
+import { SENSITIVE } from '../memories.js';
+import { clientCommand, numeric, repeated, ringOption, type ClientOptions, type Ring } from '../options.js';
 import { note, presentWritten, print } from '../output.js';
 import { situationFlags, situationFrom, withSituation, type SituationOptions } from '../situation.js';
-import { readStdin } from '../stdin.js';
+import { textFrom } from '../stdin.js';
 
 interface RememberOptions extends ClientOptions, SituationOptions {
   ring?: Ring;
@@ -18,19 +18,8 @@ interface RememberOptions extends ClientOptions, SituationOptions {
   idempotencyKey?: string;
 }
 
-// Only stops an endless pipe. The server holds the real limit, and names it.
-const MAX_STDIN_BYTES = 1024 * 1024;
-
-async function contentFrom(words: string[]): Promise<string> {
-  const text = words.join(' ');
-  if (words.length > 0 && text !== '-') return text;
-  if (words.length === 0 && process.stdin.isTTY)
-    throw new Failure('Give the text to remember, or pipe it in.');
-  return readStdin(MAX_STDIN_BYTES);
-}
-
 async function run(words: string[], options: RememberOptions): Promise<void> {
-  const content = await contentFrom(words);
+  const content = await textFrom(words, 'Give the text to remember, or pipe it in.');
   const client = await connect(options);
   const memory = await client.call('remember', {
     content,
@@ -50,10 +39,7 @@ async function run(words: string[], options: RememberOptions): Promise<void> {
     const verb = memory.duplicate ? 'Already remembered' : 'Remembered';
     print(`${verb} as ${memory.memory_id}, in the ${memory.scope} ring.`);
     for (const id of memory.replaced ?? []) print(`Retired ${id}. To bring it back: engram revert ${id}`);
-    if (memory.sensitive)
-      note(
-        'It holds a credential, so it is marked sensitive: never injected, sent to a model, or shared with a project or context.',
-      );
+    if (memory.sensitive) note(SENSITIVE);
     const reach = {
       task: { task_id: memory.task_id },
       context: { context_id: memory.context_id },
@@ -68,7 +54,7 @@ export function remember(program: Command): void {
   withSituation(clientCommand(program, 'remember'))
     .description('store one fact')
     .argument('[text...]', 'the fact; read from stdin if left out or "-"')
-    .addOption(new Option('--ring <ring>', 'where the fact is relevant').choices(RINGS))
+    .addOption(ringOption('where the fact is relevant'))
     .option('--title <title>', 'a short title')
     .option('--entity <name>', 'a person or thing that it is about; repeatable', repeated)
     .option('--replaces <memory-id>', 'a memory that it makes untrue, which is retired; repeatable', repeated)

@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import type { AnswerOf } from '#client';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { printRecapItems } from '../memories.js';
-import { clientCommand, numeric, RINGS, type ClientOptions, type Ring } from '../options.js';
+import { clientCommand, numeric, ringOption, type ClientOptions, type Ring } from '../options.js';
 import { present, presentWritten, print } from '../output.js';
 import { situationFrom, withSituation, type SituationOptions } from '../situation.js';
 
@@ -74,14 +74,12 @@ const presentRecap = (options: ClientOptions, recap: AnswerOf<'get_recap'>): Pro
   });
 
 async function show(recap_id: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  await presentRecap(options, await client.call('get_recap', { recap_id }));
+  await presentRecap(options, await call(options, 'get_recap', { recap_id }));
 }
 
 async function withdraw(recap_id: string, itemIds: string[], options: ClientOptions): Promise<void> {
-  const client = await connect(options);
   const memory_ids = itemIds.length > 0 ? itemIds : undefined;
-  await presentRecap(options, await client.call('withdraw_recap', { recap_id, memory_ids }));
+  await presentRecap(options, await call(options, 'withdraw_recap', { recap_id, memory_ids }));
 }
 
 const decide =
@@ -107,7 +105,7 @@ const decide =
 const decidingCommand = (group: Command, name: string): Command =>
   withSituation(clientCommand(group, name))
     .argument('<recap-id>')
-    .addOption(new Option('--ring <ring>', 'where the accepted items go').choices(RINGS));
+    .addOption(ringOption('where the accepted items go'));
 
 export function review(program: Command): void {
   withSituation(clientCommand(program, 'suggest'))

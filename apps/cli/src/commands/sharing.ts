@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { AnswerOf, ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { call, connect } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { note, present, print } from '../output.js';
@@ -52,8 +52,7 @@ const extentOf = ({
   );
 
 async function share(grantee: string, options: ShareOptions): Promise<void> {
-  const client = await connect(options);
-  const grant = await client.call('share_memory', {
+  const grant = await call(options, 'share_memory', {
     grantee,
     memory_id: options.memory,
     context_id: options.context,
@@ -95,8 +94,7 @@ function grants(options: GrantsOptions): Promise<void> {
 }
 
 async function revoke(grantId: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  const grant = await client.call('revoke_grant', { grant_id: grantId });
+  const grant = await call(options, 'revoke_grant', { grant_id: grantId });
   await present(options, grant, () => print(`${grant.grant_id} is ${grant.status}.`));
 }
 

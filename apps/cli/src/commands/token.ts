@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ArgsOf } from '#client';
-import { connect } from '../connection.js';
+import { call } from '../connection.js';
 import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, commaList, repeated, type ClientOptions } from '../options.js';
 import { present, presentSecret, print } from '../output.js';
@@ -18,8 +18,7 @@ interface CreateOptions extends ClientOptions {
 }
 
 async function create(name: string, options: CreateOptions): Promise<void> {
-  const client = await connect(options);
-  const issued = await client.call('create_token', {
+  const issued = await call(options, 'create_token', {
     name,
     user_id: options.user,
     role: options.role,
@@ -53,14 +52,12 @@ const list = (options: ClientOptions & { user?: string }): Promise<void> =>
   ]);
 
 async function revoke(tokenId: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  const revoked = await client.call('revoke_token', { token_id: tokenId });
+  const revoked = await call(options, 'revoke_token', { token_id: tokenId });
   await present(options, revoked, () => print(`Revoked ${tokenId}.`));
 }
 
 async function rotate(tokenId: string, options: ClientOptions): Promise<void> {
-  const client = await connect(options);
-  await presentSecret(options, await client.call('rotate_token', { token_id: tokenId }));
+  await presentSecret(options, await call(options, 'rotate_token', { token_id: tokenId }));
 }
 
 export function token(program: Command): void {

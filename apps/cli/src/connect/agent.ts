@@ -1,6 +1,7 @@
-import { createInterface } from 'node:readline/promises';
 import type { AnswerOf, EngramClient } from '#client';
+import { agrees } from '../confirm.js';
 import { Failure } from '../failure.js';
+import { everyRow } from '../lists.js';
 import { note, shellLine } from '../output.js';
 import { namedRepository, repositoryAround } from '../repository.js';
 
@@ -18,15 +19,6 @@ export interface Agent {
   issued?: AnswerOf<'create_agent'>;
 }
 
-async function everyRow<Page extends { next_cursor?: string | null }, Row>(
-  fetchPage: (cursor?: string) => Promise<Page>,
-  rowsOf: (page: Page) => Row[],
-  cursor?: string,
-): Promise<Row[]> {
-  const page = await fetchPage(cursor);
-  return [...rowsOf(page), ...(page.next_cursor ? await everyRow(fetchPage, rowsOf, page.next_cursor) : [])];
-}
-
 async function projectFor(owner: EngramClient, me: string, options: AgentOptions): Promise<Agent['project']> {
   if (options.project !== undefined) return owner.call('get_project', { project_id: options.project });
   const address = await (options.repository === undefined
@@ -38,13 +30,9 @@ async function projectFor(owner: EngramClient, me: string, options: AgentOptions
     );
   }
   const repository = (await import('#projects')).canonicalRepository(address);
-  const projects = await everyRow(
-    (cursor) => owner.call('list_projects', { cursor }),
-    (page) =>
-      page.projects.filter(
-        ({ repositories, unaccepted_repositories: unaccepted }) =>
-          repositories?.includes(repository) && !unaccepted?.includes(repository),
-      ),
+  const projects = (await everyRow(owner, 'list_projects', 'projects')).filter(
+    ({ repositories, unaccepted_repositories: unaccepted }) =>
+      repositories?.includes(repository) && !unaccepted?.includes(repository),
   );
   const found = projects.find(({ owner_user_id }) => owner_user_id === me) ?? projects.at(0);
   const name = repository.slice(repository.lastIndexOf('/') + 1);
@@ -61,10 +49,8 @@ export async function ensureAgent(
   if (options.share && !(await owner.call('get_settings')).sharing) {
     throw new Failure('Sharing is off on this server. Have an administrator run "engram sharing on" first.');
   }
-  const namesakes = await everyRow(
-    (cursor) => owner.call('list_principals', { cursor }),
-    (page) => page.principals.filter((each) => each.owner_user_id === me && each.name === name),
-  );
+  const principals = await everyRow(owner, 'list_principals', 'principals');
+  const namesakes = principals.filter((each) => each.owner_user_id === me && each.name === name);
   if (namesakes.length > 1) throw new Failure(`You own several agents named "${name}". Choose another name.`);
   const existing = namesakes.at(0);
   if (existing?.disabled) {
@@ -85,22 +71,12 @@ export async function ensureAgent(
   return { userId: user_id, name, project };
 }
 
-async function agrees(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`${question} [y/N] `).catch(() => '');
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 /** An agent starts with an empty memory. Nothing is shared with it unless its owner says so. */
 export async function offerToShare(owner: EngramClient, agent: Agent, share?: boolean): Promise<void> {
   if (share === false) return;
   const { project_id, name } = agent.project;
-  const grants = await everyRow(
-    (cursor) => owner.call('list_grants', { direction: 'by_me', status: 'live', cursor }),
-    (page) => page.grants.filter((grant) => grant.grantee_user_id === agent.userId),
-  );
-  if (grants.some((grant) => grant.project_id === project_id))
+  const grants = await everyRow(owner, 'list_grants', 'grants', { direction: 'by_me', status: 'live' });
+  if (grants.some((grant) => grant.grantee_user_id === agent.userId && grant.project_id === project_id))
     return note(`It reads your memories of ${name}.`);
 
   if (!share) {

@@ -1,5 +1,5 @@
 import { dataDirFrom } from '#kernel';
-import { configuredUrl, localUrl, tokenFor, type Connection, type ConnectionOptions } from '../connection.js';
+import { serverUrl, tokenFor, type Connection, type ConnectionOptions } from '../connection.js';
 import { Caution, explain } from '../failure.js';
 import { checkDataFolder, checkNode, checkSettings } from './machine.js';
 import {
@@ -48,7 +48,7 @@ export async function examine(options: ConnectionOptions): Promise<Finding[]> {
 
   const connection: Connection = { url: '', token: '' };
   const serverAnswers = await check('server', async () => {
-    connection.url = configuredUrl() ?? (await localUrl(dataDir));
+    connection.url = await serverUrl(options);
     return checkServer(connection.url, remote ? undefined : dataDir);
   });
   const noServer = serverAnswers ? undefined : 'Needs the server.';

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { dataDirFrom } from '#kernel';
 import { adoptConnection } from '../connect/saved-connection.js';
-import { configuredUrl, localUrl, tokenFor, type Connection } from '../connection.js';
+import { connectionFor, type Connection } from '../connection.js';
 import { Failure } from '../failure.js';
 import { repositoryAround } from '../repository.js';
 import { readStdin } from '../stdin.js';
@@ -53,10 +53,9 @@ function field(event: HookEvent, name: string): string {
   return value;
 }
 
-async function serverFor({ dataDir, connectionFile }: Options): Promise<Connection> {
-  adoptConnection(connectionFile);
-  const url = configuredUrl() ?? (await localUrl(dataDir));
-  return { url, token: await tokenFor(url, dataDir) };
+function serverFor(options: Options): Promise<Connection> {
+  adoptConnection(options.connectionFile);
+  return connectionFor(options);
 }
 
 async function recallForPrompt(event: HookEvent, options: Options): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import { REDACTED, withoutCredentials } from '#credentials';
+import { unicodeEscaped } from '../output.js';
 
 export interface Remembered {
   memory_id: string;
@@ -33,12 +34,6 @@ export function queryFor(prompt: string): string {
   return ends(stripped.replaceAll(REDACTED, ' ').replaceAll('\0', ' '), QUERY_CHARACTERS).trim();
 }
 
-const escaped = (character: string): string =>
-  character
-    .split('')
-    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .join('');
-
 /** With no line break, angle bracket or invisible character left in it, a memory cannot leave its line. */
 const lineOf = ({ memory_id, title, content, valid_from, via }: Remembered): string =>
   JSON.stringify({
@@ -47,7 +42,7 @@ const lineOf = ({ memory_id, title, content, valid_from, via }: Remembered): str
     via: via === 'own' ? undefined : via,
     title,
     content,
-  }).replace(/[<>\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escaped) + '\n';
+  }).replace(/[<>\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, unicodeEscaped) + '\n';
 
 /** The best memories that fit the budget together with their frame. Undefined if none does. */
 export function framed(memories: Remembered[], maxTokens: number): string | undefined {

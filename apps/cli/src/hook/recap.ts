@@ -2,13 +2,8 @@ import { open } from 'node:fs/promises';
 import { credentialsIn, REDACTED, withoutCredentials } from '#credentials';
 import { Failure, systemCode } from '../failure.js';
 import { turnsOfTranscript } from '../importing/claude-code.js';
+import type { Turn } from '../importing/items.js';
 import { onLocalClock } from '../importing/local-time.js';
-
-interface Turn {
-  role: 'user' | 'assistant';
-  content: string;
-  at?: string;
-}
 
 const MAX_TURNS = 500;
 const TURN_CHARACTERS = 5000;

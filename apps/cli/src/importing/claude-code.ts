@@ -1,11 +1,7 @@
-// The hook loads this file and has a time limit, so it imports nothing.
+// The hook loads this file and has a time limit, so it checks entries by hand and does not load zod.
+import type { Turn } from './items.js';
 
-export interface TranscriptTurn {
-  role: 'user' | 'assistant';
-  content: string;
-  at?: string;
-  sessionId: string;
-}
+type TranscriptTurn = Turn & { sessionId: string };
 
 interface TranscriptEntry {
   type?: unknown;

@@ -1,10 +1,13 @@
 import { open, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { sumBy } from 'es-toolkit';
+import { eachPage, type AnswerOf, type ArgsOf } from '#client';
 import { connect } from '../connection.js';
 import { Failure, systemCode } from '../failure.js';
 import type { ClientOptions } from '../options.js';
 import { inert, note, present } from '../output.js';
+
+type ExportVerb = 'export_memories' | 'export_articles' | 'export_memberships';
 
 async function writeNew(file: string, lines: AsyncIterable<string>): Promise<void> {
   const handle = await open(file, 'wx', 0o600).catch((error: unknown) => {
@@ -20,34 +23,25 @@ async function writeNew(file: string, lines: AsyncIterable<string>): Promise<voi
   }
 }
 
-async function* pages<Page extends { next_cursor: string | null }>(
-  fetchPage: (args: { limit: number; cursor?: string }) => Promise<Page>,
-): AsyncGenerator<Page> {
-  let cursor: string | undefined;
-  do {
-    const page = await fetchPage({ limit: 200, cursor });
-    yield page;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-}
-
 const lineOf = (record: object): string => `${inert(JSON.stringify(record))}\n`;
 
 export async function runExport(file: string | undefined, options: ClientOptions): Promise<void> {
   const client = await connect(options);
   const counts = { memories: 0, versions: 0, articles: 0, revisions: 0, memberships: 0 };
+  const pages = <Verb extends ExportVerb>(verb: Verb): AsyncGenerator<AnswerOf<Verb>> =>
+    eachPage((cursor) => client.call(verb, { limit: 200, cursor } as ArgsOf<Verb>));
   async function* lines(): AsyncGenerator<string> {
-    for await (const { memories } of pages((args) => client.call('export_memories', args))) {
+    for await (const { memories } of pages('export_memories')) {
       counts.memories += memories.length;
       counts.versions += sumBy(memories, ({ versions }) => versions.length);
       yield* memories.map(lineOf);
     }
-    for await (const { revisions } of pages((args) => client.call('export_articles', args))) {
+    for await (const { revisions } of pages('export_articles')) {
       counts.articles += revisions.filter(({ version }) => version === 1).length;
       counts.revisions += revisions.length;
       yield* revisions.map(lineOf);
     }
-    for await (const { memberships } of pages((args) => client.call('export_memberships', args))) {
+    for await (const { memberships } of pages('export_memberships')) {
       counts.memberships += memberships.length;
       yield* memberships.map(lineOf);
     }

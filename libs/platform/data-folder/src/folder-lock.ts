@@ -81,7 +81,7 @@ function claim(dataDir: string, holderFd: number): number {
   }
 }
 
-function unusableFolder(dataDir: string, error: unknown): StartupError {
+export function unusableFolder(dataDir: string, error: unknown): StartupError {
   if (error instanceof StartupError) return error;
   return new StartupError(
     `The data folder ${dataDir} cannot be used (${(error as NodeJS.ErrnoException).code}). ` +
