@@ -1,4 +1,4 @@
-import { AT_ONCE, approve, fixes, found, oneOfEach, tell } from '../health/clinic.js';
+import { AT_ONCE, approve, fixes, found, oneOfEach, tell } from '../upkeep/clinic.js';
 import { share } from '../teams/team.js';
 import { inspect, MARKUP, useExplorer } from './explorer.js';
 import { button } from './pressing.js';

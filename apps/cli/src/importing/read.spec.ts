@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { chunk } from 'es-toolkit';
-import { turnsOfTranscript } from '../../apps/cli/src/importing/claude-code.js';
-import { read } from '../../apps/cli/src/importing/read.js';
+import { turnsOfTranscript } from './claude-code.js';
+import { read } from './read.js';
 import {
   chatGptConversation,
   chatGptMessage,
@@ -10,7 +10,7 @@ import {
   jsonLines,
   mem0Row,
   transcriptEntry,
-} from '../support/export-samples.js';
+} from '../../../../test/support/export-samples.js';
 
 async function all(items) {
   const found = [];
