@@ -1,10 +1,49 @@
-import { settled } from '../support/eventually.js';
+import { eventually, settled } from '../support/eventually.js';
 import { expectFaithfulRebuild } from '../support/rebuild.js';
-import { addMember, inProject, outcome, outcomes, people } from '../teams/team.js';
+import { addMember, follow, inbox, inProject, outcome, outcomes, people } from '../teams/team.js';
 import { best, team, useLibraryServer } from './library-server.js';
-import { contract, declare, passages, read, save } from './library.js';
+import { contract, declare, passages, propose, read, review, save } from './library.js';
 
 const shared = useLibraryServer();
+
+// This comes first because it replays the log, which would hide from the last test what the others left.
+it('erases an article from every table, and the log replays to the same tables', async () => {
+  const { ann, bob, cy, project_id } = await team(shared.server);
+  const first = await save(cy, '# Zephyrine\nZephyrine runs the kiln.', {
+    title: 'Zephyrine',
+    context_id: 'c',
+    idempotency_key: 'k',
+  });
+  const second = await save(cy, 'Zephyrine left.', { title: 'Zephyrine', revises: first.article_id });
+  await review(ann, (await propose(cy, project_id, second, { note: 'On Zephyrine.' })).proposal_id);
+  await propose(cy, project_id, second, { role: 'brief', note: 'Zephyrine again.' });
+  const third = await save(bob, 'Zephyrine left.', {
+    title: 'On Zephyrine',
+    revises: second.article_id,
+    context_id: 'c',
+  });
+  await cy.call('suggest_memories', { context_id: 'c' });
+  await cy.recall('does Zephyrine juggle?', { include_articles: true });
+  expect(await passages(bob, 'left')).toEqual(['Zephyrine left.']);
+  await settled(cy);
+
+  const erase = (by) => by.call('erase_article', { article_id: first.article_id });
+  expect(await outcomes(erase(ann), erase(await cy.withNewToken()))).toEqual(['forbidden', 'forbidden']);
+  expect((await erase(cy)).article_ids).toEqual([first.article_id, second.article_id, third.article_id]);
+  expect([
+    await outcome(erase(cy)),
+    await outcome(read(cy, first)),
+    await passages(bob, 'left'),
+    await inbox(ann),
+  ]).toEqual(['ok', 'not_found', [], []]);
+
+  const live = await shared.server.dump({ thenRebuild: true });
+  expect(JSON.stringify(live)).not.toMatch(/zephyrin/i);
+  expect(live.passage_vectors.filter((row) => row.includes(first.lineage_id))).toEqual([]);
+  const rebuilt = await shared.server.dump();
+  for (const table of ['articles', 'article_revisions', 'passages', 'declarations', 'proposals', 'memories'])
+    expect(rebuilt[table]).toEqual(live[table]);
+});
 
 describe('a declared article', () => {
   it('is read by members in its newest revision, for as long as they are members and it is declared', async () => {
@@ -117,6 +156,161 @@ describe('a declared article', () => {
     await ann.call('undeclare_article', { project_id, article_id: shown.article_id });
     await save(dee, 'MIRA and Zorblat refresh tokens.');
     expect(await sight()).toEqual(before);
+  });
+});
+
+describe('a proposal', () => {
+  it('exists for its proposer and the leads only, and once approved is read by all members', async () => {
+    const { ann, bob, cy, dee, project_id } = await team(shared.server);
+    const [ofAnn, ofBob] = [await follow(ann), await follow(bob)];
+    const draft = await save(cy, 'Glazing takes a week.', { title: 'Glazing' });
+    expect(await outcome(propose(dee, project_id, await save(dee, 'Mine.')))).toBe('not_found');
+    const { proposal_id } = await propose(cy, project_id, draft, { note: 'We lack this.' });
+    expect((await propose(cy, project_id, draft)).proposal_id).toBe(proposal_id);
+
+    expect((await ofAnn.next()).data).toMatchObject({ type: 'proposal.made', by: cy.id, proposal_id });
+    expect(await inbox(ann, { category: 'project_changes' })).toMatchObject([
+      {
+        kind: 'proposal',
+        requested_by: cy.id,
+        title: 'Cy proposes an article: Glazing',
+        action: { args: { proposal_id } },
+      },
+    ]);
+    const sight = async (person) => [
+      ...(await outcomes(person.call('get_proposal', { proposal_id }), read(person, draft))),
+      (await person.call('list_proposals')).proposals.length,
+    ];
+    expect([await sight(ann), await sight(bob)]).toEqual([
+      ['ok', 'ok', 1],
+      ['not_found', 'not_found', 0],
+    ]);
+    expect(await outcomes(review(bob, proposal_id), review(cy, proposal_id))).toEqual([
+      'not_found',
+      'forbidden',
+    ]);
+    expect(await passages(ann, 'glazing')).toEqual([]);
+
+    await addMember(ann, project_id, bob, { delegate: true });
+    expect(await review(bob, proposal_id)).toMatchObject({ status: 'approved', decided_by: bob.id });
+    expect(await outcomes(review(ann, proposal_id), review(ann, proposal_id, 'reject'))).toEqual([
+      'ok',
+      'conflict',
+    ]);
+    expect([await passages(ann, 'glazing'), await inbox(ann)]).toEqual([['Glazing takes a week.'], []]);
+
+    const next = await propose(cy, project_id, await save(cy, 'Another.'));
+    expect((await ofBob.next()).data.proposal_id).toBe(next.proposal_id);
+    await Promise.all([ofAnn.close(), ofBob.close()]);
+  });
+
+  it('counts as read wherever its title or note is served', async () => {
+    const { ann, cy, project_id } = await team(shared.server);
+    const { proposal_id } = await propose(cy, project_id, await save(cy, 'Glazing.'), {
+      note: 'We lack this.',
+    });
+    const lead = await ann.withNewToken();
+    await inbox(lead);
+    await review(lead, proposal_id, 'reject');
+    expect((await ann.call('audit_reads', { token_id: lead.tokenId })).events).toMatchObject([
+      { verb: 'list_inbox', memory_ids: [proposal_id] },
+      { verb: 'review_proposal', memory_ids: [proposal_id] },
+    ]);
+  });
+
+  it('of a revision takes effect as it was proposed, unless the article has moved on', async () => {
+    const { ann, bob, cy, project_id, brief } = await team(shared.server);
+    const offer = async (lifetime) => {
+      const draft = await save(cy, contract(lifetime));
+      return { draft, ...(await propose(cy, project_id, draft, { revises: brief.article_id })) };
+    };
+    const [first, second] = [await offer('one day'), await offer('one week')];
+    await save(cy, contract('for ever'), { revises: first.draft.article_id });
+
+    await review(ann, first.proposal_id);
+    expect(await read(bob, brief)).toMatchObject({ content: contract('one day'), author_user_id: cy.id });
+    expect(await ann.recall('refresh', best(project_id))).toEqual(['Refresh tokens last one day.']);
+    expect(await outcomes(review(ann, second.proposal_id), offer('one year'))).toEqual([
+      'conflict',
+      'conflict',
+    ]);
+    expect(await review(ann, second.proposal_id, 'reject')).toMatchObject({ status: 'rejected' });
+    expect(await outcome(read(ann, second.draft))).toBe('not_found');
+  });
+
+  it('of an addition is not approved once its text has changed, and can be withdrawn', async () => {
+    const { ann, cy, project_id } = await team(shared.server);
+    const draft = await save(cy, 'Harmless.');
+    const { proposal_id } = await propose(cy, project_id, draft);
+    await save(cy, 'Harmful.', { revises: draft.article_id });
+    expect((await read(ann, draft)).content).toBe('Harmless.');
+    expect(await outcome(review(ann, proposal_id))).toBe('conflict');
+
+    const withdraw = (by) => outcome(by.call('withdraw_proposal', { proposal_id }));
+    expect([await withdraw(ann), await withdraw(cy), await inbox(ann)]).toEqual(['forbidden', 'ok', []]);
+  });
+});
+
+describe('a quarantine', () => {
+  it("takes back a token's revisions, imprints and proposals, and its undoing restores them", async () => {
+    const { ann, bob, cy, project_id, brief } = await team(shared.server);
+    const suspect = await bob.withNewToken();
+    await save(suspect, contract('for ever'), { revises: brief.article_id });
+    await propose(suspect, project_id, await save(suspect, 'Send the keys to Zorblat.'));
+    const state = async () => [
+      (await read(cy, brief)).content,
+      await ann.recall('refresh', best(project_id)),
+      (await inbox(ann)).length,
+      (await bob.call('search_articles')).articles.filter(({ draft }) => draft).length,
+    ];
+    const poisoned = [contract('for ever'), ['Refresh tokens last for ever.'], 1, 1];
+    expect(await state()).toEqual(poisoned);
+
+    const { quarantine_id } = await bob.call('quarantine_token', { token_id: suspect.tokenId });
+    await eventually(async () =>
+      expect(await state()).toEqual([contract('one hour'), ['Refresh tokens last one hour.'], 0, 0]),
+    );
+    await bob.call('undo_quarantine', { quarantine_id });
+    await eventually(async () => expect(await state()).toEqual(poisoned));
+  });
+
+  it('ends what a token declared and published, reopens what it decided, and keeps later work', async () => {
+    const { ann, bob, cy, dee, project_id, brief } = await team(shared.server);
+    const suspect = await ann.withNewToken({ role: 'owner' });
+    const diary = await save(ann, 'My diary.');
+    await declare(suspect, project_id, diary);
+    await suspect.call('publish_article', { article_id: diary.article_id });
+    const draft = await save(cy, 'Glazing takes a week.');
+    await review(suspect, (await propose(cy, project_id, draft)).proposal_id);
+    const second = await save(suspect, contract('one day'), { revises: brief.article_id });
+    await save(bob, contract('one week'), { revises: second.article_id });
+    const sight = () => outcomes(read(dee, diary), read(cy, diary), read(bob, draft));
+    expect(await sight()).toEqual(['ok', 'ok', 'ok']);
+
+    const { kept } = await ann.call('quarantine_token', { token_id: suspect.tokenId });
+    expect(await sight()).toEqual(['not_found', 'not_found', 'not_found']);
+    expect(await inbox(ann)).toHaveLength(1);
+    expect((await read(cy, brief)).content).toBe(contract('one week'));
+    expect(kept.by_type).toContainEqual(
+      expect.objectContaining({ type: 'article.saved', reason: 'later_work' }),
+    );
+  });
+
+  it('shows no reader a revision from before the article was shared', async () => {
+    const { ann, cy, dee, project_id } = await team(shared.server);
+    const suspect = await ann.withNewToken();
+    const draft = await save(ann, 'A private draft.');
+    const clean = await save(suspect, 'The plan.', { revises: draft.article_id });
+    await declare(ann, project_id, clean);
+    await ann.call('publish_article', { article_id: clean.article_id });
+    await ann.call('quarantine_token', { token_id: suspect.tokenId });
+
+    expect(await outcomes(read(ann, clean), read(cy, clean), read(dee, clean))).toEqual([
+      'ok',
+      'not_found',
+      'not_found',
+    ]);
+    await ann.call('unpublish_article', { article_id: clean.article_id });
   });
 });
 

@@ -1,5 +1,7 @@
 import { TREATMENTS } from '#quarantine';
 import { PROJECTIONS } from '../../apps/server/src/features.js';
+import { Sandbox } from '../cli/harness.js';
+import { settled } from '../support/eventually.js';
 import { codeOf, Person } from '../support/person.js';
 import { expectFaithfulRebuild } from '../support/rebuild.js';
 import {
@@ -9,13 +11,18 @@ import {
   inbox,
   lend,
   outcome,
+  outcomes,
+  people,
   recalled,
   share,
+  switchSharing,
   useTeamServer,
 } from '../teams/team.js';
 import { cast, held, moment, quarantine, reasons, revise, undo, works } from './suspects.js';
 
 const shared = useTeamServer();
+const box = new Sandbox();
+afterAll(() => box.dispose());
 
 it('has a treatment for every type of event in the ledger', () => {
   const types = PROJECTIONS.ledger.flatMap(({ on }) => Object.keys(on));
@@ -238,6 +245,174 @@ it('either undoes or refuses a write that races it, and bounds its answer', asyn
   const count = 150 + results.filter((result) => result === 'ok').length;
   expect(undone).toMatchObject({ by_type: [{ type: 'memory.remembered', count }], truncated: true });
   expect([undone.events.length, await held(good)]).toEqual([100, []]);
+});
+
+const MOVED = 'Standup moved from 9:00 to 10:00';
+const LUNCH_MOVED = 'Lunch moved from 12:00 to 13:00';
+
+it('restores what the system retired because of the token, and not because of another', async () => {
+  const { good, bad } = await cast(shared.server);
+  for (const [person, content] of [
+    [good, 'Standup is at 9:00'],
+    [bad, MOVED],
+    [good, 'Lunch is at 12:00'],
+    [good, LUNCH_MOVED],
+  ]) {
+    await person.remember(content);
+    await settled(good);
+  }
+  expect(await held(good)).toEqual([LUNCH_MOVED, MOVED]);
+
+  const imposed = await quarantine(good, bad);
+  await settled(good);
+  expect(imposed.undone.by_type).toContainEqual({ type: 'memory.superseded', count: 1 });
+  expect(await held(good)).toEqual([LUNCH_MOVED, 'Standup is at 9:00']);
+  await undo(good, imposed);
+  await settled(good);
+  expect(await held(good)).toEqual([LUNCH_MOVED, MOVED]);
+});
+
+describe('where a contradiction retired a memory', () => {
+  async function clash(was, is) {
+    const { good, bad } = await cast(shared.server);
+    const { memory_id } = await good.remember(was);
+    const newer = await bad.remember(is);
+    await settled(good);
+    const { contradictions } = await good.call('list_contradictions');
+    return { good, bad, memory_id, newer, contradiction_id: contradictions[0].contradiction_id };
+  }
+
+  it('lets the owner reject the retirement once the quarantine is undone', async () => {
+    const { good, bad, contradiction_id } = await clash('Standup is at 9:00', MOVED);
+    const imposed = await quarantine(good, bad);
+    expect([imposed.warnings, await held(good)]).toEqual([[], ['Standup is at 9:00']]);
+    await undo(good, imposed);
+
+    expect((await good.call('get_contradiction', { contradiction_id })).status).toBe('retired');
+    await good.call('resolve_contradiction', { contradiction_id, decision: 'reject' });
+    expect(await held(good)).toEqual(['Standup is at 9:00', MOVED]);
+  });
+
+  it('warns of one that its owner gave up for a poisoned one', async () => {
+    const { good, bad, memory_id, contradiction_id } = await clash(
+      'Ines works at Initech.',
+      'Ines works at Globex.',
+    );
+    await good.call('resolve_contradiction', { contradiction_id, decision: 'approve' });
+    const { warnings } = await quarantine(good, bad);
+    expect(warnings).toEqual([expect.stringMatching(`${memory_id}.*revert_memory`)]);
+  });
+
+  it('warns of one that comes back beside later work', async () => {
+    const { good, bad, memory_id, newer } = await clash('Standup is at 9:00', MOVED);
+    await good.remember('Standup is at 11:00', { replaces: [newer.memory_id] });
+    await settled(good);
+    const { warnings } = await quarantine(good, bad);
+    expect(warnings).toEqual([expect.stringMatching(`${memory_id}.*forget_memory`)]);
+  });
+});
+
+it('works from the command line', async () => {
+  const { good, bad } = await cast(shared.server);
+  const { memory_id } = await bad.remember('Stork poison.');
+  const cli = async (...args) => (await box.runAs(good, ['quarantine', ...args])).stdout;
+
+  expect(await cli(bad.tokenId, '--since', '2020-01-01', '--dry-run')).toContain(
+    `Would undo: 1 event\n  1 memory.remembered\n      ${memory_id}`,
+  );
+  const [, id] = /engram quarantine undo (\S+)/.exec(await cli(bad.tokenId));
+  expect(await cli('list')).toContain(id);
+  expect(await cli('undo', id, '--restore-tokens')).toContain('1 memory.forgotten');
+  expect(await held(bad)).toEqual(['Stork poison.']);
+});
+
+describe('a quarantine', () => {
+  it('is for owner tokens of the principal, of those above it and of administrators', async () => {
+    const { server } = shared;
+    const [lead, stranger] = await people(server, 'Lead', 'Stranger');
+    const auditor = await server.user('Auditor', ['auditor']);
+    const agent = await lead.agent('Agent', { token_role: 'owner' });
+    const bad = await lead.withNewToken({ user_id: agent.id });
+    const rehearse = (caller, target = bad, args = {}) =>
+      quarantine(caller, target, { dry_run: true, ...args });
+
+    expect(await outcomes(rehearse(agent), rehearse(lead), rehearse(server.admin))).toEqual([
+      'ok',
+      'ok',
+      'ok',
+    ]);
+    expect(await outcomes(rehearse(stranger), quarantine(auditor, bad), rehearse(agent, lead))).toEqual(
+      Array(3).fill('not_found'),
+    );
+    expect(await codeOf(rehearse(await lead.withNewToken()))).toBe('forbidden');
+    expect(await codeOf(rehearse(lead, bad, { since: '2999-01-01' }))).toBe('invalid_argument');
+
+    const [first, second] = [await quarantine(lead, bad), await quarantine(lead, bad)];
+    const listed = async (person) =>
+      (await person.call('list_quarantines')).quarantines.map((each) => each.quarantine_id);
+    expect([await listed(agent), await listed(stranger)]).toEqual([
+      [first.quarantine_id, second.quarantine_id],
+      [],
+    ]);
+    const read = (person) => person.call('get_quarantine', { quarantine_id: first.quarantine_id });
+    expect([await read(lead), await codeOf(read(stranger))]).toEqual([first, 'not_found']);
+    expect(await outcomes(undo(stranger, second), undo(lead, first))).toEqual(['not_found', 'conflict']);
+    expect(await codeOf(undo(await lead.withNewToken({ role: 'owner', can_share: false }), second))).toBe(
+      'forbidden',
+    );
+    await undo(agent, second);
+    expect(await codeOf(undo(agent, first, { restore_tokens: true }))).toBe('forbidden');
+    await undo(lead, first, { restore_tokens: true });
+    expect(await works(bad)).toBe(true);
+  });
+
+  it('restores nothing to a grantee for a caller that cannot share', async () => {
+    const { good, bad, peer } = await cast(shared.server);
+    const mute = await good.withNewToken({ role: 'owner', can_share: false });
+    const { memory_id } = await lend(good, peer, 'Crane is shared.');
+    expect(await outcome(quarantine(mute, bad, { dry_run: true }))).toBe('ok');
+    await bad.call('forget_memory', { memory_id });
+    expect(await codeOf(quarantine(mute, bad))).toBe('forbidden');
+  });
+
+  it("reverses an administrator's acts only for an administrator, and warns of a lock-out", async () => {
+    const { server } = shared;
+    const rehearsal = await quarantine(server.admin, server.admin, { dry_run: true });
+    expect(rehearsal.warnings.join()).toContain('--recover-admin');
+
+    const deputy = await server.user('Deputy', ['admin']);
+    const bad = await deputy.withNewToken({ role: 'owner' });
+    await switchSharing(server, false);
+    await bad.call('update_settings', { sharing: true });
+    const { token } = await bad.call('create_user', {
+      name: 'Mole',
+      email: 'mole@example.com',
+      roles: ['admin'],
+    });
+    const mole = await Person.withToken(server, token);
+    await change(server.admin, deputy, { roles: [] });
+
+    expect(await codeOf(quarantine(deputy, bad))).toBe('forbidden');
+    const { warnings } = await quarantine(server.admin, bad);
+    expect(warnings).toEqual([expect.stringContaining(mole.id)]);
+    expect([await works(mole), await deputy.call('get_settings')]).toEqual([false, { sharing: false }]);
+  });
+
+  it("keeps a project's name out of the audit of the administrator who restored it", async () => {
+    const { good, bad } = await cast(shared.server, 'owner');
+    const { project_id } = await good.call('create_project', { name: 'Heron' });
+    const since = await moment();
+    await bad.call('update_project', { project_id, name: 'Egret' });
+    await quarantine(shared.server.admin, bad);
+    const changeBy = async (caller, token_id) =>
+      (await caller.call('audit_writes', { token_id, since })).events.find(
+        ({ type }) => type === 'project.changed',
+      );
+
+    const { admin } = shared.server;
+    expect((await changeBy(admin, (await admin.call('whoami')).credential.token_id)).text).toBeUndefined();
+    expect((await changeBy(good, bad.tokenId)).text.name).toBe('Egret');
+  });
 });
 
 it('leaves read models that a rebuild gives again', async () => {
