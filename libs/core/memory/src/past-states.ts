@@ -1,7 +1,7 @@
 import { queryRecords, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
 import type { MemoryFacts } from './memory.js';
-import { STATE_COLUMNS } from './projection.js';
+import { STATE_COLUMNS } from './state-columns.js';
 
 /**
  * The state of an owner's memories as it was known at a time, by default now. It leaves out those that have not
