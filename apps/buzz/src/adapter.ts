@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Mutex } from 'es-toolkit';
 import type { EngramClient } from '#client';
 import type { Log } from '#kernel';
-import { Engram } from './engram.js';
+import { RetryingClient } from './engram.js';
 import { Cursors } from './forwarding/cursors.js';
 import { followChannels } from './forwarding/follow-channels.js';
 import { Forwarder } from './forwarding/forwarder.js';
@@ -11,7 +11,7 @@ import { RelayLost, RelayRefusal } from './relay/errors.js';
 import { Relay } from './relay/relay.js';
 import { Backoff, pause } from './waiting.js';
 
-export interface AdapterOptions {
+interface AdapterOptions {
   relayUrl: string;
   secretKey: Uint8Array;
   client: EngramClient;
@@ -22,7 +22,7 @@ export interface AdapterOptions {
 /** Runs until `stop`. It throws only what waiting cannot cure, such as a revoked token or a full disk. */
 export async function runAdapter(options: AdapterOptions, stop: AbortSignal): Promise<void> {
   const { relayUrl, secretKey, log } = options;
-  const engram = new Engram(options.client, log);
+  const engram = new RetryingClient(options.client, log);
   const cursors = await Cursors.open(options.cursorFile, relayUrl);
   const forwarder = new Forwarder(engram, relayUrl, log);
 

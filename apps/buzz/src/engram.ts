@@ -8,8 +8,8 @@ const isPassing = (error: unknown): error is EngramError =>
   error instanceof EngramError &&
   (error.status === undefined || error.status >= 500 || [408, 429].includes(error.status));
 
-/** Engram's API, with the patience to outlast a restart. Every one of these verbs is safe to repeat. */
-export class Engram {
+/** Calls Engram, and retries without limit so as to outlast a restart. Each of these verbs is safe to repeat. */
+export class RetryingClient {
   constructor(
     private readonly client: EngramClient,
     private readonly log: Log,

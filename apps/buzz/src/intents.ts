@@ -16,7 +16,7 @@ const SHAPES = new Map([
   ['add_member', { kind: KIND.addMember, needs: ['h', 'p'], allows: ['role'] }],
 ]);
 
-/** A server must not be able to have a message, a deletion or a login signed under the name of an intent. */
+/** Why an intent must not be signed, if so. A server must not get a message or a login signed in an intent's name. */
 export function objectionTo({ kind, channel_id, event }: Intent): string | undefined {
   const shape = SHAPES.get(kind);
   if (!shape) return 'this version does not know its kind';

@@ -9,7 +9,7 @@ const WAIT_SECONDS = 25;
 const IDLE_MS = 1000;
 
 type Waiting = AnswerOf<'list_outbox'>['announcements'][number];
-/** The channels in which the relay has refused a post. Theirs wait, and hold up no other channel's. */
+/** The channels in which the relay has refused a post. Their announcements wait, and hold up no other channel. */
 type Refusing = Map<string, Backoff>;
 
 async function post({ relay, engram, log }: Session, waiting: Waiting, refusing: Refusing): Promise<boolean> {

@@ -31,7 +31,7 @@ function checkedToken(text: string, source: string): string {
   throw new Failure(`${source} does not hold a token. It must hold one token and nothing else.`);
 }
 
-/** An empty one is refused: `ENGRAM_TOKEN=$UNSET engram …` must not act as the administrator. */
+/** `ENGRAM_TOKEN`. An empty one is refused, or `ENGRAM_TOKEN=$UNSET engram …` would act as the administrator. */
 export function configuredToken(): string | undefined {
   const text = process.env.ENGRAM_TOKEN;
   if (text === '')

@@ -39,7 +39,7 @@ function alongWith({ recap_item_ids, recall_ids, merge_ids, proposal_ids }: Eras
   return Object.entries(lists).flatMap(([name, { length }]) => (length > 0 ? `${name}: ${length}` : []));
 }
 
-const CURES = { memory: 'engram erase', article: 'engram article erase' };
+const ERASE_COMMANDS = { memory: 'engram erase', article: 'engram article erase' };
 
 const STILL_READABLE =
   'Anyone with whom those are shared can still read them. Erase each that holds the secret: revising keeps the old text in its history.';
@@ -50,7 +50,7 @@ const whatStays = ({ article_copies = [], copies, still_in }: Erased): string[] 
   ...still_in.map(({ kind, id }) =>
     kind === 'proposal'
       ? `Your reason on ${id} seems to hold it too, and stays until the proposer erases their draft.`
-      : `Your ${kind} ${id} seems to hold it too, and stays. To erase that: ${CURES[kind]} ${id}`,
+      : `Your ${kind} ${id} seems to hold it too, and stays. To erase that: ${ERASE_COMMANDS[kind]} ${id}`,
   ),
   ...(still_in.some(({ kind }) => kind !== 'proposal') ? [STILL_READABLE] : []),
 ];

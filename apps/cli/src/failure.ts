@@ -16,5 +16,5 @@ export function explain(error: unknown): string {
 export const systemCode = (error: unknown): string | undefined =>
   (error as NodeJS.ErrnoException | undefined)?.code;
 
-/** Something is amiss, but Engram works. */
-export class Caution extends Failure {}
+/** What `engram doctor` reports as a warning: something is amiss, but Engram works. */
+export class Warning extends Failure {}

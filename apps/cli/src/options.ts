@@ -32,7 +32,7 @@ export const clientCommand = (parent: Command, name: string, options?: CommandOp
         'that runs on the data folder, and to its admin.token.',
     );
 
-/** Only the form is checked here: the server knows the range. */
+/** Parses a number. Only its form is checked here, since the server knows the range. */
 export function numeric(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('Give a number.');
   return Number(text);

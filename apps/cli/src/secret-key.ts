@@ -3,7 +3,7 @@ import { Failure, systemCode } from './failure.js';
 
 const VARIABLE = 'ENGRAM_NOSTR_KEY';
 
-/** The path is not quoted, since a key given in its place would be. */
+/** The error does not quote the path, since somebody may have given the key itself in its place. */
 async function readKeyFile(file: string): Promise<string> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new Failure(
@@ -25,7 +25,7 @@ function valueIn(text: string): string {
     .replace(/^nostr:/i, '');
 }
 
-/** The library's exceptions quote their input, so none is let out. */
+/** Undefined for a bad key. The library's exceptions quote their input, so none is passed on. */
 async function decodeKey(value: string): Promise<Uint8Array | undefined> {
   const [{ decode }, { getPublicKey }] = await Promise.all([
     import('nostr-tools/nip19'),

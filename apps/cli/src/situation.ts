@@ -51,6 +51,6 @@ export const situationFlags = (situation: Situation): string =>
     }),
   );
 
-/** How a grantee reaches what was shared. */
+/** Says which flags a grantee needs in order to recall what was shared. */
 export const recallHint = (situation: Situation): string =>
   situationFlags(situation) ? `with ${situationFlags(situation)}` : 'in any situation';

@@ -2,7 +2,10 @@ import { note } from './output.js';
 
 const STOP_TIMEOUT_SECONDS = 30;
 
-/** A repeated signal forces nothing: under `npm start`, one Ctrl-C arrives twice. A deadline does that. */
+/**
+ * Aborts on SIGINT or SIGTERM, and exits if the stop takes too long. A second signal does not force an exit, since
+ * under `npm start` one Ctrl-C arrives twice.
+ */
 export function stopSignal(extraSeconds = (): number => 0): AbortSignal {
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());

@@ -18,7 +18,10 @@ async function projectedHead(sql: Sql): Promise<Head | undefined> {
   return rows[0]?.position;
 }
 
-/** Other nodes may be writing: keys, then events, then read models. So each is looked for after what implies it. */
+/**
+ * Says how the database and the event store fail to belong together, if they do. Another node may be writing keys,
+ * then events, then read models, so they are read here in the reverse order.
+ */
 async function findMixUp(sql: Sql, store: EventStore): Promise<string | undefined> {
   const isExternal = !store.joinsTransaction;
   if (isExternal && (await hasRows(sql, 'events')))

@@ -7,7 +7,7 @@ import { LOG, type Log } from '#kernel';
 import { Settings } from '#settings';
 import { PROVIDERS, VERBS } from './features.js';
 import { BackupController } from './http/backup.controller.js';
-import { Gate } from './http/gate.js';
+import { RequestGate } from './http/gate.js';
 import { HealthController } from './http/health.controller.js';
 import { Lifecycle } from './http/lifecycle.js';
 import { OperatorKey } from './http/operator-key.js';
@@ -49,7 +49,7 @@ export class ServerModule {
         { provide: STORAGE, useValue: storage },
         { provide: EventLog, useValue: eventLog },
         { provide: APP_FILTER, useClass: ProblemFilter },
-        Gate,
+        RequestGate,
         Lifecycle,
         Capacity,
         Logins,

@@ -23,7 +23,7 @@ import { Lifecycle } from './http/lifecycle.js';
 import { openStorage } from './storage.js';
 import { withTeardown } from './teardown.js';
 
-export interface ReplayOptions {
+interface ReplayOptions {
   source: Source;
   until: string;
   /** An empty folder for the copy, which holds everything. The caller removes it. */

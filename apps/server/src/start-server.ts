@@ -44,7 +44,7 @@ export function startServer(settings: Settings, { recoverAdmin = false } = {}): 
     const workers = WORKERS.map((worker) => app.get(worker));
     for (const worker of workers) onClose(() => worker.stop());
     onClose(() => drain(app, settings.drainSeconds));
-    // After the port is ours, so that a start that fails leaves the first start still to come.
+    // The administrator is created only once the port is ours, so that a failed start does not use up the welcome.
     const url = await listen(app, settings, freePort);
     const issuedAdminToken = await ensureAdministrator(eventLog, adminTokenFile(dataDir), recoverAdmin);
     for (const worker of workers) await worker.start();

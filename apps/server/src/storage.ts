@@ -14,7 +14,7 @@ export interface OpenStorage extends Storage {
 /** The injection token of the storage. */
 export const STORAGE = Symbol('Storage');
 
-export type StorageSettings = Pick<Settings, 'dataDir' | 'databaseUrl' | 'eventstoreUrl'>;
+type StorageSettings = Pick<Settings, 'dataDir' | 'databaseUrl' | 'eventstoreUrl'>;
 
 /** The gRPC client is slow to load, so only a start that needs it does. */
 async function openStore(url: string | undefined, log: Log): Promise<EventStore> {

@@ -17,7 +17,7 @@ export class Attempt {
     callerSignal?.addEventListener('abort', this.cancel);
   }
 
-  /** `work` has to obey `signal`. */
+  /** Aborts `signal` if `work` takes too long. That ends `work` only if it was given the signal. */
   async within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
     const expire = (): void => this.controller.abort(timedOut(this.url, timeoutMs));
     const timer = setTimeout(expire, Math.min(timeoutMs, MAX_TIMER_MS));

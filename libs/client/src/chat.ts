@@ -11,7 +11,7 @@ export type ChatEvent =
   | ({ type: 'article' } & Pick<Data, 'action' | 'article_id' | 'title'>)
   | ({ type: 'done'; notice?: string } & Pick<Data, 'content' | 'cited' | 'remembered'>);
 
-/** Never sent again: a second reply would differ from the first, and could save a second article. */
+/** Streams one chat reply. It is never retried: a second reply would differ, and could save a second article. */
 export async function* converse(
   server: ClientOptions,
   args: object,

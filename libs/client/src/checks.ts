@@ -11,7 +11,7 @@ export interface Patience {
 
 const invalid = (detail: string): EngramError => new EngramError('invalid_argument', detail);
 
-/** `fetch` would report these as a network failure, and they would be retried. */
+/** Refuses a bad URL or token at once. `fetch` would report it as a network failure, which would be retried. */
 export function checkedServer({ url, token, scheme, repository }: ClientOptions): ClientOptions {
   if (!/^https?:\/\/[^@?#]+$/i.test(url) || !URL.canParse(url))
     throw invalid('url must be the address of the server, such as http://127.0.0.1:7077.');
@@ -27,7 +27,7 @@ export function checkedPatience(given: Patience, defaults: Required<Patience>): 
   return { timeoutMs, retries };
 }
 
-/** Without the arguments that are null, which a query string would carry as the text "null". */
+/** Checks the verb and its path, and drops null arguments, which a query string would carry as the text "null". */
 export function checkedArgs(name: VerbName, given: object = {}): Record<string, unknown> {
   if (!Object.hasOwn(ROUTES, name))
     throw invalid(`There is no verb ${JSON.stringify(name)}. The server's /docs lists them.`);

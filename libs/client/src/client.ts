@@ -11,7 +11,7 @@ export class EngramClient {
     return ask(this.options, name, args ?? {}) as Promise<AnswerOf<Name>>;
   }
 
-  /** As `Engram.chat`. */
+  /** Streams one reply, as `Engram.chat` does. */
   chat(args: ArgsOf<'chat'>, { signal }: { signal?: AbortSignal } = {}): AsyncGenerator<ChatEvent, void> {
     return converse(this.options, args, { timeoutMs: Infinity, signal });
   }

@@ -8,14 +8,14 @@ export type ErrorCode = RefusalCode | 'unreachable' | 'timeout' | (string & {});
 
 export class EngramError extends Error {
   override readonly name = 'EngramError';
-  /** Of a write whose retries ran out. Sent again with this key, it still takes effect only once. */
+  /** The key of a write whose retries ran out. Sent again with this key, the write still takes effect only once. */
   declare idempotencyKey?: string;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
     readonly status?: number,
-    /** With `rate_limited` and `unavailable`. */
+    /** How long the server asked to wait. It comes with `rate_limited` and `unavailable`. */
     readonly retryAfterSeconds?: number,
   ) {
     super(message);

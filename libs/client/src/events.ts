@@ -9,7 +9,7 @@ export type EngramEvent = AnswerOf<'stream_events'> & { id: string };
 
 type Following = Required<Patience> & { signal?: AbortSignal };
 
-/** `retries` bounds the first connection only: a server that has answered once is waited for. */
+/** Follows the event stream. `retries` bounds only the first connection: after that it reconnects without limit. */
 export async function* follow(
   server: ClientOptions,
   args: object,

@@ -23,7 +23,7 @@ export function retryDelayMs(
   return Math.max(retryAfterSeconds * 1000, backoffMs / 2) + (jitter * backoffMs) / 2;
 }
 
-/** Ends early when the signal aborts. On globals alone, so that the client runs in a browser too. */
+/** Ends early when the signal aborts. It uses no Node module, so that the client runs in a browser too. */
 export function pause(delayMs: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {

@@ -3,7 +3,7 @@ import { Attempt } from './attempt.js';
 import { EngramError, unreachable } from './errors.js';
 import { send, type ClientOptions } from './request.js';
 
-/** Three of the server's heartbeats. */
+/** A stream counts as broken after three of the server's heartbeats fail to come. */
 const SILENCE_TIMEOUT_MS = 45_000;
 
 export type StreamName = 'stream_events' | 'chat';

@@ -66,7 +66,7 @@ async function forwardState(
 
 const kindsOf = ({ forward }: Assignment): number[] => (forward === 'talk' ? FORWARDED_KINDS : INTENT_KINDS);
 
-/** A cursor says that all talk before it is in, so it stays put while only some kinds are forwarded. */
+/** A cursor promises that all earlier talk was forwarded, so it does not move while only some kinds are. */
 async function advance(
   { cursors }: Forwarding,
   { channel_id, forward }: Assignment,
@@ -139,7 +139,7 @@ async function followOnce(forwarding: Forwarding, channel: Assignment, signal: A
     try {
       signal.throwIfAborted();
       await forwardState(forwarding, channel, signal);
-      // Live first: what is posted during the catching up is then seen twice rather than never.
+      // Subscribes first, so that what is posted during the catching up is seen twice rather than never.
       unsubscribe = await relay.subscribe(
         { kinds: kindsOf(channel), '#h': [channel_id], limit: 1 },
         { onEvent: (event) => live.push(event), onClosed: (refusal) => live.fail(refusal) },

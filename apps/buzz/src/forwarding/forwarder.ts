@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { EngramError } from '#client';
 import type { Log } from '#kernel';
-import type { Engram } from '../engram.js';
+import type { RetryingClient } from '../engram.js';
 import type { RelayEvent } from '../relay/events.js';
 import { sizeOf } from './live-queue.js';
 
@@ -27,11 +27,11 @@ const isAboutTheBody = (error: unknown): error is EngramError =>
 
 /** Hands events to Engram unchanged, leaving out those that it is known to have. */
 export class Forwarder {
-  /** Never a rejected id: a forgery could otherwise shut out the event whose id it took. */
+  /** The ids that Engram has. A rejected id is never added, or a forgery could shut out the event with that id. */
   private readonly held = new LRUCache<string, true>({ max: REMEMBERED_IDS });
 
   constructor(
-    private readonly engram: Engram,
+    private readonly engram: RetryingClient,
     private readonly relay: string,
     private readonly log: Log,
   ) {}

@@ -3,7 +3,7 @@ import { isHex32, KIND, tagValues, type Filter, type RelayEvent } from '../relay
 /** The most that Buzz returns for one filter. */
 export const PAGE = 500;
 
-export interface HistoryRequest {
+interface HistoryRequest {
   query(filter: Filter): Promise<RelayEvent[]>;
   channelId: string;
   kinds: number[];

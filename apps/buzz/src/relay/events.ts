@@ -49,7 +49,7 @@ function isRoutable(raw: unknown): raw is RelayEvent {
   );
 }
 
-/** A relay may send what was not asked for, such as a direct message, and that must go no further. */
+/** Whether an event matches the filter. A relay may send others, such as a direct message, which must go no further. */
 export function answers(filter: Filter, raw: unknown): raw is RelayEvent {
   if (!isRoutable(raw)) return false;
   const isTagged = (name: string, wanted?: unknown[]): boolean =>

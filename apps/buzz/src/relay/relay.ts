@@ -20,7 +20,7 @@ export interface Listener {
 export class Relay {
   private readonly life = new AbortController();
   private readonly socket: RelaySocket;
-  /** By subscription id or event id. The two cannot collide, as the first are short. */
+  /** The handlers of frames, by subscription id or event id. The two cannot collide, as the first are short. */
   private readonly handlers = new Map<unknown, (frame: unknown[]) => void>();
   private onChallenge: (challenge: string) => void = () => undefined;
   private subscriptions = 0;
@@ -116,7 +116,7 @@ export class Relay {
     return this.inTime(verdict, 'it did not answer an event');
   }
 
-  /** Silence is never taken for an answer: it ends the connection. */
+  /** Waits for the relay's answer, and ends the connection if none comes in time. */
   private inTime<T>(answer: Promise<T>, ifSilent: string): Promise<T> {
     const timer = setTimeout(() => this.close(new RelayLost(ifSilent)), ANSWER_MS);
     return unlessAborted(answer, this.ended).finally(() => clearTimeout(timer));

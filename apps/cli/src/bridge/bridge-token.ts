@@ -4,7 +4,7 @@ import { EngramClient, EngramError } from '#client';
 import { adminTokenFile } from '#kernel';
 import { adminToken, localUrl, readTokenFile } from '../connection.js';
 import { Failure } from '../failure.js';
-import { inTurn } from './turn.js';
+import { withBridgeLock } from './turn.js';
 
 export const bridgeTokenFile = (dataDir: string): string => join(dataDir, 'bridge.token');
 
@@ -26,13 +26,13 @@ async function mint(dataDir: string): Promise<string> {
     .catch((error: unknown) => {
       throw isUnauthenticated(error) ? new Failure(refusedAdminToken(dataDir)) : error;
     });
-  // Other bridges read the file without taking a turn, so it must appear whole.
+  // Other bridges read the file without the lock, so it must appear whole.
   await writeFileAtomic(bridgeTokenFile(dataDir), `${token}\n`, { mode: 0o600 });
   return token;
 }
 
-/** Minted only when the file is absent: replacing a token that stopped working would undo its revocation. */
+/** The bridge's token. One is issued only if the file is absent, since replacing a revoked one would undo that. */
 export async function bridgeToken(dataDir: string): Promise<string> {
   const stored = (): Promise<string | undefined> => readTokenFile(bridgeTokenFile(dataDir));
-  return (await stored()) ?? inTurn(dataDir, async () => (await stored()) ?? mint(dataDir));
+  return (await stored()) ?? withBridgeLock(dataDir, async () => (await stored()) ?? mint(dataDir));
 }

@@ -10,7 +10,7 @@ import { loadSettings, type Settings } from '#settings';
 import { ENTRY_FILE } from '../entry.js';
 import { Failure } from '../failure.js';
 import { note } from '../output.js';
-import { inTurn, POLL_MS } from './turn.js';
+import { withBridgeLock, POLL_MS } from './turn.js';
 
 const START_TIMEOUT_MS = 120_000;
 
@@ -19,10 +19,10 @@ const logFile = (dataDir: string): string => join(dataDir, 'server.log');
 interface Launch {
   hasExited(): boolean;
   /** What the server printed besides its JSON log, which is why it would not start. */
-  lastWords(): Promise<string>;
+  startupError(): Promise<string>;
 }
 
-/** A start on an empty embedded database would show no memories, and would replace admin.token. */
+/** Refuses to start an embedded database where PostgreSQL was used: it would be empty, and replace admin.token. */
 function demandKnownDatabase({ dataDir, databaseUrl }: Settings): void {
   if (databaseUrl || !existsSync(adminTokenFile(dataDir)) || existsSync(join(dataDir, 'database'))) return;
   throw new Failure(
@@ -52,7 +52,7 @@ async function launch(settings: Settings, log: Log): Promise<Launch> {
 
   return {
     hasExited: () => child.exitCode !== null || child.signalCode !== null,
-    lastWords: async () => {
+    startupError: async () => {
       const lines = (await text(createReadStream(logFile(dataDir), { start }))).split('\n');
       return lines.filter((line) => line && !line.startsWith('{')).join(' ');
     },
@@ -70,7 +70,7 @@ async function startAndWait(settings: Settings, log: Log): Promise<string> {
     launched ??= await launch(settings, log);
     if (launched.hasExited()) {
       throw new Failure(
-        `The local server did not start. ${await launched.lastWords()} See ${logFile(dataDir)}.`,
+        `The local server did not start. ${await launched.startupError()} See ${logFile(dataDir)}.`,
       );
     }
   }
@@ -82,17 +82,17 @@ async function startAndWait(settings: Settings, log: Log): Promise<string> {
 /** The URL of the folder's server, which is started if none runs. */
 export async function ensureServer(settings: Settings, log: Log): Promise<string> {
   const running = (await folderHolder(settings.dataDir))?.url;
-  return running ?? inTurn(settings.dataDir, () => startAndWait(settings, log));
+  return running ?? withBridgeLock(settings.dataDir, () => startAndWait(settings, log));
 }
 
-/** As `ensureServer`, for a command that a person runs. */
+/** As `ensureServer`, but tells the person when a server is being started. */
 export async function announcedServer(settings: Settings): Promise<string> {
   const wasRunning = await folderHolder(settings.dataDir);
   if (!wasRunning) note(`Starting the server on ${settings.dataDir}. It keeps running in the background.`);
   return ensureServer(settings, createLog('silent'));
 }
 
-/** A server that runs already may have been given its port by a flag, which this command has not seen. */
+/** The settings, with the port of the running server, which may have come from a flag that this command lacks. */
 export async function settingsInUse(dataDir: string | undefined): Promise<Settings> {
   const settings = loadSettings(process.env, { dataDir });
   const url = (await folderHolder(settings.dataDir))?.url;

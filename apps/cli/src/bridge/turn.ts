@@ -15,8 +15,8 @@ async function openLockFile(dataDir: string): Promise<FileHandle> {
   }
 }
 
-/** Runs `work` while no other bridge on the folder does. The system frees the turn of a killed bridge. */
-export async function inTurn<T>(dataDir: string, work: () => Promise<T>): Promise<T> {
+/** Runs `work` while no other bridge on the folder does. The system frees the lock of a killed bridge. */
+export async function withBridgeLock<T>(dataDir: string, work: () => Promise<T>): Promise<T> {
   const file = await openLockFile(dataDir);
   try {
     // Polled, because a blocking wait would occupy a pool thread and hold up this process's exit.

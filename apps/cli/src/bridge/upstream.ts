@@ -10,7 +10,7 @@ import { exchange } from './exchange.js';
 import { ensureServer } from './local-server.js';
 import { POLL_MS } from './turn.js';
 
-export interface UpstreamOptions {
+interface UpstreamOptions {
   settings: Settings;
   start: boolean;
   repository?: string;

@@ -16,7 +16,7 @@ interface AdapterFlags extends ConnectionOptions {
   logLevel: LogLevel;
 }
 
-/** The message does not quote the text, since it may hold a password. */
+/** Checks and normalises a relay's URL. The error does not quote it, since it may hold a password. */
 export function relayUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^wss?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)

@@ -21,7 +21,7 @@ async function pendingIntent(client: EngramClient, intent_id: string): Promise<I
   throw new Failure(`${intent_id} is ${intent.status}, so there is nothing to sign.`);
 }
 
-/** As JSON, so that no name can pass itself off as another line. */
+/** Prints the event's fields as JSON, so that a name with a line break cannot forge another line. */
 function show({ intent_id, kind, relay, expires_at, event }: Intent): void {
   print(`${intent_id}: ${kind} on ${relay}, until ${expires_at}`);
   print(`  kind     ${JSON.stringify(event.kind)}`);

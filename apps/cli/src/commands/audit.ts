@@ -19,7 +19,7 @@ const COLUMNS = {
   audit_reads: ['read_at', 'read_id', 'verb', 'memory_ids', 'situation', 'query'],
 };
 
-/** Page by page, so that a long trail needs little memory. */
+/** Prints a token's trail page by page, so that a long one needs little memory. */
 async function exportTrail(token_id: string, options: AuditOptions): Promise<void> {
   const client = await connect(options);
   const { stringify } = await import('csv-stringify/sync');

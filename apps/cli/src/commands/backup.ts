@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { SettingFlags, Settings } from '#settings';
 import { folderCommand } from '../options.js';
 
-/** These hold no state that a sudden end could harm, and exiting removes their temporary files. */
+/** Also makes a signal exit at once, which harms none of these commands and removes their temporary files. */
 async function settingsFor(flags: SettingFlags): Promise<Settings> {
   process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
   return (await import('#settings')).loadSettings(process.env, flags);

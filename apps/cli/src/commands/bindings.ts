@@ -31,7 +31,7 @@ const show = (options: ClientOptions, binding: Binding): Promise<void> =>
     ),
   );
 
-/** Checked before anything is sent. Hex is refused, since a secret key in hex looks like a public one. */
+/** Checks an id before it is sent. A Nostr key in hex is refused, since a secret one looks like a public one. */
 function given(id: string, { issuer }: KeyOptions): string {
   if (issuer !== 'nostr' || /^(nostr:)?npub1\w+$/i.test(id.trim())) return id;
   throw new Failure(
@@ -60,7 +60,7 @@ async function proveWith(client: EngramClient, binding_id: string, secretKey: Ui
   return client.call('prove_binding', { binding_id, event: signed });
 }
 
-/** Takes the key from anybody who has bound it without proof. */
+/** A signed claim to the key, which takes it over from anybody who has bound it without proof. */
 async function claimFor(client: EngramClient, userId: string | undefined, keyFile?: string): Promise<object> {
   const tags = [['claim', userId ?? (await client.call('whoami')).user_id]];
   const { finalizeEvent } = await import('nostr-tools/pure');

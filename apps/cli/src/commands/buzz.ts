@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { LOG_LEVELS } from '#kernel';
 import { adapter, relayUrl } from '../buzz/adapter.js';
 import { intents } from '../buzz/intents.js';
 import { clientCommand, dataDirOption } from '../options.js';
@@ -14,7 +15,7 @@ export function buzz(program: Command): void {
     .addOption(dataDirOption())
     .addOption(
       new Option('--log-level <level>', 'what to log')
-        .choices(['silent', 'error', 'warn', 'info', 'debug'])
+        .choices(LOG_LEVELS)
         .env('ENGRAM_LOG_LEVEL')
         .default('info'),
     )

@@ -27,7 +27,7 @@ function excerpt(text = ''): string {
   );
 }
 
-/** What follows the reply. */
+/** The lines about an event that are printed once the reply is complete. */
 function remarksOn(event: ChatEvent, cited: string[]): string[] {
   const source = (id: string, text?: string): string =>
     `${cited.includes(id) ? 'Cited' : 'Given'} ${id}: ${excerpt(text)}`;

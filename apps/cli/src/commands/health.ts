@@ -21,7 +21,7 @@ const PAGE_FINDINGS = 200;
 
 const indented = (text: string): string => text.replace(/^/gm, '    ');
 
-/** Not a table, which would wrap the id that has to be copied. */
+/** A finding as plain lines, since a table would wrap the id that has to be copied. */
 const describe = ({ finding_id, detail, memories = [], query, fix }: Finding): string =>
   lines(
     finding_id,

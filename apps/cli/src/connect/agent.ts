@@ -15,7 +15,7 @@ export interface Agent {
   userId: string;
   name: string;
   project: AnswerOf<'create_project'>;
-  /** The token that a new agent is born with. */
+  /** The first token of an agent that has just been created. */
   issued?: AnswerOf<'create_agent'>;
 }
 

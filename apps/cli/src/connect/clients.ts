@@ -5,7 +5,7 @@ import type { Launch } from './launch.js';
 export const CLIENT_NAMES = ['claude-code', 'claude-desktop', 'codex', 'cursor', 'goose'] as const;
 export type ClientName = (typeof CLIENT_NAMES)[number];
 
-export interface Machine {
+interface Machine {
   home: string;
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
@@ -17,7 +17,7 @@ export interface McpClient {
   /** The key under which its servers are listed. */
   section: string;
   entry(launch: Launch): Record<string, unknown>;
-  /** Set only where the user has not. */
+  /** Keys of the entry that are added only if the user has not set them. */
   defaults?: Record<string, unknown>;
   bridgeFlags?: string[];
 }

@@ -9,7 +9,7 @@ import type { Launch } from './launch.js';
 
 type Tree = Record<string | number, unknown>;
 
-/** Gives a file's new text. It throws a `Failure` that reads on from the file's name. */
+/** Gives a file's new text. A `Failure` from it is the rest of a sentence that begins with the file's name. */
 export type Merge = (text: string) => string;
 
 const FORMATS = { json, toml, yaml };

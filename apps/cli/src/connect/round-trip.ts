@@ -24,7 +24,7 @@ export async function proveRoundTrip(launch: Launch): Promise<string> {
     const args = [...launch.args, '--no-repository'];
     await client.connect(new StdioClientTransport({ ...launch, args, stderr: 'ignore' }));
     const task_id = `connect-${randomUUID()}`;
-    // Erasing it takes the owner's queries that share a word with it, so it has none that anybody would ask.
+    // Erasing the probe also erases recorded queries that share a word with it, so it is one random word.
     const probe = `probe${randomUUID().replaceAll('-', '')}`;
     const { memory_id } = await call('remember', { content: probe, owner_scope: 'task', task_id });
     try {

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { EngramClient } from '#client';
 import type { Settings } from '#settings';
 import { announcedServer, settingsInUse } from '../bridge/local-server.js';
-import { inTurn } from '../bridge/turn.js';
+import { withBridgeLock } from '../bridge/turn.js';
 import { configuredUrl, tokenFor } from '../connection.js';
 import { Failure } from '../failure.js';
 import { note, print, shellLine } from '../output.js';
@@ -30,15 +30,15 @@ interface Plan {
   edits: FileEdit[];
 }
 
-function demandCoherent(name: ClientName, { hook, agent, project, repository, share }: ConnectOptions): void {
+function checkFlags(name: ClientName, { hook, agent, project, repository, share }: ConnectOptions): void {
   if (hook && name !== 'claude-code') throw new Failure('--hook is for claude-code only. Leave it out.');
   if (agent === undefined && (project ?? repository ?? share) !== undefined) {
     throw new Failure('--project, --repository and --share describe an agent. Add --agent <name>.');
   }
 }
 
-/** A printed entry has a connection of its own, or printing would change who an entry in use connects as. */
-function markOf(file: string, { print, agent, project, repository }: ConnectOptions): string {
+/** Names the connection file. A printed entry gets its own, or printing would change who a live entry connects as. */
+function connectionHash(file: string, { print, agent, project, repository }: ConnectOptions): string {
   const folder = agent !== undefined && project === undefined ? process.cwd() : undefined;
   const use = print ? JSON.stringify([file, configuredUrl(), agent, project, repository, folder]) : file;
   return createHash('sha256').update(use).digest('hex').slice(0, 8);
@@ -47,7 +47,11 @@ function markOf(file: string, { print, agent, project, repository }: ConnectOpti
 function planFor(name: ClientName, options: ConnectOptions, settings: Settings): Plan {
   const client = CLIENTS[name];
   const file = resolve(options.file ?? client.file(thisMachine()));
-  const connectionFile = join(settings.dataDir, 'connections', `${name}-${markOf(file, options)}.json`);
+  const connectionFile = join(
+    settings.dataDir,
+    'connections',
+    `${name}-${connectionHash(file, options)}.json`,
+  );
   const launch = {
     command: process.execPath,
     args: [...bridgeArgs(settings), '--connection', connectionFile, ...(client.bridgeFlags ?? [])],
@@ -67,7 +71,7 @@ function deliver(edit: FileEdit, options: ConnectOptions): void {
 }
 
 export async function runConnect(name: ClientName, options: ConnectOptions): Promise<void> {
-  demandCoherent(name, options);
+  checkFlags(name, options);
   const settings = await settingsInUse(options.dataDir);
   const { connectionFile: file, launch, edits } = planFor(name, options, settings);
   if (!options.print) edits.forEach(checkEdit);
@@ -78,7 +82,7 @@ export async function runConnect(name: ClientName, options: ConnectOptions): Pro
   const { user_id: me, name: myName } = await owner.call('whoami');
 
   // Two runs at once would each issue a token, and one of the two would be lost.
-  const { agent, tokenId } = await inTurn(dirname(file), async () => {
+  const { agent, tokenId } = await withBridgeLock(dirname(file), async () => {
     const earlier = readConnection(file);
     const agent =
       options.agent === undefined ? undefined : await ensureAgent(owner, me, options.agent, options);

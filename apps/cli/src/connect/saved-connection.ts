@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Failure, systemCode } from '../failure.js';
 
-/** Kept in the data folder, since people share their clients' files and commit them. */
+/** What `engram connect` saves for a client. It is kept in the data folder, since clients' files get shared. */
 export interface SavedConnection {
   /** Absent for the server of the data folder, whose port may change. */
   url?: string;
@@ -23,7 +23,7 @@ export function readConnection(file: string): SavedConnection | undefined {
   throw new Failure(`${file} is damaged. Delete it, and revoke its token with "engram token". ${CURE}`);
 }
 
-/** Overrides both variables, so that a client neither inherits a stronger token nor sends its own elsewhere. */
+/** Sets both ENGRAM_URL and ENGRAM_TOKEN, so that a client neither inherits a stronger token nor leaks its own. */
 export function adoptConnection(file: string | undefined): void {
   if (file === undefined) return;
   const saved = readConnection(file);

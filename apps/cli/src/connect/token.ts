@@ -7,7 +7,7 @@ import { note } from '../output.js';
 import type { Agent } from './agent.js';
 import type { SavedConnection } from './saved-connection.js';
 
-export interface TokenRequest {
+interface TokenRequest {
   owner: EngramClient;
   me: string;
   url: string;
@@ -24,7 +24,7 @@ async function save(file: string, connection: SavedConnection): Promise<void> {
   await writeFileAtomic(file, `${JSON.stringify(connection)}\n`, { mode: 0o600 });
 }
 
-async function stillServes({ earlier, url, fixedUrl, me, agent }: TokenRequest): Promise<boolean> {
+async function earlierTokenFits({ earlier, url, fixedUrl, me, agent }: TokenRequest): Promise<boolean> {
   if (!earlier || earlier.url !== fixedUrl) return false;
   try {
     const { user_id, credential } = await new EngramClient({ url, token: earlier.token }).call('whoami');
@@ -50,7 +50,7 @@ async function revoke(owner: EngramClient, token_id: string): Promise<void> {
 /** Runs `work` with a fitting token in the file. Whether it succeeds or fails, one token is left at most. */
 export async function withClientToken(request: TokenRequest, work: () => Promise<void>): Promise<string> {
   const { owner, agent, file, earlier, name } = request;
-  if (earlier && (await stillServes(request))) return work().then(() => earlier.token_id);
+  if (earlier && (await earlierTokenFits(request))) return work().then(() => earlier.token_id);
 
   const { token, token_id } =
     agent?.issued ??

@@ -81,7 +81,7 @@ async function fillInbox(person: EngramClient, { architect, implementer, checkou
     await person.call('remember', { content });
 }
 
-/** The story is the agents'. This gives their owner something to look at in the Explorer. */
+/** Gives the agents' owner some memories and an inbox to look at in the Explorer. */
 export async function furnish(person: EngramClient, team: Team): Promise<void> {
   await fillMemory(person, team);
   await fillInbox(person, team);

@@ -69,7 +69,7 @@ async function handOff({ architect, implementer, checkout }: Team): Promise<void
   await printRecapItems(await architect.client.call('get_recap', { recap_id }));
 }
 
-/** Every table is the server's answer to the agent's own token. */
+/** Plays the demo step by step. Each table that it prints is a real answer to that agent's own token. */
 export async function tellStory(url: string, adminToken: string, stop: AbortSignal): Promise<Team> {
   let steps = 0;
   const step = (text: string): void => {

@@ -1,6 +1,6 @@
 import { dataDirFrom } from '#kernel';
 import { serverUrl, tokenFor, type Connection, type ConnectionOptions } from '../connection.js';
-import { Caution, explain } from '../failure.js';
+import { Warning, explain } from '../failure.js';
 import { checkDataFolder, checkNode, checkSettings } from './machine.js';
 import {
   checkBridgeToken,
@@ -33,7 +33,7 @@ export async function examine(options: ConnectionOptions): Promise<Finding[]> {
     } catch (error) {
       findings.push({
         name,
-        status: error instanceof Caution ? 'warned' : 'failed',
+        status: error instanceof Warning ? 'warned' : 'failed',
         detail: explain(error).replaceAll('\n', ' '),
       });
       return false;

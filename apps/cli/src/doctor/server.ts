@@ -10,7 +10,7 @@ import {
 } from '../bridge/bridge-token.js';
 import { mcpTransport } from '../bridge/exchange.js';
 import { configuredToken, readTokenFile, tokenFor, type Connection } from '../connection.js';
-import { Caution, Failure } from '../failure.js';
+import { Warning, Failure } from '../failure.js';
 
 const TIMEOUT_MS = 10_000;
 
@@ -71,7 +71,7 @@ export async function checkEmbeddings(connection: Connection): Promise<string> {
     case 'off':
       return `Off. ${byWords}, and misses paraphrases.`;
     case 'unavailable':
-      throw new Caution(`${byWords} only. ${status.embeddings_problem}`);
+      throw new Warning(`${byWords} only. ${status.embeddings_problem}`);
   }
 }
 

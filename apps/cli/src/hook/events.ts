@@ -75,7 +75,7 @@ async function recallForPrompt(event: HookEvent, options: Options): Promise<stri
   return JSON.stringify({ hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } });
 }
 
-/** Prints nothing: whatever is added when Claude stops can set it going again. */
+/** Proposes a recap of the session. It prints nothing, since output at a stop can set Claude going again. */
 async function proposeRecap(event: HookEvent, options: Options): Promise<undefined> {
   if (event.stop_hook_active) return;
   const server = await serverFor(options);

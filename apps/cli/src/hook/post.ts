@@ -14,7 +14,7 @@ export async function post<Name extends keyof typeof PATHS>(
   timeoutMs: number,
 ): Promise<AnswerOf<Name>> {
   const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
-  // As the bridge does, so that an agent's default project wins over the folder for both.
+  // The repository goes in a header, as the bridge sends it, so that an agent's default project wins over it.
   const headers = {
     authorization: `Bearer ${token}`,
     'content-type': 'application/json',

@@ -8,7 +8,7 @@ import { onLocalClock } from '../importing/local-time.js';
 const MAX_TURNS = 500;
 const TURN_CHARACTERS = 5000;
 
-/** Whole lines go, so that neither "the key is" nor half a sentence is proposed. */
+/** Drops each whole line that holds a credential, so that no fragment such as "the key is" gets proposed. */
 function safeText(content: string, credentials: string[]): string {
   const lines = withoutCredentials(content, credentials)
     .split('\n')

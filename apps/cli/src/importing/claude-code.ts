@@ -28,7 +28,7 @@ export function textOfBlocks(content: string | unknown[]): string {
     .join('\n\n');
 }
 
-/** Undefined for an entry in which nobody speaks. Recalled text is one: it comes as an attachment. */
+/** Undefined for an entry in which nobody speaks, such as the attachment that carries recalled text. */
 export function turnOfEntry(value: unknown): TranscriptTurn | undefined {
   const entry = (value ?? {}) as TranscriptEntry;
   const { type: role, sessionId, timestamp } = entry;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Finding } from './items.js';
 
-/** As seconds this is the year 5138, and as milliseconds 1973. */
+/** A larger count is read as milliseconds. As seconds this is the year 5138, and as milliseconds 1973. */
 const MILLISECONDS_FROM = 1e11;
 const DATE_CHARACTERS = 'YYYY-MM-DD'.length;
 const TIME = 'must be an ISO 8601 time, such as 2026-03-01T09:30:00Z, or seconds since 1970';
@@ -12,7 +12,7 @@ const epoch = z
   .max(1e14, TIME)
   .transform((count) => new Date(count < MILLISECONDS_FROM ? count * 1000 : count).toISOString());
 
-/** Keeps the writer's offset, on which the meaning of "yesterday" depends. */
+/** A time written as text. Its offset is kept, since the meaning of "yesterday" depends on it. */
 const written = z
   .string()
   .transform((text) =>
@@ -38,12 +38,12 @@ export const id = z.union([z.string(), z.number().transform(String)], 'must be a
 
 export const text = z.string().trim().min(1, 'is blank');
 
-/** Names the field, and never quotes its value. */
+/** The first of zod's complaints. It names the field, and never quotes its value. */
 export function problemOf({ issues: [{ path, message }] }: z.ZodError, within: PropertyKey[] = []): Finding {
   return { kind: 'problem', reason: `${z.core.toDotPath([...within, ...path])}: ${message}.` };
 }
 
-/** For one part of a record, which can be bad while the others are good. */
+/** Validates one part of a record, so that a bad part does not spoil the others. */
 export function readPart<Part>(
   schema: z.ZodType<Part>,
   value: unknown,

@@ -43,7 +43,7 @@ export async function* jsonLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<
   }
 }
 
-/** Holds one record at a time. Past a syntax error there is no telling where the next one starts. */
+/** Streams the records of one JSON document. It stops at a syntax error, after which no record can be found. */
 export async function* jsonValues(
   chunks: AsyncIterable<Buffer>,
   paths: string[],

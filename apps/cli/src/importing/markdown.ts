@@ -97,7 +97,7 @@ export function* readMarkdown(text: string): Generator<Item, void, void> {
   });
   const matter = children[0]?.type === 'yaml' ? parseDocument(children[0].value) : undefined;
   const dates = Dates.safeParse({ date: matter?.get('date'), created: matter?.get('created') });
-  // Notes that went in undated could not be given their date by a second run.
+  // A bad date rejects the file, since a second run could not add it to notes that went in undated.
   if (!dates.success) return yield { ...problemOf(dates.error), where: 'front matter' };
   const valid_from = dates.data.date ?? dates.data.created;
 

@@ -34,7 +34,7 @@ async function headOf(source: Source): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks)).trim();
 }
 
-/** The first line may be the bad one. */
+/** Judges by most of the lines too, since the first one may be broken. */
 function isJsonLines(head: string): boolean {
   const lines = head.split(/\s*[\r\n]\s*/);
   const objects = lines.filter((line) => /^\{\s*"/.test(line)).length;
@@ -66,7 +66,7 @@ function findingsIn(record: JsonRecord, format: Format | undefined): Iterable<Fi
   }
 }
 
-/** A record that has lost its telltale fields is read as the one before it was, which names what it lacks. */
+/** A record that no format recognises is read in the format of the one before it, so that its error names a field. */
 async function* itemsOf(source: Source, records: AsyncIterable<JsonRecord>): AsyncGenerator<Item, void> {
   let format: Format | undefined;
   const waiting: JsonRecord[] = [];

@@ -142,7 +142,7 @@ export class Upload {
     }
   }
 
-  /** Every part of an import can bring the same notice. */
+  /** Prints each notice once, since every batch can bring the same one. */
   private passOn(notice: string | undefined): void {
     if (!notice || this.told.has(notice)) return;
     this.told.add(notice);
@@ -150,7 +150,7 @@ export class Upload {
   }
 }
 
-/** Importing counts as accepting. It covers what an interrupted run left in these conversations too. */
+/** Makes the imported turns' memories long-term, with any that an interrupted run left in these conversations. */
 export async function consolidate(
   client: EngramClient,
   contexts: Set<string>,

@@ -26,7 +26,7 @@ export async function withStorage<Result>(
   }
 }
 
-/** The holder is looked up each time, since a server that restarts has a new key. */
+/** Reads the backup from the running server. It is looked up each time, since a restart changes its key. */
 async function* fromServer(dataDir: string, after?: Revisions): AsyncIterable<BackupRecord> {
   const { url, operatorKey }: Partial<FolderHolder> = (await folderHolder(dataDir)) ?? {};
   const query = new URLSearchParams(after && byStream((stream) => `${after[stream]}`));
@@ -39,7 +39,7 @@ async function* fromServer(dataDir: string, after?: Revisions): AsyncIterable<Ba
   yield* fromLines(Readable.fromWeb(response.body));
 }
 
-/** The data folder's running server, or else the database itself. */
+/** Runs `work` on the log, which is read from the data folder's running server, or else from the database. */
 export async function withSource<Result>(
   settings: Settings,
   work: (source: Source) => Promise<Result>,

@@ -19,28 +19,28 @@ export const cache = new QueryClient({
 });
 
 const showsBorrowed = ({ state: { data } }: Pick<Query<unknown>, 'state'>): boolean =>
-  // An answer that is still on its way may hold some.
+  // An answer that is still on its way may hold borrowed memories.
   (data as AnswerOf<'recall'> | undefined)?.memories.some(({ via }) => via !== 'own') ?? true;
 
-/** Each recall is recorded, so one is asked again unbidden only to take away what may no longer be seen. */
+/** Each recall is recorded, so one is repeated on focus only if it shows borrowed memories, whose grant may end. */
 cache.setQueryDefaults(['recall'], { refetchOnWindowFocus: showsBorrowed });
 
 /** What is on screen is read again, and the rest is dropped, so that no erased or revoked text comes back from here. */
 export async function refresh(predicate?: (query: Query) => boolean): Promise<void> {
   cache.removeQueries({ type: 'inactive' });
-  // Or a first read that is under way would be left to finish, with an answer from before the change.
+  // Otherwise a first read that is under way would finish, with an answer from before the change.
   await cache.cancelQueries({ predicate });
   await cache.invalidateQueries({ predicate });
 }
 
-/** For what others did. That is no reason to check all of the caller's own memories again. */
+/** Refreshes after a change by somebody else, which is no reason to check the caller's own memories again. */
 export const refreshAnnounced = (hasGrantEnded: boolean): Promise<void> =>
   refresh((query) => {
     const [verb] = query.queryKey;
     return verb === 'recall' ? hasGrantEnded && showsBorrowed(query) : verb !== 'check_knowledge';
   });
 
-/** For text that is kept outside the cache. */
+/** Calls `forget` after each erasure, for screens that keep text outside the cache. */
 export function afterErasure(forget: () => void): void {
   cache.getMutationCache().subscribe(({ mutation }) => {
     const verb = String(mutation?.options.mutationKey?.[0]);

@@ -12,7 +12,7 @@ export interface ReadOptions {
 }
 
 interface WriteOptions<Answer> {
-  /** A line that confirms it. */
+  /** The notification to show when the write succeeds. */
   done?: string | ((answer: Answer) => string);
   onSuccess?: (answer: Answer) => void;
   /** The caller shows `error` itself, as a form does. */
@@ -62,7 +62,7 @@ export function useAll<Name extends PagedVerbName, List extends ListIn<Name>>(
 export const announceFailure = ({ message }: Error): void =>
   void notifications.show({ color: 'red', message, autoClose: false });
 
-/** Whatever is on screen is read again afterwards, also after a refusal, which often means that it was out of date. */
+/** Calls a verb that writes, then reads the screen again. It does after a refusal too, which often means stale data. */
 export function useWrite<Name extends CallableVerb>(
   name: Name,
   { done, onSuccess, showsError }: WriteOptions<AnswerOf<Name>> = {},

@@ -7,7 +7,7 @@ import { usePages, type Pages } from './pages.js';
 import type { ItemOf } from './types.js';
 
 const BURST_MS = 300;
-/** Contradictions and intents are not announced on the stream. */
+/** The inbox is polled as well, since contradictions and intents are not announced on the stream. */
 const INBOX_POLL_MS = 10_000;
 
 async function refreshOnEvents(signal: AbortSignal): Promise<void> {
@@ -28,7 +28,7 @@ async function refreshOnEvents(signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Only while the tab is shown: a browser allows six connections to a server, among all its tabs. */
+/** Follows the event stream only while the tab is shown: a browser allows six connections to a server in all. */
 export function useLiveUpdates(): void {
   const isShown = useDocumentVisibility() === 'visible';
   useEffect(() => {

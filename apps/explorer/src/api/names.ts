@@ -4,7 +4,7 @@ import { useAll } from './hooks.js';
 
 type Namer = (id: string) => string;
 
-/** An id stands for itself where the caller may not know the name. */
+/** Gives a function from an account's id to its name, or to the id itself if the caller may not know the name. */
 export function usePrincipalName(): Namer {
   const me = useMe();
   const { data: overseen } = useAll('list_principals', 'principals', {});

@@ -22,7 +22,7 @@ type Further = 'error' | 'refetch' | 'isFetching' | 'hasNextPage' | 'fetchNextPa
 
 export interface Pages<Item> extends Pick<UseInfiniteQueryResult<unknown>, Further> {
   data: Item[] | undefined;
-  /** So many rows at the top were passed over when the list was last read. */
+  /** The number of rows at the top that were skipped when the list was last read. */
   outdatedRows: number;
   /** Says which rows are on screen. Without it, all are. */
   show: (first: number, last: number) => void;

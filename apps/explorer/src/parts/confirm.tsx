@@ -6,7 +6,7 @@ import { useWrite } from '../api/hooks.js';
 import type { CallableVerb } from '../api/types.js';
 import { FormDialog } from './dialog.js';
 
-/** For the label of a button that leads to something irreversible. */
+/** The colour for the label of a button that leads to something irreversible. */
 export const DANGER = 'var(--mantine-color-error)';
 
 interface ConfirmProps<Name extends CallableVerb> {
@@ -17,7 +17,7 @@ interface ConfirmProps<Name extends CallableVerb> {
   danger?: boolean;
   done?: string | ((answer: AnswerOf<Name>) => string);
   onDone?: () => void;
-  /** What will happen. */
+  /** Tells the person what confirming will do. */
   children: ReactNode;
 }
 

@@ -19,7 +19,7 @@ interface FormDialogProps extends DialogProps {
   onSubmit: () => void;
 }
 
-/** A dialog that takes over from another is first rendered while that one is still open, and so inherits this. */
+/** The element that gets the focus back. A dialog that replaces another inherits it from that one. */
 let openerOfShown: HTMLElement | undefined;
 
 function useReturnOfFocus(): void {
@@ -50,7 +50,7 @@ export function Dialog({ title, size, onClose, children }: DialogProps): ReactNo
   );
 }
 
-/** For an answer that matters too much to pass by as a notification. */
+/** A dialog for a result that matters too much to pass by as a notification. */
 export function OutcomeDialog({ children, ...dialog }: DialogProps): ReactNode {
   return (
     <Dialog {...dialog}>

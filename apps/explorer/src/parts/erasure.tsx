@@ -77,7 +77,7 @@ export function WhatStays({
   );
 }
 
-/** The answer of a dry run. */
+/** Lists what an erasure would remove, from the answer of its dry run. */
 export function ErasurePreview({ plan }: { plan: Erased }): ReactNode {
   const counts: [ids: string[] | undefined, one: string, many?: string][] = [
     [plan.article_ids, 'revision'],

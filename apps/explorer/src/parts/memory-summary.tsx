@@ -8,8 +8,8 @@ import { Time } from './time.js';
 
 const RING_COLORS = { project: 'indigo', context: 'grape', task: 'orange' };
 
-/** The `user` ring has none: it is in reach everywhere. */
-export function RingBadge({
+/** Names a memory's ring. The `user` ring has no badge, since it is in reach everywhere. */
+function RingBadge({
   memory,
 }: {
   memory: Pick<Memory, 'scope' | 'project_id' | 'context_id' | 'task_id'>;

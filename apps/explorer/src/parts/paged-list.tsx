@@ -104,7 +104,7 @@ export function LoadedPages<Item>({
   );
 }
 
-/** For a table, or a list in a dialog. */
+/** The button that reads the next page, for a table or a list in a dialog. */
 export function More({ pages }: { pages: Pages<unknown> }): ReactNode {
   if (!pages.hasNextPage) return null;
   return (

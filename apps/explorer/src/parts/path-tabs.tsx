@@ -8,7 +8,7 @@ interface PathTab {
   view: ReactNode;
 }
 
-/** Each tab has an address. The first serves any other. */
+/** Tabs that each have an address. The first is shown for an address that matches none. */
 export function PathTabs({ tabs }: { tabs: PathTab[] }): ReactNode {
   const [location, navigate] = useLocation();
   const current = tabs.find(({ path }) => path === location) ?? tabs[0];

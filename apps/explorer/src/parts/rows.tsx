@@ -18,7 +18,7 @@ export function Rows({ empty, children }: { empty?: string; children: ReactNode 
   );
 }
 
-/** On a phone the actions go below. */
+/** One row of `Rows`. On a phone its actions go below it. */
 export function Row({ actions, children }: { actions?: ReactNode; children: ReactNode }): ReactNode {
   return (
     <Group component="li" className="row" gap="xs">

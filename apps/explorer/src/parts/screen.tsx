@@ -48,7 +48,7 @@ export function Section({ children, ...heading }: Titled): ReactNode {
   );
 }
 
-/** `children` say what to do next. */
+/** Stands in for an empty list. `children` say what to do next. */
 export function Empty({
   icon: Icon,
   title,

@@ -34,7 +34,7 @@ function Door({ children }: { children?: ReactNode }): ReactNode {
 }
 
 function SigningIn({ secret }: { secret: string }): ReactNode {
-  // A query, so that the link is sent once however often this renders.
+  // This is a query, so that the link is sent once however often this renders.
   const { error } = useQuery<null, EngramError>({
     queryKey: ['sign-in', secret],
     queryFn: () => signIn(secret).then(() => null),
@@ -58,7 +58,7 @@ function SigningIn({ secret }: { secret: string }): ReactNode {
 
 function Identified({ children }: { children: ReactNode }): ReactNode {
   const identity = useRead('whoami', {});
-  // Once it is known, each screen reports its own failures.
+  // Once the caller is known, each screen reports its own failures.
   const error = identity.data ? null : identity.error;
   return (
     <Loaded query={{ ...identity, error }}>{(me) => <MeContext value={me}>{children}</MeContext>}</Loaded>

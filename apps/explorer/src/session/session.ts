@@ -4,7 +4,7 @@ import { browserSession, drop, keep, tabSession, type StoredSession } from './st
 const clientOf = ({ session }: StoredSession): Engram =>
   new Engram({ url: location.origin, token: session, scheme: 'session', retries: 2 });
 
-/** Fixed for the life of the page. A change of identity loads the page again, so no cached answer crosses over. */
+/** The sign-in of this page. A change of identity loads the page again, so that no cached answer crosses over. */
 const current = tabSession() ?? browserSession();
 
 export const isSignedIn = current !== null;

@@ -20,8 +20,8 @@ export function SeenByInviter(): ReactNode {
   );
 }
 
-/** Nobody else can issue a person a token, so one who has only this sign-in is a click from being locked out. */
-export function WayBack(): ReactNode {
+/** Warns a person whose only credential is this sign-in. Nobody else can issue them a token if they sign out. */
+export function LockoutWarning(): ReactNode {
   const { kind, name } = useMe();
   const tokens = useAll('list_tokens', 'tokens', {});
   const issue = useWrite('create_token');

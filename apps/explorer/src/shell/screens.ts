@@ -17,7 +17,7 @@ export interface ScreenEntry {
   path: string;
   label: string;
   icon: LucideIcon;
-  /** Serves the path and all below it. */
+  /** The component that serves this path and all below it. */
   View: ComponentType;
 }
 

@@ -9,7 +9,7 @@ import { inFragment } from './location.js';
 import mark from './mark.svg';
 import { Navigation } from './navigation.js';
 import { SCREENS } from './screens.js';
-import { SeenByInviter, WayBack } from './account-notices.js';
+import { SeenByInviter, LockoutWarning } from './account-notices.js';
 
 function CurrentScreen(): ReactNode {
   const [location] = useLocation();
@@ -69,7 +69,7 @@ export function Shell(): ReactNode {
         <AppShell.Main ref={main} tabIndex={-1} style={{ outline: 'none' }}>
           <Box maw={1120} mx="auto">
             <ActingAs />
-            <WayBack />
+            <LockoutWarning />
             <SeenByInviter />
             <CurrentScreen />
           </Box>

@@ -8,7 +8,7 @@ import { VERBS } from '../features.js';
 import { serveOpenApi } from '../rest/openapi.js';
 import { ServerModule, type Infrastructure } from '../server.module.js';
 import { serveExplorer } from './explorer.js';
-import { Gate } from './gate.js';
+import { RequestGate } from './gate.js';
 import { acceptOnlyJson, MAX_REQUEST_BYTES } from './json-body.js';
 import { Lifecycle } from './lifecycle.js';
 import { malformedRequest, sendProblem } from './problem.filter.js';
@@ -35,7 +35,7 @@ export async function createApplication(infrastructure: Infrastructure): Promise
     abortOnError: false,
   });
   acceptOnlyJson(adapter.getInstance());
-  app.get(Gate).guard(adapter.getInstance());
+  app.get(RequestGate).guard(adapter.getInstance());
   const lifecycle = app.get(Lifecycle);
   app.getHttpServer().on('connection', (connection) => lifecycle.track(connection));
   serveOpenApi(app, VERBS);
@@ -66,7 +66,7 @@ export async function listen(
   return app.getUrl();
 }
 
-/** Serves on, unready, for the notice that a load balancer needs. Then lets running requests finish, and cuts the rest. */
+/** Keeps serving while it reports unready, so that a load balancer notices. Then gives running requests a deadline. */
 export async function drain(app: NestFastifyApplication, noticeSeconds = 0): Promise<void> {
   const lifecycle = app.get(Lifecycle);
   if (lifecycle.phase === 'serving') {

@@ -4,7 +4,7 @@ import { byStream } from '#event-log';
 import { backupRecords, toLines, type Storage } from '#replay';
 import { STORAGE } from '../storage.js';
 
-/** Between the `engram` command and its own server, and no part of the API. The gate asks for the operator's key. */
+/** Streams a backup to the `engram` command. It is no part of the API, and needs the operator's key, not a token. */
 @Controller('operator')
 export class BackupController {
   constructor(@Inject(STORAGE) private readonly storage: Storage) {}

@@ -30,7 +30,7 @@ const routeOf = ({ method, routeOptions }: FastifyRequest): string =>
  * after a stranger's body had been read and parsed.
  */
 @Injectable()
-export class Gate {
+export class RequestGate {
   private readonly visits = new WeakMap<FastifyRequest, Visit>();
   private readonly admissions = new WeakMap<FastifyRequest, Admission>();
   /** Requests whose body was still on its way when their token was checked. */
@@ -63,7 +63,7 @@ export class Gate {
     fastify.addHook('onSend', (request, reply, _payload, done) => {
       const visit = this.visits.get(request);
       if (visit) this.metrics.routeAnswered(routeOf(request), visit.startedAtMs, refusalSent(reply));
-      // Sends a client's next request through the load balancer again.
+      // Closing the connection sends the client's next request through the load balancer again.
       if (this.lifecycle.phase === 'draining') reply.header('connection', 'close');
       done();
     });
@@ -105,7 +105,7 @@ export class Gate {
     const admission = new Admission(caller, visit, leavePlace, this.capacity, this.lifecycle);
     this.admissions.set(request, admission);
     await admission.count(1);
-    // A tool call is refused as a tool error, which takes the id in its body.
+    // An MCP call is refused later, as a tool error, since that needs the id in its body.
     if (route !== '/mcp') admission.demandWithinRate();
   }
 }

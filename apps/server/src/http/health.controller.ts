@@ -21,7 +21,7 @@ export class HealthController {
     return { status: 'live' };
   }
 
-  /** A node that cannot write stays ready. The others share its disk, so turning it away would only stop reads too. */
+  /** A node that cannot write stays ready: the others share its disk, so taking it out would only stop reads too. */
   @Get('ready')
   async ready(): Promise<{ status: string }> {
     await this.demandReadable();

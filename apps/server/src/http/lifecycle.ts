@@ -22,14 +22,14 @@ export class Lifecycle {
     for (const connection of this.connections) if (connection.bytesRead === 0) connection.destroy();
   }
 
-  /** Returns how to withdraw the wait. */
+  /** Aborts `wait` when the server stops. Returns a function that cancels that. */
   abortOnStop(wait: AbortController): () => void {
     if (this.isStopping) wait.abort();
     this.waits.add(wait);
     return () => this.waits.delete(wait);
   }
 
-  /** Sends home the callers that are only waiting, so that a shutdown need not wait with them. */
+  /** Ends open streams and waiting inboxes, so that a shutdown need not wait for them. */
   stop(): void {
     this.phase = 'draining';
     this.isStopping = true;

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { once } from 'es-toolkit';
 
-/** Node does not close an answer that is queued behind another when their connection goes. */
+/** What to call for each queued response when its socket closes, since Node does not close those responses. */
 const pipelined = new WeakMap<Socket, Set<() => void>>();
 
 function queuedOn(socket: Socket): Set<() => void> {

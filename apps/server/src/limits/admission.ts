@@ -21,7 +21,7 @@ export class Admission {
     return this.caller.scene.actor;
   }
 
-  /** A sender can hold back its body for as long as it likes, and is then judged as of the body's arrival. */
+  /** Checks the token again once the body has arrived, since a sender can hold that back past a revocation. */
   async renew(actors: Actors): Promise<void> {
     this.caller = { ...this.caller, scene: await actors.authenticate(this.caller.secret) };
   }
@@ -58,7 +58,7 @@ export class Admission {
       this.demandWithinRate();
       const caller = { ...this.caller, departure: once(() => this.wait()) };
       const answer = await dispatcher.dispatch(verb, caller, given);
-      // Now, while a refusal can still be the answer's status.
+      // A stream takes its waiting place now, while a refusal can still be sent as the HTTP status.
       if (verb.declaration.streams) caller.departure();
       return answer;
     });

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Transform, type Readable } from 'node:stream';
 import { MAX_REQUEST_BYTES } from '../http/json-body.js';
 
-/** So that a body in tiny chunks does not become as many entries in the books. */
+/** A body is charged in steps of this size, so that tiny chunks do not each take an entry in the quota. */
 const STEP_BYTES = 16 * 1024;
 
 /** Charges for a body before it is read, or as it arrives when its length is not declared. `charge` refuses by throwing. */

@@ -12,7 +12,7 @@ export class Capacity {
   readonly requests: Quota;
   readonly bodyBytes: Quota;
   readonly waits: Quota;
-  /** Apart from requests, so that a full node can still be watched. */
+  /** Scrapes have a quota of their own, so that a full node can still be watched. */
   readonly scrapes = new Quota({ max: 64, limit: 'scrapes' }, { max: 8, limit: 'scrapes' });
   private readonly rates?: RateLimiterMemory;
 

@@ -1,6 +1,6 @@
 import { Refusal } from '#kernel';
 
-/** A limit on one caller is the caller's to cure. One on the whole node is not, and another node may have room. */
+/** A caller's own limit answers 429. A limit of the whole node answers 503, since another node may have room. */
 const LIMITS = {
   token_rate: [
     'rate_limited',

@@ -48,7 +48,7 @@ export class Logins {
     }
   }
 
-  /** Past the barrier, so that a token that another node has just issued is known. */
+  /** Waits for the read barrier, so that a token that another node has just issued is known. */
   private async isIssued(secret: string): Promise<boolean> {
     const stamp = stampOf(await this.eventLog.ledger.barrier(), identityProjection);
     return (await this.hashesByStamp.forceFetch(stamp)).has(hashSecret(secret));

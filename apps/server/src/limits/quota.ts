@@ -15,7 +15,7 @@ export class Quota {
     private readonly forEach: Bound,
   ) {}
 
-  /** Returns how to give the amount back, which counts once. */
+  /** Returns a function that gives the amount back. Calling it again does nothing. */
   take(holder: string, amount = 1): () => void {
     if ((this.byHolder.get(holder) ?? 0) + amount > this.forEach.max)
       throw new LimitReached(this.forEach.limit);

@@ -4,7 +4,7 @@ import { All, Controller, Inject, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidArgument, LOG, type Log } from '#kernel';
 import { Dispatcher } from '#verbs';
-import { Gate } from '../http/gate.js';
+import { RequestGate } from '../http/gate.js';
 import { Lifecycle } from '../http/lifecycle.js';
 import type { Admission } from '../limits/admission.js';
 import { Metrics } from '../metrics/metrics.js';
@@ -28,7 +28,7 @@ export class McpController {
   });
 
   constructor(
-    private readonly gate: Gate,
+    private readonly gate: RequestGate,
     private readonly lifecycle: Lifecycle,
     private readonly dispatcher: Dispatcher,
     private readonly metrics: Metrics,

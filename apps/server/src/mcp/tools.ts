@@ -32,7 +32,7 @@ const TOOLS = new Map(
   ]),
 );
 
-/** The low-level server, because arguments are coerced and refused by the verb's own rules and not by the SDK's. */
+/** Uses the SDK's low-level server, so that arguments are checked by the verb's own rules and not by the SDK's. */
 export function toolServer(admission: Admission, dispatcher: Dispatcher, metrics: Metrics, log: Log): Server {
   const server = new Server(
     { name: 'engram', version: VERSION },

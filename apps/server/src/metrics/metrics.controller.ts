@@ -1,14 +1,14 @@
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { demand } from '#verbs';
-import { Gate } from '../http/gate.js';
+import { RequestGate } from '../http/gate.js';
 import { Metrics } from './metrics.js';
 
-/** Totals show everybody's activity. While no token can be checked, nobody is shown them. */
+/** Metrics show everybody's activity, so they need the audit authority, even while the database is down. */
 @Controller()
 export class MetricsController {
   constructor(
-    private readonly gate: Gate,
+    private readonly gate: RequestGate,
     private readonly metrics: Metrics,
   ) {}
 

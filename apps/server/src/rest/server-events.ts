@@ -4,7 +4,7 @@ import type { Log } from '#kernel';
 import type { ServerEvents } from '#verbs';
 import { refusalFor } from '../refusals.js';
 
-/** Four heartbeats. Events are fetched only as fast as they are read, so a stalled reader costs just its place. */
+/** A reader that takes nothing for four heartbeats is dropped. Until then it holds only its place in the quota. */
 const STALL_TIMEOUT_MS = 60_000;
 
 const frame = (type: string, data: object, id?: string): string =>
@@ -22,7 +22,7 @@ async function* frames(events: ServerEvents, log: Log): AsyncIterable<string> {
   }
 }
 
-/** A refusal after the stream has begun becomes its last event. */
+/** Answers with server-sent events. A refusal after the stream has begun becomes its last event. */
 export function asEventStream(reply: FastifyReply, events: ServerEvents, log: Log): Readable {
   reply.type('text/event-stream').header('x-accel-buffering', 'no');
   reply.raw.setTimeout(STALL_TIMEOUT_MS, () => reply.raw.destroy());

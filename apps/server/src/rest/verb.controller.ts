@@ -12,7 +12,7 @@ import {
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidArgument, LOG, type Log } from '#kernel';
 import { Dispatcher, isJsonObject, type ServerEvents, type SessionStart, type Verb } from '#verbs';
-import { Gate } from '../http/gate.js';
+import { RequestGate } from '../http/gate.js';
 import { withCookieRemoved, withCookieSet } from '../http/session-cookie.js';
 import { asEventStream } from './server-events.js';
 
@@ -49,7 +49,7 @@ export function controllerFor(verb: Verb): Type {
   @Controller()
   class VerbController {
     constructor(
-      private readonly gate: Gate,
+      private readonly gate: RequestGate,
       private readonly dispatcher: Dispatcher,
       @Inject(LOG) private readonly log: Log,
     ) {}

@@ -8,7 +8,7 @@ const command = (programs: string, flag: string): string =>
 const USER = String.raw` {0,4}["']?[\w.@\\$-]{0,64}`;
 const MYSQL = 'mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump|-admin)?';
 
-/** Each pattern ends where the password begins. With it stands the least that the password must look like. */
+/** Each pattern ends where a password would begin, and is paired with the weakest `Look` that counts there. */
 const PLACES = (
   [
     [Look.Word, command(`${MYSQL}|7za?|unrar|rar`, String.raw`-p(?!\s|ort\b|rotocol\b)`)],

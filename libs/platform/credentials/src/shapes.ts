@@ -2,7 +2,7 @@ import { secretlintSpans } from './secretlint.js';
 import type { Span } from './span.js';
 import { isRandomInBothCases } from './values.js';
 
-/** Every shape has such a run, and most texts have none. */
+/** A quick first test: every shape below holds such a run of characters, and most texts do not. */
 const LONG_RUN = /[\w+/=.:-]{20}/;
 
 /** A provider's prefix, and the fewest characters that follow it. Keys grow longer, so there is no upper bound. */

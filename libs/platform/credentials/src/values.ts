@@ -47,7 +47,7 @@ export function valueAt(text: string, at: number): Value | undefined {
   return bare ? { text: bare, span: [start, start + bare.length], isQuoted: false } : undefined;
 }
 
-/** With whatever lies beyond the part that was judged. */
+/** The span of a value, extended to its real end if it is longer than the part that was judged. */
 export function wholeSpanOf({ span: [start, end], isQuoted }: Value, text: string): Span {
   const goesOn = !isQuoted && end - start > JUDGED_CHARACTERS - 8;
   return [start, goesOn ? end + (matchAt(REST, text, end)?.[0].length ?? 0) : end];

@@ -29,7 +29,7 @@ const openOrCreate = (path: string): number => openSync(path, constants.O_RDWR |
  * reader from seeing a dead holder's name beside a live lock. The turn is synchronous, so that a process never
  * waits for a turn that it holds itself.
  */
-function inTurn<T>(dataDir: string, work: (holderFd: number) => T): T {
+function withHolderFile<T>(dataDir: string, work: (holderFd: number) => T): T {
   const holderFd = openOrCreate(join(dataDir, HOLDER_FILE));
   try {
     waitForLockSync(holderFd);
@@ -97,14 +97,15 @@ export async function lockFolder(dataDir: string): Promise<FolderLock> {
   let lockFd: number | undefined;
   try {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
-    lockFd = inTurn(dataDir, (holderFd) => claim(dataDir, holderFd));
+    lockFd = withHolderFile(dataDir, (holderFd) => claim(dataDir, holderFd));
   } catch (error) {
     throw unusableFolder(dataDir, error);
   }
   return {
     announce: (server) =>
       promised(() => {
-        if (lockFd !== undefined) inTurn(dataDir, (fd) => writeHolder(fd, { pid: process.pid, ...server }));
+        if (lockFd !== undefined)
+          withHolderFile(dataDir, (fd) => writeHolder(fd, { pid: process.pid, ...server }));
       }),
     release: () =>
       promised(() => {
@@ -118,7 +119,7 @@ export async function lockFolder(dataDir: string): Promise<FolderLock> {
 export function folderHolder(dataDir: string): Promise<FolderHolder | undefined> {
   return promised(() => {
     if (!existsSync(join(dataDir, LOCK_FILE))) return undefined;
-    return inTurn(dataDir, (holderFd) => {
+    return withHolderFile(dataDir, (holderFd) => {
       const lockFd = takeLock(dataDir);
       if (lockFd === undefined) return readHolder(dataDir, holderFd);
       closeSync(lockFd);

@@ -24,14 +24,14 @@ export interface DatabaseOptions {
 
 const DRAIN_TIMEOUT_MS = 5_000;
 
-/** Parameters hold secrets, and `logging: false` alone still prints a failed migration to stdout. */
+/** Logs nothing. Parameters hold secrets, and `logging: false` alone still prints a failed migration to stdout. */
 class SilentLogger extends AbstractLogger {
   protected writeLog(): void {}
 }
 
 const poolOf = (dataSource: DataSource): pg.Pool => (dataSource.driver as PostgresDriver).master as pg.Pool;
 
-/** The next borrower would join an abandoned transaction, and have its answered writes rolled back with it. */
+/** Closes a connection that is released inside a transaction. The next borrower's writes would roll back with it. */
 function discardAbandonedTransactions(pool: pg.Pool): void {
   pool.on('release', (_error, client) => {
     if (client.getTransactionStatus() !== 'I') void (client as unknown as pg.Client).end();

@@ -12,7 +12,7 @@ const ANYTHING = /^.+$/;
 const POSITIVE = /^[1-9]\d{0,8}$/;
 const OR_OFF = /^(-1|\d{1,9})$/;
 
-/** Checked here, since the client prints the whole URL, password included, to warn of an option. */
+/** The URL's options are checked here, since the client warns of a bad one by printing the URL with its password. */
 const OPTIONS: Record<string, RegExp> = {
   streamPrefix: /^[A-Za-z0-9][\w.-]{0,99}$/,
   tls: /^(true|false)$/,
@@ -31,7 +31,7 @@ const OPTIONS: Record<string, RegExp> = {
   throwOnAppendFailure: ANYTHING,
 };
 
-/** The first is Engram's own. The others stay at the client's defaults: the leader, and conflicts as errors. */
+/** Options that the client is not given. `streamPrefix` is Engram's own, and the others must keep their defaults. */
 const WITHHELD = ['streamPrefix', 'nodePreference', 'throwOnAppendFailure'];
 
 export interface Address {

@@ -41,7 +41,7 @@ export class Connection {
   private readonly timeoutMs: number;
   private readonly closing = new ReplaySubject<void>(1);
   private isClosed = false;
-  /** Until then a failure ends the start, which says why itself. */
+  /** Failures are logged only once the server has answered. Before that they end the start, which reports them. */
   private hasAnswered = false;
 
   constructor(

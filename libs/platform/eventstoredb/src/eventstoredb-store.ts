@@ -14,13 +14,13 @@ const PARALLEL_READS = 16;
 /** The settings in a stream's metadata by which the server hides events, and later drops them. */
 const TRIMMING = ['$tb', '$maxAge', '$maxCount'];
 
-/** Ours count from 1 and the server's from 0. */
+/** Converts a revision: Engram's count from 1, and the server's from 0. */
 const onServer = (revision: number): bigint | undefined => (revision > 0 ? BigInt(revision - 1) : undefined);
 
 /** The log on EventStoreDB or KurrentDB, in the streams `<prefix>-ledger`, `<prefix>-usage` and `<prefix>-channels`. */
 export class EventStoreDbStore extends EventStore {
   readonly joinsTransaction = false;
-  /** The highest revisions seen. They answer no question, and only expose an answer that is too short. */
+  /** The highest revisions seen, kept only to notice when the server has lost events. */
   private readonly seen = byStream(() => 0);
 
   private constructor(

@@ -2,6 +2,7 @@ import { destination, pino, type Logger, type LevelWithSilent } from 'pino';
 
 export type Log = Logger;
 export type LogLevel = LevelWithSilent;
+export const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 
 /** An error whose message Engram wrote from ids alone, so that it may be logged. */
 export class Fault extends Error {

@@ -113,7 +113,7 @@ export class LanguageModel {
     }
   }
 
-  /** Once aborted it just ends. */
+  /** The pieces of a streamed reply. It ends without an error once `signal` aborts. */
   private async *choices(client: OpenAI, messages: Message[], signal: AbortSignal): AsyncGenerator<Choice> {
     try {
       const request = { model: this.source.model, messages: redacted(messages), stream: true } as const;

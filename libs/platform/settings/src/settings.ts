@@ -12,10 +12,9 @@ import {
   ValidateIf,
   validateSync,
 } from 'class-validator';
-import { dataDirFrom, modelDirFrom, StartupError, type LogLevel } from '#kernel';
+import { dataDirFrom, LOG_LEVELS, modelDirFrom, StartupError, type LogLevel } from '#kernel';
 import { ABLATIONS, type Ablation } from '#ranking';
 
-const LOG_LEVELS = ['silent', 'error', 'warn', 'info', 'debug'];
 const CONTRADICTION_MODES = ['auto', 'ask', 'off'] as const;
 const HOST_NAME = /^[\w.:-]+$/;
 const PORT = { message: 'ENGRAM_PORT (--port) must be a whole number from 0 to 65535; 0 picks a free port.' };

@@ -52,7 +52,7 @@ export const queriesReadableBy = ({ token }: Actor): string | null =>
 export const readsQueriesOf = (actor: Actor, principalId: string, credential: string): boolean =>
   principalId === actor.id && credential === (queriesReadableBy(actor) ?? credential);
 
-/** The port through which a caller is checked again: under the lock, or after a wait. */
+/** Checks a caller again, under the lock or after a wait. The identity lib provides it. */
 export abstract class Actors {
   /** Passes the read barrier, and refuses with `unauthenticated` unless the token works then. */
   abstract authenticate(secret: string): Promise<Scene>;

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import type { Scene } from './actor.js';
 
-/** The port through which a read learns that its caller lost some access, besides the token's, while it ran. */
+/** Tells a read whether its caller lost access to something, such as a grant, while it ran. */
 export abstract class AccessWatch {
   /** Notes what the caller may read now. The function that it gives says whether all of that still holds later. */
   abstract from(scene: Scene): Promise<(later: Scene) => Promise<boolean>>;
@@ -21,7 +21,7 @@ export class Attempt {
     private readonly watch: AccessWatch,
   ) {}
 
-  /** Called again by a verb that has waited, and then reads everything anew. */
+  /** Notes the caller's access. A verb that has waited calls this again, and then reads everything anew. */
   async begin(scene: Scene): Promise<Scene> {
     this.start = { scene, accessHolds: await this.watch.from(scene) };
     return scene;

@@ -11,7 +11,7 @@ import type { Call, Caller, ServerEvents, Verb } from './verb.js';
 
 const MAX_ATTEMPTS = 5;
 
-/** A refusal can tell of what the caller may no longer see, as an answer can. An outage tells of nothing. */
+/** A refusal can reveal what the caller may no longer see, so it is checked as an answer is. An outage is not. */
 const dependsOnAccess = (error: unknown): boolean => error instanceof Refusal && error.code !== 'unavailable';
 
 /** Ends a stream, with a refusal in place of its next event, once the token no longer works. */
@@ -22,7 +22,7 @@ async function* whileAllowed(events: ServerEvents, authenticate: () => Promise<S
   }
 }
 
-/** Where every transport hands over: authority, then arguments, then the bus. */
+/** The one entrance for REST and MCP calls: it checks authority, validates the arguments, and runs the handler. */
 @Injectable()
 export class Dispatcher {
   constructor(

@@ -13,7 +13,7 @@ export interface BackgroundWorker {
 
 /** All that a feature library adds to the server. */
 export interface Feature {
-  /** A handler that stands beside its verb comes with it. */
+  /** Each verb brings the handler that `@Handles` gave it, if the handler's file is loaded. */
   verbs?: Verb[];
   providers?: Provider[];
   entities?: Type[];

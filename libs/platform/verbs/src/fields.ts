@@ -144,7 +144,7 @@ export const ObjectList = (itemShape: Shape, options: ListOptions = {}): Propert
     itemShape,
   });
 
-/** For answers, which are described but not validated. */
+/** A field of an answer, which has a schema and is not validated. */
 export const Described = (schema: JsonSchema, options: FieldOptions = {}): PropertyDecorator =>
   field(schema, options, []);
 

@@ -9,7 +9,7 @@ export interface Claim {
   request: string;
 }
 
-/** `result` holds ids, from which the first answer is made again. */
+/** Records the answer to a request with an idempotency key. `result` holds ids, from which it is made again. */
 type RequestAnswered = NewEvent<
   'request.answered',
   { result: unknown; about: string[] },

@@ -6,7 +6,7 @@ import { Text } from './fields.js';
 /** What one call of a command did. */
 export interface Written {
   events: NewEvent[];
-  /** Those by which it chose a project. */
+  /** The repositories by which the call chose a project. */
   repositories: Set<string>;
 }
 

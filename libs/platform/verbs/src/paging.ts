@@ -24,7 +24,7 @@ export class Page {
   truncated?: boolean;
 }
 
-/** A sort key of the last row served. A ledger revision shows how much others write: auditors only. */
+/** The sort key of the last row served. Only an auditor's may hold a revision, which shows how much others write. */
 export type CursorKey = (string | number)[];
 
 type Direction = 'asc' | 'desc';

@@ -8,7 +8,7 @@ export interface Format {
   set(text: string, path: Path, value: unknown, eol: string): string;
 }
 
-/** Says only where: parsers quote the text, and these files hold other programs' secrets. */
+/** A syntax error that gives only its line. Parsers quote the text, and these files hold other programs' secrets. */
 export class Unparsable extends Error {
   constructor(readonly line?: number) {
     super('The text does not parse.');

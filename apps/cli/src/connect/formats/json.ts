@@ -20,7 +20,7 @@ const indentUnit = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? 
 const render = (text: string, value: unknown, newLine: string): string =>
   JSON.stringify(value, null, indentUnit(text)).replaceAll('\n', newLine);
 
-/** The library's own `modify` reformats the neighbouring entry, and parts it from its comment. */
+/** Adds an entry by editing the text. The library's `modify` would reformat its neighbour and misplace a comment. */
 function append(text: string, parent: Node, [key, ...rest]: Path, value: unknown, eol: string): string {
   const outer = eol + indentAt(text, parent.offset);
   const inner = outer + indentUnit(text);

@@ -15,7 +15,7 @@ const link = (href: string | undefined, text: ReactNode): ReactNode =>
 const COMPONENTS: Components = {
   h1: 'h2',
   a: ({ href, children }) => link(href, children),
-  // Loading it would tell its host who reads this, and its address could carry what a model has recalled.
+  // An image becomes a link: loading it would tell its host who reads this, and could leak recalled text.
   img: ({ src, alt }) => link(src, `[image: ${alt || src}]`),
   input: ({ checked }) => (
     <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />

@@ -4,7 +4,7 @@ export interface Part {
   fence: string;
 }
 
-/** Some Markdown takes time that grows with the square of its length. */
+/** A text is rendered in parts of this size, since some Markdown takes time quadratic in its length. */
 const PART_CHARACTERS = 16_000;
 
 function endOfPart(stretch: string): number {
@@ -24,7 +24,7 @@ function fenceAfter({ text, fence }: Part): string {
   return open;
 }
 
-/** At least one part. Joined, their texts are exactly the whole. */
+/** Splits a text into one or more parts which, joined, are exactly the whole. */
 export function partsOf(whole: string): Part[] {
   const parts: Part[] = [];
   let [rest, fence] = [whole, ''];

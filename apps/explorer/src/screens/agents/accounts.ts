@@ -9,7 +9,7 @@ export type Role = Principal['roles'][number];
 export const usePrincipals = (): UseQueryResult<Principal[], EngramError> =>
   useAll('list_principals', 'principals', {});
 
-/** Nearest first. */
+/** The owners above an agent, the nearest first. */
 export function ownersOf({ owner_user_id }: Principal, all: Principal[]): Principal[] {
   const owner = all.find(({ user_id }) => user_id === owner_user_id);
   return owner ? [owner, ...ownersOf(owner, all)] : [];

@@ -7,7 +7,7 @@ import type { Principal } from './accounts.js';
 
 const SECRET_KEY = /nsec1|ncryptsec1/i;
 
-/** Nothing else is sent, so a secret key stays in the page even when it is mistyped, or in hex. */
+/** Only text that fits these fields is sent, so a secret key stays in the page even if mistyped or in hex. */
 const FIELDS = {
   npub: {
     label: 'Public key',
@@ -80,7 +80,7 @@ export function BindKey({ holder, onClose }: { holder: Principal; onClose: () =>
           data-autofocus
           autoComplete="off"
           spellCheck={false}
-          // Or the rest of a secret key that is being typed would show.
+          // Otherwise the rest of a secret key that is being typed would show.
           readOnly={sawSecret}
           error={wasTried && !sawSecret && !fits(field) && FIELDS[field].error}
           value={typed[field]}

@@ -9,7 +9,7 @@ interface SecretDialogProps {
   onClose: () => void;
 }
 
-/** The secret lives in the answer of the form that this replaces, and goes with it. */
+/** Shows a new secret once. It is held only in the answer of the form that opened this, and goes with it. */
 export function SecretDialog({
   title,
   issued: { token, sign_in_path },

@@ -19,7 +19,7 @@ export function Tokens({ holder, canIssue }: { holder: Principal; canIssue: bool
   const tokens = useAll('list_tokens', 'tokens', { user_id: holder.user_id });
   const [showsEnded, setShowsEnded] = useState(false);
   const [isIssuing, issuing] = useDisclosure();
-  // Not in the row, which leaves the list while the successor's secret is still on show.
+  // This state is not kept in the row, which leaves the list while the successor's secret is still on show.
   const [rotated, setRotated] = useState<Token>();
   const [revoked, setRevoked] = useState<Token>();
   const endedCount = tokens.data?.filter(endedAs).length ?? 0;

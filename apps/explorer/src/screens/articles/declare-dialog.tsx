@@ -17,7 +17,7 @@ interface DeclareDialogProps {
   onClose: () => void;
 }
 
-/** A lead declares, and any other member proposes. */
+/** Adds an article to a project: a lead declares it, and any other member proposes it. */
 export function DeclareDialog({ onClose, ...given }: DeclareDialogProps): ReactNode {
   const me = useMe();
   const [article, setArticle] = useState(given.article);

@@ -19,7 +19,7 @@ interface Drafting {
   drop: () => void;
 }
 
-/** By lineage. In memory only, so that following a link loses nothing and nothing stays in the browser. */
+/** Unsaved drafts, by lineage. They are in memory, so that they outlast a link and nothing stays in the browser. */
 const unsaved = new Map<string | undefined, Draft>();
 
 addEventListener('beforeunload', (event) => {

@@ -2,7 +2,7 @@ import { useAll } from '../../api/hooks.js';
 import { usePrincipals } from '../agents/accounts.js';
 import type { Token } from '../agents/token-facts.js';
 
-/** Newest first. None for an account that the caller does not oversee, though an auditor may see its events. */
+/** An account's tokens, newest first. Empty if the caller does not oversee it, even for an auditor. */
 export function useTokensOf(userId: string | undefined): Token[] {
   const enabled = usePrincipals().data?.some(({ user_id }) => user_id === userId) ?? false;
   const { data = [] } = useAll('list_tokens', 'tokens', { user_id: userId ?? '' }, { enabled });

@@ -9,7 +9,7 @@ import classes from './audit.module.css';
 type Quarantine = AnswerOf<'get_quarantine'>;
 type Side = Quarantine['undone'];
 
-/** To the second, since a minute can hold good work and bad. */
+/** Times are shown to the second, since one minute can hold both good writes and bad. */
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const reachOf = ({ since }: Quarantine): string =>

@@ -1,6 +1,6 @@
 import type { Turn } from './conversation.js';
 
-/** Passages are left out: their articles have marks. */
+/** The memories behind a reply, without passages, which are shown as their articles. */
 export const memoriesOf = ({ memories }: Turn): Turn['memories'] =>
   memories.filter(({ passage }) => passage === undefined);
 

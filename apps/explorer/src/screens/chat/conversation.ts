@@ -38,7 +38,7 @@ const blank = (): Omit<Conversation, 'remember'> => ({
   turns: [],
 });
 
-/** Outside React, so that it outlasts a visit to another screen. It is never put in the browser's storage. */
+/** The conversation is kept outside React, so that it outlasts a visit to another screen. It is never stored. */
 let conversation: Conversation = { ...blank(), remember: true };
 let running: AbortController | undefined;
 let lastTurnId = 0;

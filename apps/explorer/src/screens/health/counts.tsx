@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import classes from './health.module.css';
 import { KIND_LABELS, KINDS, type Kind } from './kinds.js';
 
-/** Where the server stops counting. */
+/** The server stops counting findings at this number. */
 const MOST = 200;
 
 interface CountsProps {

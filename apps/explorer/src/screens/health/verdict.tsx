@@ -31,7 +31,7 @@ function MoveDialog({ finding, proposal, onClose }: VerdictProps & { onClose: ()
   );
 }
 
-/** Only a move asks again: undoing it cannot make anybody unread the memory. */
+/** Approves or dismisses a fix. Only a move asks for confirmation, since nobody can be made to unread a memory. */
 export function Verdict({ finding, proposal }: VerdictProps): ReactNode {
   const { finding_id, fix } = finding;
   const [isConfirming, confirmation] = useDisclosure();

@@ -23,7 +23,7 @@ const outcomeOf = ({ restored, left_retired, remaining }: AnswerOf<'review_clash
   `${restored.length} restored, ${left_retired.length} left retired.` +
   (remaining > 0 ? ` ${remaining} more wait: do it again.` : '');
 
-/** The body of the inbox's item. */
+/** The text of the inbox item about memories that were retired over a clash. */
 export function Clashes(): ReactNode {
   return (
     <Text>

@@ -12,7 +12,7 @@ interface PrincipalPickerProps {
   onChange: (userId: string | null) => void;
 }
 
-/** Takes an id too: the directory is closed while sharing is off, and leaves out most agents of others. */
+/** Picks an account, or takes a typed id: the directory is closed while sharing is off, and omits most agents. */
 function PrincipalPicker({ project, value, onChange }: PrincipalPickerProps): ReactNode {
   const [typed, setTyped] = useState('');
   const { data: overseen = [] } = useAll('list_principals', 'principals', {});

@@ -10,10 +10,10 @@ import { QuestionForm } from './question-form.js';
 
 const UNASKED: Question = { text: '', situation: {} };
 
-/** An address holds no text, so this is what brings the answer back after a visit to one of its results. */
+/** The last question, which brings the answer back after a visit to a result. The address may hold no text. */
 let lastAsked = UNASKED;
 
-// It may name what was erased, and asking it again would put that back on record.
+// The question may name what was erased, and asking it again would put that back on record.
 afterErasure(() => (lastAsked = UNASKED));
 
 export default function Recall(): ReactNode {

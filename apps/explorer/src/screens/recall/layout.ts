@@ -9,7 +9,7 @@ export interface Placed extends Point {
   node: WalkNode;
   radius: number;
   caption: Box;
-  /** Of disc and caption together. No two overlap. */
+  /** The box around both disc and caption. No two such boxes overlap. */
   bounds: Box;
 }
 
@@ -26,7 +26,7 @@ const SEARCH_STEP = 12;
 const DIRECTIONS = range(16).map((part) => (part * Math.PI) / 8);
 const ROOM_PER_AREA = 2.4;
 const TICKS = 300;
-/** Small graphs are laid out from many starts, and large ones from few. */
+/** The budget of the simulation: small graphs are laid out from many starts, and large ones from few. */
 const NODES_TO_SIMULATE = 400;
 const MAX_ATTEMPTS = 24;
 const CAPTION = { width: 136, height: 30 };
@@ -114,7 +114,7 @@ function attemptLayout(walk: Walk, attempt: number, width: number, height: numbe
   };
 }
 
-/** A line behind a name that it does not lead to misleads the most. */
+/** Scores how hard a layout is to read. A line that passes behind an unrelated caption counts the most. */
 function clutterOf({ places, lines, height }: Layout): number {
   const ofLine = ({ ends }: Layout['lines'][number]): number =>
     sumBy(places, (place) => {

@@ -11,7 +11,7 @@ export interface Entity {
 
 export interface Question extends Pick<ArgsOf<'recall'>, 'valid_at' | 'known_at' | 'include_articles'> {
   text: string;
-  /** Where to start, with or without a text. */
+  /** The entity from which the recall starts, with or without a text. */
   entity?: Entity;
   situation: Situation;
 }

@@ -14,7 +14,7 @@ export interface Link {
   id: string;
   from: string;
   to: string;
-  /** On the heaviest path to some result. */
+  /** Whether it lies on the heaviest path to some result. */
   isMain: boolean;
 }
 
@@ -30,7 +30,7 @@ function linkOf(a: Step, b: Step, isMain: boolean): Link {
   return { id: `${from} ${to}`, from, to, isMain };
 }
 
-/** Its heaviest path from a seed, and the other steps that ended in it. */
+/** The links of a result's heaviest path from a seed, and the other steps that ended in it. */
 export function linksTo(result: Result): Link[] {
   const { path = [], through = [] } = result.why ?? {};
   return [

@@ -10,7 +10,7 @@ import { PreparingClient } from './preparing-client.js';
 /** The PostgreSQL inside the pinned PGlite. Another major version cannot read its files. */
 const POSTGRES_MAJOR = '19';
 
-// Also turns a query that waits for its own caller's transaction from a hang into an error.
+// How long a query waits for the one connection. It also ends one that waits for its own caller's transaction.
 const QUEUE_TIMEOUT_MS = 60_000;
 
 async function holdsDatabase(folder: string): Promise<boolean> {

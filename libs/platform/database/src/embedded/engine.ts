@@ -6,7 +6,7 @@ import { joinChunks, type FromWorker, type ToWorker, type WorkerSetup } from './
 const TERMINATE = 'X'.charCodeAt(0);
 
 /** One run of the worker, from its start until it is closed or crashes. */
-class Run {
+class WorkerRun {
   readonly ready: Promise<unknown>;
   readonly ended: Promise<void>;
   isOver = false;
@@ -54,7 +54,7 @@ class Run {
 
 /** What `pg` takes for a socket. It corks the messages of a query, so each query is one trip to the worker. */
 class RunSocket extends Duplex {
-  constructor(private readonly run: Run) {
+  constructor(private readonly run: WorkerRun) {
     super();
   }
 
@@ -87,14 +87,14 @@ class RunSocket extends Duplex {
  */
 export class Engine {
   private constructor(
-    private run: Run,
-    private readonly restart: () => Run,
+    private run: WorkerRun,
+    private readonly restart: () => WorkerRun,
   ) {}
 
   static async start(setup: WorkerSetup, log: Log): Promise<Engine> {
-    const run = new Run(setup, log);
+    const run = new WorkerRun(setup, log);
     await run.ready;
-    return new Engine(run, () => new Run({ ...setup, create: false }, log));
+    return new Engine(run, () => new WorkerRun({ ...setup, create: false }, log));
   }
 
   /**

@@ -13,7 +13,7 @@ interface Props {
   onCarriesChange: (carries: boolean) => void;
 }
 
-/** A forecast from who sees this version. The answer to the revision says who does see the next. */
+/** Forecasts who will see the new version, from who sees this one. The revision's answer gives the real audience. */
 export function SuccessorAudience({ memory: { memory_id }, carries, onCarriesChange }: Props): ReactNode {
   const may = useMay();
   const nameOf = usePrincipalName();

@@ -32,7 +32,7 @@ function KnownAxis({ moments, label }: { moments: Moment[]; label: Labeller }): 
   );
 }
 
-/** One with no end finishes in an arrow. */
+/** Draws one spell. One with no end finishes in an arrow. */
 function Bar({ spell, left, right }: { spell: Spell; left: number; right: number }): ReactNode {
   const color = `--mantine-color-${colorOf(spell.version)}`;
   const shoulder = spell.to ? right : right - ARROW;

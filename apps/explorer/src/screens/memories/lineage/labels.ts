@@ -8,7 +8,7 @@ const [MINUTES, SECONDS, MILLISECONDS] = (
     new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', ...finer }),
 );
 
-/** Each label is as coarse as still tells its instant from the others. */
+/** Labels each instant with the least precision that tells it from the others. */
 export const labellerFor =
   (instants: string[]): Labeller =>
   (at) => {

@@ -37,7 +37,7 @@ const spellsOf = (beliefs: (Belief | undefined)[]): Spell[] =>
     .filter(({ from, to }) => from !== to)
     .sort((a, b) => Date.parse(a.from) - Date.parse(b.from));
 
-/** A version that comes to hold says more than the one that makes way for it. */
+/** Words a change. If one version begins as another ends, the one that begins is named. */
 function changeBetween(before: (Belief | undefined)[], after: (Belief | undefined)[]): string | undefined {
   const written = after.findLastIndex((belief, at) => belief && !before[at]);
   if (written >= 0) return `v${written + 1} written`;
@@ -51,7 +51,7 @@ function changeBetween(before: (Belief | undefined)[], after: (Belief | undefine
   return isEqual(spellsOf(before), spellsOf(after)) ? undefined : 'Dates changed';
 }
 
-/** Oldest first. A change that moves neither clock, such as a new ring, is none. */
+/** The moments of a lineage, oldest first. A change that moves no time, such as a new ring, makes no moment. */
 export function momentsOf(versions: Version[]): Moment[] {
   const times = uniq(
     versions.flatMap(({ recorded_at, past_beliefs }) => [

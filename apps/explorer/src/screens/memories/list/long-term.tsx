@@ -27,7 +27,7 @@ const STATUSES = [
   { value: 'any', label: 'Any' },
 ];
 
-/** They live in the address, so that coming back from a memory finds them as they were. */
+/** The filters live in the address, so that coming back from a memory finds them as they were. */
 function useFilters(): [Filters, (name: keyof Filters) => (value?: string | null) => void] {
   const [query, setQuery] = useSearchParams();
   const setter = (name: keyof Filters) => (value?: string | null) => {

@@ -18,7 +18,7 @@ interface EntityGroup {
 
 const OPEN_AT_FIRST = 3;
 
-/** The largest first. A memory stands under each entity that it names. */
+/** Groups memories under each entity that they name, the largest group first. */
 function byEntity(memories: Memory[]): EntityGroup[] {
   const mentions = memories.flatMap((memory) =>
     (memory.entity_ids ?? []).map((id, at) => ({ id, name: memory.entities?.[at] ?? id, memory })),
