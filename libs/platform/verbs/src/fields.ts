@@ -99,8 +99,9 @@ export const TextList = (options: TextOptions & ListOptions = {}): PropertyDecor
     { coerce: toList },
   );
 
+/** The schema holds `values` itself and not a copy, so it shows what other features add to it as they load. */
 export const Choice = (values: readonly string[], options: FieldOptions = {}): PropertyDecorator =>
-  field({ type: 'string', enum: [...values] }, options, [
+  field({ type: 'string', enum: values as string[] }, options, [
     IsIn(values, { message: `must be one of ${values.join(', ')}` }),
   ]);
 
