@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { nsecEncode } from 'nostr-tools/nip19';
-import { TREATMENTS } from '#quarantine';
+import { Treatments } from '#event-log';
 import { PROJECTIONS } from '../../apps/server/src/features.js';
 import { Sandbox } from '../cli/harness.js';
 import { eventually } from '../support/eventually.js';
@@ -406,7 +406,8 @@ describe('an adapter', () => {
     it('has a reason to be kept, whatever its type', () => {
       const types = PROJECTIONS.channels.flatMap(({ on }) => Object.keys(on));
       expect(types).toContain('talk.recorded');
-      expect(types.filter((type) => typeof TREATMENTS[type] !== 'string')).toEqual([]);
+      const treatments = new Treatments(PROJECTIONS.channels);
+      expect(types.filter((type) => typeof treatments.of(type) !== 'string')).toEqual([]);
     });
   });
 });

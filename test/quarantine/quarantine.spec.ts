@@ -1,4 +1,4 @@
-import { TREATMENTS } from '#quarantine';
+import { detailOf, REASON_NAMES, Treatments } from '#event-log';
 import { PROJECTIONS } from '../../apps/server/src/features.js';
 import { Sandbox } from '../cli/harness.js';
 import { settled } from '../support/eventually.js';
@@ -24,10 +24,18 @@ const shared = useTeamServer();
 const box = new Sandbox();
 afterAll(() => box.dispose());
 
-it('has a treatment for every type of event in the ledger', () => {
-  const types = PROJECTIONS.ledger.flatMap(({ on }) => Object.keys(on));
+it('has exactly one owner, and so one treatment, for every type of event', () => {
+  const projections = Object.values(PROJECTIONS).flat();
+  const types = projections.flatMap(({ on }) => Object.keys(on));
   expect(types).toContain('memory.remembered');
-  expect(types.filter((type) => !Object.hasOwn(TREATMENTS, type))).toEqual([]);
+  const treatments = new Treatments(projections);
+  expect(types.filter((type) => !treatments.of(type))).toEqual([]);
+  const ownersOf = (type) => projections.filter(({ undo = {} }) => type in undo);
+  expect(types.filter((type) => type !== 'text.erased' && ownersOf(type).length !== 1)).toEqual([]);
+});
+
+it('has words for every reason that the API lists', () => {
+  expect(REASON_NAMES.filter((reason) => !detailOf(reason))).toEqual([]);
 });
 
 it('undoes what a token did to memories since a time, as its dry run said, and can take that back', async () => {

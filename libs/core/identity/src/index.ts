@@ -15,15 +15,25 @@ import { ListTokens } from './tokens/list-tokens.js';
 import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
-export type { PrincipalChanged, PrincipalCreated } from './events.js';
+export { Authenticator } from './authenticator.js';
+export {
+  lockoutBy,
+  overseesHoldersOf,
+  overseesPrincipal,
+  selfAndAgentsOf,
+  tokensStemmingFrom,
+  type SuspectToken,
+} from './containment.js';
 export { GrantsAndKeys } from './invitations/acceptance.js';
 export { controls, createAgent, oversees } from './principals/decisions.js';
 export { OwnBindings } from './principals/own-bindings.js';
+export { identityProjection } from './projection.js';
 export { overseenToken } from './queries.js';
+export { PrincipalRow, TokenRow } from './rows.js';
 export { hashSecret, sessionSecret } from './secrets.js';
 export { limitsWithin, tokenIssued } from './tokens/decisions.js';
-export { NewToken } from './tokens/minter.js';
-export { Authenticator, identityProjection, Minter, PrincipalRow, TokenRow };
+export { Minter, NewToken } from './tokens/minter.js';
+export { tokenQuarantined } from './undoers.js';
 
 export const identityFeature = {
   verbs: [

@@ -1,6 +1,7 @@
 import { each, insertRows, type Projection, type Recorded, type Sql } from '#event-log';
 import type { AccountRole } from '#verbs';
 import type { IdentityEvent, TokenIssued } from './events.js';
+import { undoAccounts, undoTokens } from './undoers.js';
 
 const TABLES = `
   CREATE TABLE principals (
@@ -121,5 +122,13 @@ export const identityProjection: Projection<IdentityEvent> = {
     'token.reinstated': each((sql, { subject }) =>
       sql.query('UPDATE tokens SET revoked_at = NULL, revoked_because = NULL WHERE id = $1', [subject]),
     ),
+  },
+  undo: {
+    'principal.created': undoAccounts,
+    'principal.changed': undoAccounts,
+    'token.issued': undoTokens,
+    'token.claimed': 'record',
+    'token.revoked': undoTokens,
+    'token.reinstated': undoTokens,
   },
 };

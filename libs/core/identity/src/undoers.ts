@@ -1,9 +1,27 @@
 import { intersection } from 'es-toolkit';
-import type { NewEvent } from '#event-log';
-import type { PrincipalChanged, PrincipalCreated } from '#identity';
+import { Any } from 'typeorm';
+import {
+  about,
+  both,
+  combined,
+  defineReason,
+  subjectsOf,
+  switchedOnBy,
+  undoSetting,
+  type Docket,
+  type NewEvent,
+  type Reason,
+  type Undoer,
+} from '#event-log';
 import type { AccountRole } from '#verbs';
-import { about, together, type Docket, type Reason, type Undoer } from './docket.js';
-import { both, switchedOnBy, undoSetting } from './setting.js';
+import type { PrincipalChanged, PrincipalCreated } from './events.js';
+import { PrincipalRow } from './rows.js';
+
+const STILL_REVOKED = defineReason('still_revoked', 'Tokens stay revoked unless restore_tokens is passed.');
+const OWN_ACCOUNT = defineReason(
+  'own_account',
+  "It would disable or demote the caller's account. Another administrator can change it.",
+);
 
 export const tokenQuarantined = (token: Pick<NewEvent, 'subject' | 'owner'>): NewEvent => ({
   type: 'token.revoked',
@@ -16,27 +34,30 @@ export const undoTokens = undoSetting<NewEvent, boolean>({
   narrowest: both,
   set: (works, _, first, { restoresTokens }) => {
     if (!works) return tokenQuarantined(about(first));
-    return restoresTokens ? { type: 'token.reinstated', ...about(first), data: {} } : 'still_revoked';
+    return restoresTokens ? { type: 'token.reinstated', ...about(first), data: {} } : STILL_REVOKED;
   },
 });
 
 type AccountEvent = PrincipalCreated | PrincipalChanged;
 
+/** The accounts concerned, by id. */
+type Accounts = Map<string, PrincipalRow>;
+
 /** Only an administrator changes a person's account, and never their own. So one administrator always remains. */
 function changeAccount(
   first: NewEvent,
   data: PrincipalChanged['data'],
-  { actor, principals }: Docket,
+  { actor, facts: accounts }: Docket<Accounts>,
 ): NewEvent | Reason {
-  if (first.subject === actor.id) return 'own_account';
-  const principal = principals.get(first.subject);
+  if (first.subject === actor.id) return OWN_ACCOUNT;
+  const principal = accounts.get(first.subject);
   const overrules = data.disabled === false && principal?.disabled_by_administrator;
   const mayChange = actor.roles.includes('admin') || (principal?.owner_ids.includes(actor.id) && !overrules);
   return mayChange ? { type: 'principal.changed', ...about(first), data } : 'needs_administrator';
 }
 
 /** An account cannot be removed, so its creation is reversed by disabling it. */
-const undoEnabling = undoSetting<AccountEvent, boolean>({
+const undoEnabling = undoSetting<AccountEvent, boolean, Accounts>({
   change: (event) => {
     if (event.type === 'principal.created') return { before: false, after: true };
     const { disabled, was } = event.data;
@@ -47,14 +68,14 @@ const undoEnabling = undoSetting<AccountEvent, boolean>({
     changeAccount(first, { disabled: !isEnabled, was: { disabled: isEnabled } }, docket),
 });
 
-const undoMarks = undoSetting<AccountEvent, boolean>({
+const undoGranteeFlags = undoSetting<AccountEvent, boolean, Accounts>({
   change: ({ type, data: { grantee } }) =>
     type === 'principal.changed' && grantee !== undefined ? { before: !grantee, after: grantee } : undefined,
   narrowest: both,
   set: (grantee, was, first, docket) => changeAccount(first, { grantee, was: { grantee: was } }, docket),
 });
 
-const undoRoles = undoSetting<AccountEvent, AccountRole[]>({
+const undoRoles = undoSetting<AccountEvent, AccountRole[], Accounts>({
   change: (event) =>
     event.type === 'principal.changed' && event.data.roles
       ? { before: (event.data.was.roles ?? []).toSorted(), after: event.data.roles.toSorted() }
@@ -63,5 +84,13 @@ const undoRoles = undoSetting<AccountEvent, AccountRole[]>({
   set: (roles, was, first, docket) => changeAccount(first, { roles, was: { roles: was } }, docket),
 });
 
-export const undoAccounts: Undoer = (history, docket) =>
-  together([undoEnabling, undoMarks, undoRoles].map((undo) => undo(history, docket)));
+export const undoAccounts: Undoer<Accounts> = {
+  source: {
+    async load(sql, targets) {
+      const rows = await sql.findBy(PrincipalRow, { id: Any(subjectsOf(targets)) });
+      return new Map(rows.map((row) => [row.id, row]));
+    },
+  },
+  rule: (history, docket) =>
+    combined([undoEnabling, undoGranteeFlags, undoRoles].map((undoer) => undoer.rule(history, docket))),
+};

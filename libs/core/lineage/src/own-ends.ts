@@ -1,5 +1,5 @@
 import { groupBy, partition } from 'es-toolkit';
-import { insertRows, queryRecords, type Projection, type Recorded, type Sql } from '#event-log';
+import { insertRows, queryRecords, type Listener, type Recorded, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
 import type { BeliefChanged, StoredMemory } from '#memory';
 
@@ -33,7 +33,7 @@ async function follow(sql: Sql, events: Recorded<BeliefChanged>[]): Promise<void
 }
 
 /** Retiring a version overwrites its end, and restoring it may give it another. This keeps each end so given. */
-export const restorationsProjection: Projection<BeliefChanged> = {
+export const restorationsProjection: Listener<BeliefChanged> = {
   name: 'restorations',
   version: 1,
   tables: `

@@ -39,6 +39,8 @@ export type MemoryRemembered = NewEvent<
   MemoryText
 >;
 
+export const isRemembering = ({ type }: NewEvent): boolean => type === 'memory.remembered';
+
 /** The same text was remembered again. It changes nothing, and keeps the write in the audit. */
 export type MemoryRepeated = NewEvent<'memory.repeated'>;
 

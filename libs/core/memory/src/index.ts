@@ -19,16 +19,16 @@ import { Situations } from './situations.js';
 export { beliefChanged, beliefOf, endedBy, forgotten, resumed } from './beliefs.js';
 export { everHeldAt, KnownAt, ValidAt, type Clocks } from './clocks.js';
 export { ContradictionSource, type ContradictionFlags } from './contradictions.js';
-export { aliasFor, mergeEntities, obstacleToMerge, undoMerge } from './entities/decisions.js';
+export { aliasFor, mergeEntities, undoMerge } from './entities/decisions.js';
 export { liveMerges, MergeCache } from './entities/merges.js';
 export { MergeRow } from './entities/rows.js';
 export { Merge, mergeView } from './entities/views.js';
 export {
+  isRemembering,
   STATUSES,
   TIERS,
   type Belief,
   type BeliefChanged,
-  type LoanEnded,
   type MemoryEvent,
   type MemoryLent,
   type MemoryRemembered,
@@ -62,7 +62,6 @@ export { demandRightToWiden, RecallWith, Rescoped } from './placing/audience.js'
 export { rescope } from './placing/decisions.js';
 export { Presenter } from './presenter.js';
 export { firstStateOf, memoryProjection } from './projection.js';
-export { STATE_COLUMNS } from './state-columns.js';
 export {
   currentWithText,
   demandOwnFacts,
@@ -90,8 +89,10 @@ export {
 } from './rings.js';
 export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.js';
 export { Situations } from './situations.js';
+export { STATE_COLUMNS } from './state-columns.js';
 export { Twins } from './twins.js';
-export { Memory, WrittenBy, writtenBy } from './views.js';
+export { afterBeliefs, type Holdings } from './undoing/beliefs.js';
+export { Memory, writtenBy, WrittenBy } from './views.js';
 export { accessTo, grantsOver, isOwn, withinPins, type Viewer } from './visibility.js';
 
 export const memoryFeature = {

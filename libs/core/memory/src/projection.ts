@@ -7,6 +7,8 @@ import { ANALYSIS_VERSION, analysisOf } from './features.js';
 import { dropUnredactedVectors, dropVectors } from './meaning/vector-cache.js';
 import { contentHash, type StoredMemory } from './memory.js';
 import { STATE_COLUMNS } from './state-columns.js';
+import { undoBeliefs } from './undoing/beliefs.js';
+import { undoLoans, undoMoves, undoPromotions } from './undoing/placing.js';
 
 const STATE = `
   scope text NOT NULL,
@@ -166,7 +168,7 @@ const dropText = changeState(`
   status = 'erased', content = NULL, title = NULL, source_agent = NULL, content_hash = NULL, features = NULL,
   sensitive = false, reason = NULL`);
 
-export const memoryProjection: Projection<MemoryEvent | TextErased> = {
+export const memoryProjection: Projection<MemoryEvent, TextErased> = {
   name: 'memory',
   version: `1/${ANALYSIS_VERSION}`,
   tables: TABLES,
@@ -192,5 +194,19 @@ export const memoryProjection: Projection<MemoryEvent | TextErased> = {
     'memory.demoted': changeState(`tier = 'working'`),
     'memory.lent': changeState(`lent_to = array_append(lent_to, data->>'task_id')`),
     'memory.loan_ended': changeState(`lent_to = nullif(array_remove(lent_to, data->>'task_id'), '{}')`),
+  },
+  undo: {
+    'memory.remembered': undoBeliefs,
+    'memory.repeated': undoBeliefs,
+    'memory.revised': undoBeliefs,
+    'memory.superseded': undoBeliefs,
+    'memory.forgotten': undoBeliefs,
+    'memory.restored': undoBeliefs,
+    'memory.shortened': undoBeliefs,
+    'memory.rescoped': undoMoves,
+    'memory.promoted': undoPromotions,
+    'memory.demoted': undoPromotions,
+    'memory.lent': undoLoans,
+    'memory.loan_ended': undoLoans,
   },
 };

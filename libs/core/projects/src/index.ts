@@ -9,8 +9,8 @@ import { projectsProjection } from './projection.js';
 import { MemberRow, PoolRow, ProjectRow } from './rows.js';
 import { UpdateProject } from './update-project.js';
 
+export { answerChange, type Change } from './changes/decisions.js';
 export { acceptedByDeclaring } from './changes/declaring.js';
-export { ANSWER_OF, answerChange, changeAnswered, type Change } from './changes/decisions.js';
 export { poolChangeId } from './changes/ids.js';
 export {
   destinationOf,
@@ -28,15 +28,14 @@ export type {
   ChangeAnswered,
   MemberRemoved,
   MemberSet,
-  Membership,
-  ProjectChanged,
   ProjectCreated,
   ProjectsUpgraded,
-  ProjectText,
 } from './events.js';
 export { memberSet } from './members/decisions.js';
+export { Departures } from './members/departures.js';
+export { followingRemovals, REMOVAL_WARNING } from './members/following-removals.js';
 export type { Departure } from './members/sides.js';
-export { Departures };
+export { projectsProjection } from './projection.js';
 export {
   demandJoined,
   demandLed,
@@ -49,9 +48,8 @@ export {
   seatsOf,
   type Seat,
 } from './queries.js';
-export { ProjectDetails } from './views.js';
-export { projectsProjection };
 export { canonicalRepository, REPOSITORY_BYTES } from './repository.js';
+export { ProjectDetails } from './views.js';
 
 export const projectsFeature = {
   verbs: [

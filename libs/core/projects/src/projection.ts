@@ -1,6 +1,7 @@
-import { each, insertRows, type Projection, type Recorded } from '#event-log';
+import { defineReason, each, insertRows, type Projection, type Recorded } from '#event-log';
 import { CHANGE_TABLES, closeRoutes, openRoutes, recordAnswer } from './changes/projecting.js';
 import type { PoolCreated, ProjectCreated, ProjectEvent } from './events.js';
+import { undoAnswers, undoMemberships, undoPools, undoProjectChanges } from './undoers.js';
 
 const rowOf = ({ subject, revision, owner, data, text }: Recorded<ProjectCreated | PoolCreated>): object => ({
   id: subject,
@@ -11,6 +12,11 @@ const rowOf = ({ subject, revision, owner, data, text }: Recorded<ProjectCreated
 });
 
 const dated = (event: Recorded): Recorded => ({ ...event, data: { ...event.data, before_upgrade: true } });
+
+const PROJECT_STAYS = defineReason(
+  'project_stays',
+  'A project stays, since others may have anchored memories to it. It grants nothing.',
+);
 
 export const projectsProjection: Projection<ProjectEvent> = {
   name: 'projects',
@@ -119,5 +125,18 @@ export const projectsProjection: Projection<ProjectEvent> = {
     'pool.dissolved': each((sql, { subject }) =>
       sql.query('UPDATE pools SET dissolved = true WHERE id = $1', [subject]),
     ),
+  },
+  undo: {
+    'project.created': PROJECT_STAYS,
+    'project.changed': undoProjectChanges,
+    'project.member_set': undoMemberships,
+    'project.member_removed': undoMemberships,
+    'project.change_accepted': undoAnswers,
+    'project.change_declined': undoAnswers,
+    'project.change_reopened': undoAnswers,
+    'project.upgraded': 'record',
+    'pool.created': undoPools,
+    'pool.dissolved': undoPools,
+    'pool.restored': undoPools,
   },
 };

@@ -1,6 +1,6 @@
 import { intersection } from 'es-toolkit';
-import type { NewEvent } from '#event-log';
-import { ANSWER_OF, changeAnswered } from '#projects';
+import { about, both, switchedOnBy, undoSetting, type NewEvent } from '#event-log';
+import { ANSWER_OF, changeAnswered } from './changes/decisions.js';
 import type {
   Answer,
   ChangeAnswered,
@@ -9,9 +9,7 @@ import type {
   Membership,
   ProjectChanged,
   ProjectText,
-} from '#projects';
-import { about } from './docket.js';
-import { both, switchedOnBy, undoSetting } from './setting.js';
+} from './events.js';
 
 /** A repository can draw writes into the project, and so under grants of it: adding one widens. */
 export const undoProjectChanges = undoSetting<ProjectChanged, ProjectText>({

@@ -13,21 +13,16 @@ import { GetSettings, UpdateSettings } from './settings.js';
 import { ShareMemory } from './share-memory.js';
 
 export { carryBack, carryForward, demandEligible, grantCreated } from './decisions.js';
-export type {
-  GrantCarried,
-  GrantCreated,
-  GrantReinstated,
-  GrantRevoked,
-  Origin,
-  SharingSwitched,
-} from './events.js';
+export { mayDisclose } from './disclosure.js';
+export { endGrantsOf } from './ending-grants.js';
+export type { GrantCreated, GrantReinstated, GrantRevoked, Origin } from './events.js';
+export { StoredGrants } from './grant-source.js';
 export { whyNotLive } from './grant.js';
 export { changesFor } from './project-changes/queries.js';
 export { upgradeProjects } from './project-changes/upgrade.js';
+export { sharingProjection } from './projection.js';
 export { demandPrincipal, demandSharingOn, grantsOfMemory, visibleGrants } from './queries.js';
-export { GrantView, grantView } from './views.js';
-export { sharingProjection };
-export { StoredGrants };
+export { grantView, GrantView } from './views.js';
 
 export const sharingFeature = {
   verbs: [

@@ -1,5 +1,6 @@
 import { asInstant, each, insertRows, type Projection } from '#event-log';
 import type { SharingEvent } from './events.js';
+import { undoCarries, undoGrants, undoSwitch } from './undoers.js';
 
 export const sharingProjection: Projection<SharingEvent> = {
   name: 'sharing',
@@ -72,5 +73,12 @@ export const sharingProjection: Projection<SharingEvent> = {
         'sharing_switches',
         events.map(({ revision, recorded_at, data }) => ({ revision, recorded_at, is_on: data.on })),
       ),
+  },
+  undo: {
+    'grant.created': undoGrants,
+    'grant.revoked': undoGrants,
+    'grant.reinstated': undoGrants,
+    'grant.carried': undoCarries,
+    'sharing.switched': undoSwitch,
   },
 };

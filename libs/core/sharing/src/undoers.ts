@@ -1,8 +1,6 @@
-import type { NewEvent } from '#event-log';
-import type { GrantCarried, GrantRevoked, SharingSwitched } from '#sharing';
-import { amidDepartures } from './departures.js';
-import { about } from './docket.js';
-import { both, switchedOnBy, undoSetting } from './setting.js';
+import { about, amidDepartures, both, switchedOnBy, undoSetting, type NewEvent } from '#event-log';
+import { afterBeliefs, type Holdings } from '#memory';
+import type { GrantCarried, GrantRevoked, SharingSwitched } from './events.js';
 
 const undoGrantChanges = undoSetting<NewEvent<string, GrantRevoked['data']>, boolean>({
   change: switchedOnBy('grant.created', 'grant.reinstated'),
@@ -17,14 +15,16 @@ const undoGrantChanges = undoSetting<NewEvent<string, GrantRevoked['data']>, boo
 export const undoGrants = amidDepartures('grant.revoked', undoGrantChanges);
 
 /** A grant goes back only to a version that holds again. */
-export const undoCarries = undoSetting<GrantCarried, string>({
-  change: ({ data }) => ({ before: data.was, after: data.memory_id }),
-  set: (memory_id, was, first, { memories, holding }) => {
-    const { status, lineage_id = memory_id } = memories.get(memory_id)!;
-    if (holding.get(lineage_id)?.id !== memory_id) return status === 'erased' ? 'erased' : 'later_work';
-    return { type: 'grant.carried', ...about(first), data: { ...first.data, memory_id, was } };
-  },
-});
+export const undoCarries = afterBeliefs(
+  undoSetting<GrantCarried, string, Holdings>({
+    change: ({ data }) => ({ before: data.was, after: data.memory_id }),
+    set: (memory_id, was, first, { facts: { memories, holding } }) => {
+      const { status, lineage_id = memory_id } = memories.get(memory_id)!;
+      if (holding.get(lineage_id)?.id !== memory_id) return status === 'erased' ? 'erased' : 'later_work';
+      return { type: 'grant.carried', ...about(first), data: { ...first.data, memory_id, was } };
+    },
+  }),
+);
 
 export const undoSwitch = undoSetting<SharingSwitched, boolean>({
   change: ({ data }) => ({ before: !data.on, after: data.on }),
@@ -34,25 +34,3 @@ export const undoSwitch = undoSetting<SharingSwitched, boolean>({
       ? { type: 'sharing.switched', subject, owner: actor.id, data: { on } }
       : 'needs_administrator',
 });
-
-const ITEM_CHANGES: Record<string, { before: string; after: string }> = {
-  'recap.item_proposed': { before: 'withdrawn', after: 'pending' },
-  'recap.item_reopened': { before: 'withdrawn', after: 'pending' },
-  'recap.item_withdrawn': { before: 'pending', after: 'withdrawn' },
-  'recap.item_accepted': { before: 'pending', after: 'accepted' },
-  'recap.item_rejected': { before: 'pending', after: 'rejected' },
-};
-
-const undoItemChanges = undoSetting<NewEvent, string>({
-  change: ({ type }) => ITEM_CHANGES[type],
-  narrowest: (wanted, present) => (present === 'withdrawn' ? present : wanted),
-  set: (wanted, present, first, { items }) => {
-    if (present === 'accepted' || present === 'rejected') return 'final';
-    const { erased, recap_id, receiver_id } = items.get(first.subject)!;
-    if (wanted === 'pending' && erased) return 'erased';
-    const type = wanted === 'pending' ? 'recap.item_reopened' : 'recap.item_withdrawn';
-    return { type, ...about(first), data: { recap_id, receiver_id } };
-  },
-});
-
-export const undoItems = amidDepartures('recap.item_withdrawn', undoItemChanges);

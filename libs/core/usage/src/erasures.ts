@@ -1,8 +1,8 @@
-import { insertRows, type Authored, type Projection, type Sql, type TextErased } from '#event-log';
+import { insertRows, type Authored, type Listener, type Sql, type TextErased } from '#event-log';
 import type { MemoriesRead } from './events.js';
 
 /** For each principal, the ledger's revision when they last erased anything. */
-export const erasuresProjection: Projection<TextErased> = {
+export const erasuresProjection: Listener<TextErased> = {
   name: 'erasures',
   version: 1,
   tables: 'CREATE TABLE last_erasures (owner_id text PRIMARY KEY, revision bigint NOT NULL)',

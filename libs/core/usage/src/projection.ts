@@ -1,4 +1,4 @@
-import { insertRows, type Projection, type Recorded } from '#event-log';
+import { insertRows, type Listener, type Recorded } from '#event-log';
 import { later } from '#kernel';
 import type { MemoriesRead } from './events.js';
 
@@ -28,7 +28,7 @@ function tally(events: Recorded<MemoriesRead>[]): UseRow[] {
 }
 
 /** Use is counted for each reader apart, so that a borrower's never touches the owner's. */
-export const usageProjection: Projection<MemoriesRead> = {
+export const usageProjection: Listener<MemoriesRead> = {
   name: 'usage',
   version: 1,
   tables: `

@@ -1,7 +1,7 @@
 import { insertRows, type Projection, type TextErased } from '#event-log';
 import type { MemoriesRead } from './events.js';
 
-export const readsProjection: Projection<MemoriesRead | TextErased> = {
+export const readsProjection: Projection<MemoriesRead, TextErased> = {
   name: 'reads',
   version: 1,
   tables: `
@@ -35,10 +35,11 @@ export const readsProjection: Projection<MemoriesRead | TextErased> = {
           ...data,
           asked: text,
         })),
-        // An older log can hold a batch twice, if its commit went unconfirmed.
-        'ON CONFLICT DO NOTHING',
       ),
     'text.erased': (sql, events) =>
       sql.query('UPDATE reads SET asked = NULL WHERE id = ANY($1)', [events.map(({ subject }) => subject)]),
+  },
+  undo: {
+    'memories.read': 'record',
   },
 };

@@ -1,5 +1,13 @@
-import { each, Presence, Reactor } from '#event-log';
-import type { Authored, EventLog, NewEvent, Projection, Sql } from '#event-log';
+import {
+  each,
+  Presence,
+  Reactor,
+  type Authored,
+  type EventLog,
+  type NewEvent,
+  type Projection,
+  type Sql,
+} from '#event-log';
 import { newId, type Instant, type Log } from '#kernel';
 import type { MemoriesRead } from './events.js';
 import { RollCall } from './roll-call.js';
@@ -13,7 +21,7 @@ type RecordingEvent =
 const close = (sql: Sql, { subject }: NewEvent): Promise<unknown> =>
   sql.query('DELETE FROM recordings WHERE id = $1', [subject]);
 
-export const recordingsProjection: Projection<RecordingEvent | MemoriesRead> = {
+export const recordingsProjection: Projection<RecordingEvent, MemoriesRead> = {
   name: 'recordings',
   version: 1,
   tables: `
@@ -37,6 +45,11 @@ export const recordingsProjection: Projection<RecordingEvent | MemoriesRead> = {
       for (const [id, until] of new Map(events.map(({ data }) => [data.recording, data.read_at])))
         if (id) await sql.query('UPDATE recordings SET complete_until = $2 WHERE id = $1', [id, until]);
     },
+  },
+  undo: {
+    'recording.started': 'record',
+    'recording.stopped': 'record',
+    'recording.lost': 'record',
   },
 };
 

@@ -26,7 +26,7 @@ import { SearchArticles } from './search-articles.js';
 export { ARTICLE_BYTES } from './article.js';
 export * from './for-export.js';
 export type * from './events.js';
-export type { Parties, ProposalMade } from './proposals/events.js';
+export type { ProposalMade } from './proposals/events.js';
 export { waitingForCaller as waitingProposals } from './proposals/queries.js';
 export { readable as readableArticles, selectRevisions } from './queries.js';
 export { SavedArticle } from './saver.js';

@@ -2,6 +2,7 @@ import { each, insertRows, type Projection, type Recorded, type Sql, type TextEr
 import { ANALYSIS_VERSION, contentHash } from '#memory';
 import type { ArticleEvent, ArticleSaved } from './events.js';
 import { analysedPassagesOf } from './passages/analysis.js';
+import { undoDeclarations, undoPublishing, undoRevisions } from './undoers.js';
 
 const TABLES = `
   CREATE TABLE articles (
@@ -98,7 +99,7 @@ async function dropText(sql: Sql, events: Recorded<TextErased>[]): Promise<void>
     await sql.query(statement, [ids]);
 }
 
-export const articlesProjection: Projection<ArticleEvent | TextErased> = {
+export const articlesProjection: Projection<ArticleEvent, TextErased> = {
   name: 'articles',
   version: `1/${ANALYSIS_VERSION}`,
   tables: TABLES,
@@ -128,5 +129,14 @@ export const articlesProjection: Projection<ArticleEvent | TextErased> = {
       ]),
     ),
     'text.erased': dropText,
+  },
+  undo: {
+    'article.saved': undoRevisions,
+    'article.reverted': undoRevisions,
+    'article.imprinted': 'record',
+    'article.published': undoPublishing,
+    'article.unpublished': undoPublishing,
+    'article.declared': undoDeclarations,
+    'article.undeclared': undoDeclarations,
   },
 };

@@ -1,3 +1,4 @@
+import { about, undoSetting, type Docket, type NewEvent } from '#event-log';
 import type {
   ArticleDeclared,
   ArticlePublished,
@@ -6,17 +7,14 @@ import type {
   ArticleUndeclared,
   ArticleUnpublished,
   DeclarationTerms,
-  Parties,
-} from '#articles';
-import type { NewEvent } from '#event-log';
-import { about, type Docket } from './docket.js';
-import { undoSetting } from './setting.js';
+} from './events.js';
 
-const unlessErased = (event: NewEvent, { history }: Docket): NewEvent | 'erased' =>
+export const unlessErased = (event: NewEvent, { history }: Docket): NewEvent | 'erased' =>
   history.some(({ type, subject }) => type === 'text.erased' && subject === event.subject) ? 'erased' : event;
 
 /** The value is the id of the newest revision. */
 export const undoRevisions = undoSetting<ArticleSaved | ArticleReverted, string | undefined>({
+  ignoresText: true,
   change: ({ type, data }) => ({
     before: type === 'article.saved' ? data.revises : data.was,
     after: data.article_id,
@@ -63,28 +61,5 @@ export const undoDeclarations = undoSetting<
       { type: terms ? 'article.declared' : 'article.undeclared', ...about(first), data },
       docket,
     );
-  },
-});
-
-type ProposalState = { status: string; result_id?: string };
-
-const STATUS_AFTER: Record<string, string> = { 'proposal.made': 'pending', 'proposal.reopened': 'pending' };
-
-/** What a suspect decided waits again for a lead, and what a suspect proposed is withdrawn. */
-export const undoProposals = undoSetting<
-  NewEvent<string, Parties & { result_id?: string; was?: ProposalState }>,
-  ProposalState
->({
-  change: ({ type, data: { result_id, was } }) => ({
-    before: was ?? { status: type === 'proposal.made' ? 'withdrawn' : 'pending' },
-    after: { status: STATUS_AFTER[type] ?? type.slice('proposal.'.length), ...(result_id && { result_id }) },
-  }),
-  narrowest: (wanted, present) => (present.status === 'withdrawn' ? present : wanted),
-  set: ({ status, result_id }, was, first, docket) => {
-    const { project_id, decider_ids } = first.data;
-    const type = status === 'pending' ? 'proposal.reopened' : `proposal.${status}`;
-    const event = { type, ...about(first), data: { project_id, decider_ids, result_id, was } };
-    // Its note can be erased while it is pending, and that must not keep it in the leads' inbox.
-    return status === 'withdrawn' ? event : unlessErased(event, docket);
   },
 });

@@ -6,10 +6,10 @@ import { bindingsProjection } from './projection.js';
 import { ChallengeBinding, ProveBinding } from './prove-binding.js';
 import { CheckBinding, ResolveBinding } from './resolve-binding.js';
 
-export { bindingAt, holdsAt, overlap, type Binding } from './binding.js';
-export type { BindingEndMoved } from './events.js';
+export { bindingAt, type Binding } from './binding.js';
+export { endBindingsOf } from './ending-bindings.js';
 export { holdsSecretKey, NOSTR, parsePublicKey, refuseSecretKeys } from './keys.js';
-export { bindingsOfKeys, bindingsOfPrincipals, bindingsWithRivals } from './queries.js';
+export { bindingsOfKeys, bindingsOfPrincipals } from './queries.js';
 export { verifiedEvent, type SignedEvent } from './signed-event.js';
 
 export const bindingsFeature = {

@@ -1,5 +1,6 @@
 import { asInstant, each, insertRows, type Projection, type Recorded, type Sql } from '#event-log';
 import type { BindingEndMoved, BindingEvent } from './events.js';
+import { undoBindings } from './undoers.js';
 
 const moveEnd = each((sql: Sql, { type, subject, recorded_at, data, causation }: Recorded<BindingEndMoved>) =>
   sql.query(
@@ -62,5 +63,12 @@ export const bindingsProjection: Projection<BindingEvent> = {
         recorded_at,
       ]),
     ),
+  },
+  undo: {
+    'binding.created': undoBindings,
+    'binding.retired': undoBindings,
+    'binding.reinstated': undoBindings,
+    'binding.proven': undoBindings,
+    'binding.challenged': 'record',
   },
 };

@@ -1,9 +1,25 @@
 import { groupBy } from 'es-toolkit';
-import { overlap, type Binding, type BindingEndMoved } from '#bindings';
-import type { Recorded } from '#event-log';
+import {
+  about,
+  combined,
+  defineReason,
+  keptFor,
+  subjectsOf,
+  undoSetting,
+  type Docket,
+  type Recorded,
+  type Ruling,
+  type Undoer,
+} from '#event-log';
 import type { Instant } from '#kernel';
-import { about, keptFor, together, type Docket, type Ruling, type Undoer } from './docket.js';
-import { undoSetting } from './setting.js';
+import { overlap, type Binding } from './binding.js';
+import type { BindingEndMoved } from './events.js';
+import { bindingsWithRivals } from './queries.js';
+
+const KEY_TAKEN = defineReason('key_taken', 'The key has since been bound again for some of that time.');
+
+/** The bindings concerned and all others of the same keys, by id. */
+type Bindings = Map<string, Binding>;
 
 /** Undefined for a binding that has no end. */
 type End = Instant | undefined;
@@ -20,16 +36,16 @@ const areRivals = (a: Binding, b: Binding): boolean =>
   a.id !== b.id && a.issuer === b.issuer && a.external_id === b.external_id && overlap(a, b);
 
 /** A binding does not come back over one that the key has been given since. */
-const undoEnds = undoSetting<BindingEndMoved, End>({
+const undoEnds = undoSetting<BindingEndMoved, End, Bindings>({
   change: ({ type, data }) =>
     ['binding.retired', 'binding.reinstated'].includes(type)
       ? { before: data.was.valid_to, after: data.valid_to }
       : undefined,
   narrowest: earlier,
-  set: (valid_to, was, first, { bindings }) => {
+  set: (valid_to, was, first, { facts: bindings }) => {
     const wanted = { ...bindings.get(first.subject)!, valid_to };
     const isTaken = [...bindings.values()].some((other) => areRivals(wanted, other));
-    return isTaken ? 'key_taken' : endMoved(first, valid_to, was);
+    return isTaken ? KEY_TAKEN : endMoved(first, valid_to, was);
   },
 });
 
@@ -37,24 +53,32 @@ const undoEnds = undoSetting<BindingEndMoved, End>({
  * A suspect binding is voided even if somebody has retired it since, which left its past attributed.
  * Only a proof under another credential vouches for it.
  */
-function undoBinding(history: Recorded[], docket: Docket): Ruling {
+function undoBinding(history: Recorded[], docket: Docket<Bindings>): Ruling {
   const [created] = history;
   if (created.type !== 'binding.created' || !docket.targets.includes(created))
-    return undoEnds(history, docket);
+    return undoEnds.rule(history, docket);
   const proof = history.find((event) => event.type === 'binding.proven' && !docket.isSuspect(event));
   if (proof)
-    return together([
+    return combined([
       { reversals: [], kept: keptFor('later_work', [created], proof) },
-      undoEnds(history, docket),
+      undoEnds.rule(history, docket),
     ]);
-  const { valid_from, valid_to } = docket.bindings.get(created.subject)!;
+  const { valid_from, valid_to } = docket.facts.get(created.subject)!;
   const reverses = history.filter((event) => docket.targets.includes(event));
   const reversals =
     valid_to === valid_from ? [] : [{ event: endMoved(created, valid_from, valid_to), reverses }];
   return { reversals, kept: [] };
 }
 
-export const undoBindings: Undoer = (history, docket) =>
-  together(
-    Object.values(groupBy(history, ({ subject }) => subject)).map((each) => undoBinding(each, docket)),
-  );
+export const undoBindings: Undoer<Bindings> = {
+  source: {
+    async load(sql, targets) {
+      const bindings = await bindingsWithRivals(sql, subjectsOf(targets));
+      return new Map(bindings.map((binding) => [binding.id, binding]));
+    },
+  },
+  rule: (history, docket) =>
+    combined(
+      Object.values(groupBy(history, ({ subject }) => subject)).map((each) => undoBinding(each, docket)),
+    ),
+};

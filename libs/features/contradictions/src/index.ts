@@ -11,6 +11,7 @@ import { ReviewClashes } from './review-clashes.js';
 import { GetContradiction, ListContradictions, ResolveContradiction } from './verbs.js';
 
 export { resolve, superseded } from './decisions.js';
+export { looseEnds } from './loose-ends.js';
 export { selectOwn as selectOwnContradictions, type Contradiction } from './queries.js';
 
 export const contradictionsFeature = {

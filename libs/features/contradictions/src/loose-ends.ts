@@ -1,11 +1,12 @@
 import { uniq } from 'es-toolkit';
-import type { Sql } from '#event-log';
-import type { BeliefChanged } from '#memory';
-import { LISTED } from './report.js';
-import type { Ruling } from './undoing/docket.js';
+import { inPages, type Ruling, type Sql } from '#event-log';
+import { lineagesOf, type BeliefChanged } from '#memory';
 
-/** A contradiction ties two memories together, and a quarantine that reverses one side leaves the other to its owner. */
-export async function looseEnds(sql: Sql, { reversals, kept }: Ruling): Promise<string[]> {
+/**
+ * Warnings for the report of a quarantine, each with at most `maxIds` memories. A contradiction ties two memories
+ * together, and a quarantine that reverses one side leaves the other to its owner.
+ */
+export async function looseEnds(sql: Sql, { reversals, kept }: Ruling, maxIds: number): Promise<string[]> {
   const changes = reversals.map(({ event }) => event as BeliefChanged);
   const restored = new Set(
     changes.filter(({ type }) => type === 'memory.restored').map(({ subject }) => subject),
@@ -16,15 +17,22 @@ export async function looseEnds(sql: Sql, { reversals, kept }: Ruling): Promise<
   const builtOn = new Set(
     kept.filter(({ later }) => later && later.type !== 'memory.forgotten').map(({ event }) => event.subject),
   );
-  const pairs = await sql.query<{ retiring_id: string; keeping_id: string }[]>(
-    `SELECT retiring_id, keeping_id FROM contradictions JOIN memories older ON older.id = retiring_id
-     WHERE keeping_id = ANY($1) AND state IN ('retired', 'approved') AND older.status = 'superseded'
-     ORDER BY contradictions.revision`,
+  const settled = await sql.query<{ retiring_id: string; keeping_id: string }[]>(
+    `SELECT retiring_id, keeping_id FROM contradictions
+     WHERE keeping_id = ANY($1) AND state IN ('retired', 'approved') ORDER BY revision`,
     [[...retired, ...builtOn]],
   );
+  const versions = await inPages(settled, (page) =>
+    lineagesOf(
+      sql,
+      page.map(({ retiring_id }) => retiring_id),
+    ),
+  );
+  const superseded = new Set(versions.filter(({ status }) => status === 'superseded').map(({ id }) => id));
+  const pairs = settled.filter(({ retiring_id }) => superseded.has(retiring_id));
   const changed = new Set(changes.map(({ subject }) => subject));
   const warn = (chosen: typeof pairs, problem: string, cure: string): string[] => {
-    const ids = uniq(chosen.map(({ retiring_id }) => retiring_id)).slice(0, LISTED);
+    const ids = uniq(chosen.map(({ retiring_id }) => retiring_id)).slice(0, maxIds);
     return ids.length > 0 ? [`${problem}: ${ids.join(', ')}. ${cure}`] : [];
   };
   return [

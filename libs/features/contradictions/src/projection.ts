@@ -1,11 +1,16 @@
-import { each, insertRows, type Projection } from '#event-log';
+import { defineReason, each, insertRows, type Projection } from '#event-log';
 import type { BeliefChanged } from '#memory';
 import type { ContradictionEvent } from './events.js';
 
 type Turned = Extract<BeliefChanged, { type: 'memory.restored' | 'memory.superseded' }>;
 
+const STAYS_RESOLVED = defineReason(
+  'stays_resolved',
+  'The contradiction is not raised again. A memory that it retired is listed by itself.',
+);
+
 /** Ids and choices only, so an erasure has nothing to drop here. */
-export const contradictionsProjection: Projection<ContradictionEvent | Turned> = {
+export const contradictionsProjection: Projection<ContradictionEvent, Turned> = {
   name: 'contradictions',
   version: 2,
   tables: `
@@ -88,5 +93,11 @@ export const contradictionsProjection: Projection<ContradictionEvent | Turned> =
         [reversals.map(({ subject }) => subject), reversals.flatMap(({ causation }) => causation.reverses)],
       );
     },
+  },
+  undo: {
+    'contradiction.found': 'record',
+    'contradiction.reviewed': 'record',
+    'contradiction.reopened': 'record',
+    'contradiction.resolved': STAYS_RESOLVED,
   },
 };

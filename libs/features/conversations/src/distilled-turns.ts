@@ -37,7 +37,7 @@ export const conversationDistilled = (
   derivedFrom: about,
 });
 
-export const distilledTurnsProjection: Projection<ConversationDistilled | TextErased> = {
+export const distilledTurnsProjection: Projection<ConversationDistilled, TextErased> = {
   name: 'distilled_turns',
   version: 1,
   tables: `
@@ -62,6 +62,9 @@ export const distilledTurnsProjection: Projection<ConversationDistilled | TextEr
       ),
     'text.erased': (sql, events) =>
       sql.query('DELETE FROM distilled_turns WHERE about && $1', [events.map(({ subject }) => subject)]),
+  },
+  undo: {
+    'conversation.distilled': 'record',
   },
 };
 

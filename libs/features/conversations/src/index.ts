@@ -10,10 +10,8 @@ import { OptionalModel } from './model.js';
 import { PinReply } from './pin-reply.js';
 import { GetPreferences, preferencesProjection, UpdatePreferences } from './preferences.js';
 
-export { AddTurns, OptionalModel };
-export type { TurnsAdded } from './add-turns.js';
-export { withoutReasoning } from './model.js';
-export type { PreferencesChanged } from './preferences.js';
+export { AddTurns, TurnsAdded } from './add-turns.js';
+export { OptionalModel, withoutReasoning } from './model.js';
 
 export const conversationsFeature = {
   verbs: [AddTurns, PinReply, InferRecap, GetConsolidation, Consolidate, GetPreferences, UpdatePreferences],

@@ -1,4 +1,4 @@
-import { each, type NewEvent, type Projection } from '#event-log';
+import { about, both, each, undoSetting, type NewEvent, type Projection } from '#event-log';
 import {
   defineCommand,
   defineQuery,
@@ -21,6 +21,19 @@ export class Preferences {
 /** The subject is the principal. It is written only when the value changes. */
 export type PreferencesChanged = NewEvent<'preferences.changed', Preferences>;
 
+const undoPreferences = undoSetting<PreferencesChanged, boolean>({
+  change: ({ data }) => ({
+    before: !data.keep_confident_suggestions,
+    after: data.keep_confident_suggestions,
+  }),
+  narrowest: both,
+  set: (wanted, _, first) => ({
+    type: 'preferences.changed',
+    ...about(first),
+    data: { keep_confident_suggestions: wanted },
+  }),
+});
+
 export const preferencesProjection: Projection<PreferencesChanged> = {
   name: 'preferences',
   version: 1,
@@ -32,6 +45,9 @@ export const preferencesProjection: Projection<PreferencesChanged> = {
         [subject, data.keep_confident_suggestions],
       ),
     ),
+  },
+  undo: {
+    'preferences.changed': undoPreferences,
   },
 };
 

@@ -1,7 +1,16 @@
-import { each, insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
+import {
+  each,
+  insertRows,
+  type Listener,
+  type Projection,
+  type Recorded,
+  type Sql,
+  type TextErased,
+} from '#event-log';
 import { later } from '#kernel';
 import type { MemoriesRead } from '#usage';
 import type { Decision, FindingDismissed, FindingEvent, FindingFixed } from './events.js';
+import { undoDismissals } from './undoers.js';
 
 const add =
   (decision: Decision) =>
@@ -27,7 +36,7 @@ const setUndone =
   (sql: Sql, { subject }: Recorded): Promise<unknown> =>
     sql.query('UPDATE fixes SET undone = $2 WHERE id = $1', [subject, undone]);
 
-export const fixesProjection: Projection<FindingEvent | TextErased> = {
+export const fixesProjection: Projection<FindingEvent, TextErased> = {
   name: 'fixes',
   version: 1,
   tables: `
@@ -58,6 +67,13 @@ export const fixesProjection: Projection<FindingEvent | TextErased> = {
         events.map(({ subject }) => subject),
       ]),
   },
+  undo: {
+    'finding.fixed': 'record',
+    'finding.fix_undone': 'record',
+    'finding.dismissed': undoDismissals,
+    'finding.dismissal_undone': undoDismissals,
+    'finding.dismissal_restored': undoDismissals,
+  },
 };
 
 function declarationsIn(events: Recorded<MemoriesRead>[]): object[] {
@@ -80,7 +96,7 @@ function declarationsIn(events: Recorded<MemoriesRead>[]): object[] {
 }
 
 /** When each reader last declared each task, context and project on a recall. */
-export const declaredAnchorsProjection: Projection<MemoriesRead> = {
+export const declaredAnchorsProjection: Listener<MemoriesRead> = {
   name: 'declared_anchors',
   version: 1,
   tables: `

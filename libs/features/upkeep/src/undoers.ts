@@ -1,6 +1,4 @@
-import type { NewEvent } from '#event-log';
-import { about } from './docket.js';
-import { switchedOnBy, undoSetting } from './setting.js';
+import { about, switchedOnBy, undoSetting, type NewEvent } from '#event-log';
 
 /** A dismissal could hide the very findings that point to a token's damage. */
 export const undoDismissals = undoSetting<NewEvent, boolean>({

@@ -9,6 +9,10 @@ import { VerifyLog } from './verify-log.js';
 import { AuditWrites } from './writes/audit-writes.js';
 import { channelWritesProjection, commitsProjection } from './writes/projections.js';
 
+export { isReceipt, memoriesShownIn, shownData } from './shown.js';
+export { channelWritesBy, revisionsWrittenBy } from './writes/revisions.js';
+export { runsOf } from './writes/trail.js';
+
 export const auditFeature = {
   verbs: [AuditWrites, AuditReads, AuditAccess, GetRecall, VerifyLog],
   providers: [{ provide: AccessWatch, useClass: StoredAccessWatch }, GetRecallHandler],
@@ -17,6 +21,3 @@ export const auditFeature = {
     channels: [channelWritesProjection],
   },
 } satisfies Feature;
-
-export { isReceipt, memoriesShownIn, shownData } from './shown.js';
-export { runsOf } from './writes/trail.js';

@@ -7,8 +7,6 @@ import { QuarantineToken } from './quarantine-token.js';
 import { GetQuarantine, ListQuarantines } from './read-quarantines.js';
 import { UndoQuarantine } from './undo-quarantine.js';
 
-export { TREATMENTS } from './undoing/treatments.js';
-
 export const quarantineFeature = {
   verbs: [QuarantineToken, UndoQuarantine, ListQuarantines, GetQuarantine],
   providers: [Evidence, { provide: GrantsAndKeys, useClass: StoredGrantsAndKeys }],

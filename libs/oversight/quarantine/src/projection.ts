@@ -1,5 +1,7 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { each, insertRows, type Projection } from '#event-log';
+import { isReceipt } from '#audit';
+import { defineReason, each, insertRows, type Projection } from '#event-log';
+import { isRemembering } from '#memory';
 import type { QuarantineEvent } from './events.js';
 import type { Report } from './report.js';
 
@@ -22,9 +24,12 @@ export class QuarantineRow {
   @Column('jsonb') undo_report!: Report | null;
 }
 
-/** The commonest types. A memory's row points at its first event, and a receipt concerns nothing else. */
-const UNINDEXED = ['memory.remembered', 'request.answered'];
+const QUARANTINE_STAYS = defineReason(
+  'quarantine_stays',
+  'The memories that it retired are back. Undo it to give back grants and tokens too.',
+);
 
+/** Besides the quarantines, it indexes the ledger by subject, and the system's events by the credentials that caused them. */
 export const quarantineProjection: Projection<QuarantineEvent> = {
   name: 'quarantines',
   version: 1,
@@ -76,7 +81,8 @@ export const quarantineProjection: Projection<QuarantineEvent> = {
     ),
   },
   onEvery: async (sql, events) => {
-    const indexed = events.filter(({ type }) => !UNINDEXED.includes(type));
+    // The two commonest types need no index: a memory's row points at its first event, and a receipt concerns nothing else.
+    const indexed = events.filter((event) => !isRemembering(event) && !isReceipt(event));
     await insertRows(
       sql,
       'subject_events',
@@ -89,5 +95,9 @@ export const quarantineProjection: Projection<QuarantineEvent> = {
         [...new Set(causation.credentials)].map((credential) => ({ credential, recorded_at, revision })),
       ),
     );
+  },
+  undo: {
+    'quarantine.imposed': QUARANTINE_STAYS,
+    'quarantine.undone': 'record',
   },
 };

@@ -1,21 +1,17 @@
 import { IsNull } from 'typeorm';
 import { Imprinter } from '#articles';
-import type { Recorded, Sql } from '#event-log';
-import { overseenToken } from '#identity';
+import { looseEnds } from '#contradictions';
+import { about, type Recorded, type Reversal, type Sql } from '#event-log';
+import { overseenToken, tokenQuarantined } from '#identity';
 import { invalidArgument, newId } from '#kernel';
-import { Departures } from '#projects';
+import { Departures, followingRemovals, REMOVAL_WARNING } from '#projects';
 import { defineCommand, Flag, Handles, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { coveredBy, type Cover, type QuarantineImposed } from './events.js';
 import { Evidence } from './evidence.js';
-import { followingRemovals, REMOVAL_WARNING } from './following-removals.js';
-import { looseEnds } from './loose-ends.js';
 import { QuarantineRow } from './projection.js';
 import { demandQuarantine } from './read-quarantines.js';
-import { reportOf } from './report.js';
+import { LISTED, reportOf } from './report.js';
 import { demandOversight, demandRightToDisclose, eventsOf, lockoutWarnings } from './safeguards.js';
-import { tokenQuarantined } from './undoing/accounts.js';
-import type { Reversal } from './undoing/docket.js';
-import { keptByDefault, rule } from './undoing/rule.js';
 import { Quarantine, quarantineView, tokensView } from './views.js';
 
 export class QuarantineTokenArgs extends WriteArgs {
@@ -36,7 +32,7 @@ export const QuarantineToken = defineCommand({
   answer: Quarantine,
 });
 
-/** What this quarantine and the standing ones cover, less any that a suspect token imposed on another. */
+/** Tells the events that this quarantine or a standing one covers. A quarantine that a suspect token imposed does not count. */
 async function suspicion(sql: Sql, cover: Cover): Promise<(event: Recorded) => boolean> {
   const rows = await sql.find(QuarantineRow, {
     select: { id: true, credentials: true, since: true, imposed_with: true, imposed_at: true },
@@ -62,7 +58,7 @@ export class QuarantineTokenHandler {
   ) {}
 
   async execute(call: Call<QuarantineTokenArgs>): Promise<Quarantine> {
-    await this.evidence.barrier();
+    await this.evidence.awaitChannels();
     if (call.args.dry_run) return this.rehearse(call);
     const { result: id } = await this.writer.write(call, async (scene) => {
       const { imposed, reversals } = await this.decide(scene, call.args);
@@ -72,7 +68,7 @@ export class QuarantineTokenHandler {
     return quarantineView(await demandQuarantine(call.scene, id));
   }
 
-  /** On one snapshot, so that it needs no lock. */
+  /** A dry run decides on one snapshot of the database, so that it needs no lock. */
   private async rehearse({ scene, args }: Call<QuarantineTokenArgs>): Promise<Quarantine> {
     const { imposed } = await scene.sql.transaction('REPEATABLE READ', (sql) =>
       this.decide({ ...scene, sql }, args),
@@ -93,8 +89,7 @@ export class QuarantineTokenHandler {
     const credentials = tokens.map(({ id }) => id);
     await demandOversight(scene, credentials);
 
-    const ruling = rule({
-      ...(await this.evidence.around(sql, targets)),
+    const ruling = await this.evidence.rule(sql, {
       purpose: 'quarantine',
       restoresTokens: false,
       actor,
@@ -115,11 +110,11 @@ export class QuarantineTokenHandler {
     const endings = await followingRemovals(scene, this.departures, ruling.reversals);
     const warnings = [
       ...(await lockoutWarnings(scene, working)),
-      ...(await looseEnds(sql, ruling)),
+      ...(await looseEnds(sql, ruling, LISTED)),
       ...(endings.length > 0 ? [REMOVAL_WARNING] : []),
     ];
-    const { first, unread } = await this.evidence.inChannels(sql, { credentials, since });
-    const kept = [...ruling.kept, ...first.map(keptByDefault)];
+    const { listed, unread } = await this.evidence.keptInChannels(sql, { credentials, since });
+    const kept = [...ruling.kept, ...listed];
     const report = reportOf({ ...ruling, kept }, warnings, unread);
     return {
       imposed: {

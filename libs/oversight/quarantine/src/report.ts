@@ -1,11 +1,9 @@
 import { groupBy, sortBy, sum, uniq } from 'es-toolkit';
-import type { Recorded } from '#event-log';
+import { detailOf, REASON_NAMES, type Kept, type Recorded, type Ruling } from '#event-log';
 import { Choice, Flag, Nested, ObjectList, Text, TextList, Time, Whole } from '#verbs';
-import { REASONS, type Kept, type Reason, type Ruling } from './undoing/docket.js';
 
+/** The most events or ids that one list of a report names. */
 export const LISTED = 100;
-
-const REASON_NAMES = Object.keys(REASONS) as Reason[];
 
 export class LaterWork {
   @Text() type!: string;
@@ -18,14 +16,14 @@ export class ReportedEvent {
   @Text() type!: string;
   @Text({ about: 'The id of the memory, grant or other thing.' }) subject!: string;
   @Time() recorded_at!: string;
-  @Choice(REASON_NAMES, { optional: true, about: 'Why it is kept.' }) reason?: Reason;
+  @Choice(REASON_NAMES, { optional: true, about: 'Why it is kept.' }) reason?: string;
   @Nested(LaterWork, { optional: true }) later?: LaterWork;
 }
 
 export class Tally {
   @Text() type!: string;
   @Whole() count!: number;
-  @Choice(REASON_NAMES, { optional: true }) reason?: Reason;
+  @Choice(REASON_NAMES, { optional: true }) reason?: string;
   @Text({ optional: true, about: 'The reason, in words.' }) detail?: string;
 }
 
@@ -54,7 +52,7 @@ const listed = ({ event: { id, type, subject, recorded_at }, reason, later }: En
   later: later && { type: later.type, subject: later.subject, user_id: later.principal },
 });
 
-/** Revisions order only the events of one stream. */
+/** By time first, because a report mixes two streams and revisions order only the events of one. */
 const oldestFirst = (entries: Entry[]): Entry[] =>
   sortBy(entries, [({ event }) => event.recorded_at, ({ event }) => event.revision]);
 
@@ -73,7 +71,7 @@ function summarise(entries: Entry[], unread: Record<string, number> = {}): Repor
     by_type: groups.map((group) => {
       const [{ event, reason }] = group;
       const count = group.length + (unread[event.type] ?? 0);
-      return { type: event.type, count, reason, detail: reason && REASONS[reason] };
+      return { type: event.type, count, reason, detail: reason && detailOf(reason) };
     }),
     events: oldestFirst(chosen).map(listed),
     truncated: count > LISTED || undefined,

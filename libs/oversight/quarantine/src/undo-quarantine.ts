@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import { ArrayOverlap, IsNull, MoreThan } from 'typeorm';
 import { Imprinter } from '#articles';
-import { oversees, PrincipalRow } from '#identity';
+import { overseesPrincipal } from '#identity';
 import { conflict, forbidden } from '#kernel';
 import { defineCommand, demand, Flag, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import type { QuarantineUndone } from './events.js';
@@ -10,7 +10,6 @@ import { QuarantineRow } from './projection.js';
 import { demandQuarantine } from './read-quarantines.js';
 import { reportOf } from './report.js';
 import { demandOversight, eventsOf } from './safeguards.js';
-import { rule } from './undoing/rule.js';
 import { Quarantine, quarantineView } from './views.js';
 
 export class UndoQuarantineArgs extends WriteArgs {
@@ -30,7 +29,7 @@ export const UndoQuarantine = defineCommand({
   answer: Quarantine,
 });
 
-/** A later quarantine found nothing left to reverse where this one had been, and relies on it. */
+/** A later quarantine of the same token relies on what this one reversed, so it has to be undone first. */
 async function demandLatest({ sql }: Scene, { credentials, revision }: QuarantineRow): Promise<void> {
   const where = { credentials: ArrayOverlap(credentials), revision: MoreThan(revision), undone_at: IsNull() };
   if (await sql.existsBy(QuarantineRow, where))
@@ -39,8 +38,8 @@ async function demandLatest({ sql }: Scene, { credentials, revision }: Quarantin
     );
 }
 
-async function demandRightToRestore({ sql, actor }: Scene, { imposed_by }: QuarantineRow): Promise<void> {
-  if (oversees(actor, await sql.findOneByOrFail(PrincipalRow, { id: imposed_by }))) return;
+async function demandRightToRestore(scene: Scene, { imposed_by }: QuarantineRow): Promise<void> {
+  if (await overseesPrincipal(scene, imposed_by)) return;
   throw forbidden('Somebody above you imposed this quarantine. Leave out restore_tokens, or ask them.');
 }
 
@@ -68,8 +67,7 @@ export class UndoQuarantineHandler {
       const { revision, size, holder_id } = quarantine;
       const commit = await this.evidence.eventsAt(sql, range(revision, revision + size));
       const targets = commit.filter(({ causation }) => causation.reverses);
-      const ruling = rule({
-        ...(await this.evidence.around(sql, targets)),
+      const ruling = await this.evidence.rule(sql, {
         purpose: 'undo',
         restoresTokens,
         actor,

@@ -12,6 +12,7 @@ import { Rebuilder } from './rebuilder.js';
 import type { Sql } from './sql.js';
 import type { Stream } from './stream-transaction.js';
 import { demandNoRestore } from './transfer.js';
+import { Treatments } from './undoing/treatments.js';
 
 export interface OpenOptions {
   /** Called after each page, while missing or outdated read models are replayed. */
@@ -31,6 +32,7 @@ export class EventLog {
     /** What was said in channels. It is provenance only, and can be a flood. */
     readonly channels: Journal,
     readonly rebuilder: Rebuilder,
+    readonly treatments: Treatments,
     readonly isShared: boolean,
     private readonly following: (Subscription | undefined)[],
   ) {}
@@ -42,6 +44,7 @@ export class EventLog {
     projections: Projections,
     { onProgress, admit, isShared = false }: OpenOptions = {},
   ): Promise<EventLog> {
+    const treatments = new Treatments(Object.values(projections).flat());
     await demandNoRestore(sql);
     await prepareReadModels(sql, projections);
     const layout = layoutOf(projections);
@@ -63,6 +66,7 @@ export class EventLog {
       usage,
       channels,
       new Rebuilder(sql, streams, projections),
+      treatments,
       isShared,
       following,
     );

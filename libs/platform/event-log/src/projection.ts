@@ -1,5 +1,6 @@
 import type { NewEvent, Recorded } from './events.js';
 import type { Sql } from './sql.js';
+import type { Treatment } from './undoing/docket.js';
 
 /** Takes consecutive events of the types that it handles, in order, so that it can write them in bulk. */
 export type Handler<Event extends NewEvent> = (sql: Sql, events: Recorded<Event>[]) => Promise<unknown>;
@@ -9,9 +10,9 @@ export type Upcast = (event: Recorded) => Recorded;
 
 /**
  * Builds tables from events. It touches only its own tables and caches, and calls no model and no clock, so that a replay
- * gives the same rows however the events are batched.
+ * gives the same rows however the events are batched. One that owns some of its events is a `Projection`.
  */
-export interface Projection<Event extends NewEvent = never> {
+export interface Listener<Event extends NewEvent = never> {
   name: string;
   /** Change it when the handlers write something different. A change of `tables` rebuilds by itself. */
   version: number | string;
@@ -24,6 +25,16 @@ export interface Projection<Event extends NewEvent = never> {
   onEvery?: Handler<NewEvent>;
   /** For each type, the steps from version 1 to the present one. */
   upcasts?: Partial<Record<Event['type'], Upcast[]>>;
+}
+
+/**
+ * Builds tables from events of its own, and from others' events that it only hears. Each type of event has one owner,
+ * which says what a quarantine does about it.
+ */
+export interface Projection<Own extends NewEvent, Heard extends NewEvent = never> extends Listener<
+  Own | Heard
+> {
+  undo: Record<Own['type'], Treatment>;
 }
 
 /** A handler for events that are rare enough to apply one at a time. */

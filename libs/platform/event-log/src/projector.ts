@@ -1,14 +1,14 @@
 import { partition } from 'es-toolkit';
 import { Fault } from '#kernel';
 import type { NewEvent, Recorded } from './events.js';
-import type { Projection, Upcast } from './projection.js';
+import type { Listener, Upcast } from './projection.js';
 import type { Sql } from './sql.js';
 
 /** For each projection, the revision of the last event that it applied. Caches compare it to stay valid. */
 export type ChangedAt = Record<string, number>;
 
 /** Consecutive events with the same handler, after those that may go first. Each run is one call. */
-function runsFor({ on, creations = [] }: Projection<NewEvent>, events: Recorded[]): Recorded[][] {
+function runsFor({ on, creations = [] }: Listener<NewEvent>, events: Recorded[]): Recorded[][] {
   const runs: Recorded[][] = [];
   for (const event of partition(events, ({ type }) => creations.includes(type)).flat()) {
     const run = runs.at(-1);
@@ -20,11 +20,11 @@ function runsFor({ on, creations = [] }: Projection<NewEvent>, events: Recorded[
 
 /** Applies one stream's events to all of its projections. */
 export class Projector {
-  private readonly projections: Projection<NewEvent>[];
+  private readonly projections: Listener<NewEvent>[];
   private readonly upcasts = new Map<string, Upcast[]>();
 
   constructor(
-    projections: Projection[],
+    projections: Listener[],
     private readonly admit: (event: Recorded) => Recorded | undefined = (event) => event,
   ) {
     this.projections = projections;

@@ -5,10 +5,11 @@ import { CHECKPOINT_TABLE, type Checkpoint } from './checkpoint.js';
 import { lock } from './locks.js';
 import { EMPTY_HEAD, STREAM_NAMES, type StreamName } from './events.js';
 import { Presence } from './presence.js';
-import type { Projection } from './projection.js';
+import type { Listener } from './projection.js';
 import { insertRows, type Sql } from './sql.js';
+import type { Treatment } from './undoing/docket.js';
 
-export type Projections = Partial<Record<StreamName, Projection[]>>;
+export type Projections = Partial<Record<StreamName, (Listener & { undo?: Record<string, Treatment> })[]>>;
 
 const VOID_EVENTS_TABLE =
   'CREATE TABLE void_events (stream text, revision bigint, PRIMARY KEY (stream, revision))';

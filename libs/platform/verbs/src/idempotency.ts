@@ -75,7 +75,7 @@ export const requestAnswered = (
   derivedFrom,
 });
 
-export const idempotencyProjection: Projection<RequestAnswered | TextErased> = {
+export const idempotencyProjection: Projection<RequestAnswered, TextErased> = {
   name: 'idempotency',
   version: 1,
   tables: `
@@ -102,5 +102,8 @@ export const idempotencyProjection: Projection<RequestAnswered | TextErased> = {
           text ? [{ id: subject, principal_id: owner, ...text, ...data, revision }] : [],
         ),
       ),
+  },
+  undo: {
+    'request.answered': 'record',
   },
 };

@@ -1,7 +1,8 @@
 import { each, insertRows, type Projection, type TextErased } from '#event-log';
 import type { MergeEvent } from './events.js';
+import { undoMerges } from './undoers.js';
 
-export const mergesProjection: Projection<MergeEvent | TextErased> = {
+export const mergesProjection: Projection<MergeEvent, TextErased> = {
   name: 'merges',
   version: 1,
   tables: `
@@ -43,5 +44,10 @@ export const mergesProjection: Projection<MergeEvent | TextErased> = {
     'entities.merge_undone': each((sql, { subject }) =>
       sql.query('UPDATE entity_merges SET undone = true WHERE id = $1', [subject]),
     ),
+  },
+  undo: {
+    'entities.merged': undoMerges,
+    'entities.merge_undone': undoMerges,
+    'entities.merge_restored': undoMerges,
   },
 };

@@ -1,19 +1,14 @@
-import { beliefChanged, beliefOf, endedBy, forgotten, resumed } from '#memory';
-import { coveredBy } from '../events.js';
-import { rule } from './rule.js';
+import { Ledger } from '../../../../../test/support/undoing.js';
+import { beliefChanged, beliefOf, endedBy, forgotten, resumed } from '../beliefs.js';
+import { memoryProjection } from '../projection.js';
 
-const instant = (second) => new Date(Date.UTC(2030, 0, 1, 0, 0, second)).toISOString();
-
-/** A ledger with one lineage, which quarantines and undoes as the verbs do. */
-class Ledger {
-  events = [];
+/** A ledger with the versions of one memory. */
+class Lineage extends Ledger {
   memories = new Map();
-  merges = [];
-  standing = new Set<string>();
-  actor = { id: 'lead', roles: ['admin'] };
+  facts = { memories: this.memories, twins: [] };
 
-  get now() {
-    return instant(this.events.length);
+  constructor() {
+    super(memoryProjection);
   }
 
   get current() {
@@ -24,34 +19,11 @@ class Ledger {
     return [...this.memories.values()].map(beliefOf);
   }
 
-  add(credential, ...events) {
-    const recorded_at = this.now;
-    return events.map((event) => {
-      const revision = this.events.length + 1;
-      const recorded = {
-        id: `e${revision}`,
-        revision,
-        recorded_at,
-        credential,
-        owner: 'o',
-        causation: {},
-        data: {},
-        ...event,
-      };
-      this.events.push(recorded);
-      const { subject: id, data, type } = recorded;
-      if (['memory.remembered', 'memory.revised'].includes(type))
-        this.memories.set(id, {
-          id,
-          revision,
-          lineage_id: 'v1',
-          content_hash: id,
-          status: 'current',
-          valid_from: recorded_at,
-        });
-      else if (data.status) this.memories.set(id, { ...this.memories.get(id), ...beliefOf(data) });
-      return recorded;
-    });
+  project({ subject: id, revision, recorded_at, data, type }) {
+    const first = { id, revision, lineage_id: 'v1', content_hash: id, status: 'current' };
+    if (['memory.remembered', 'memory.revised'].includes(type))
+      this.memories.set(id, { ...first, valid_from: recorded_at });
+    else if (data.status) this.memories.set(id, { ...this.memories.get(id), ...beliefOf(data) });
   }
 
   makeWay = () =>
@@ -71,46 +43,12 @@ class Ledger {
       beliefChanged('memory.restored', version, resumed(version, { valid_from: this.now })),
     );
   }
-
-  reverse(purpose, targets, isSuspect) {
-    const { actor, now, memories, merges, events: history } = this;
-    const facts = { memories, merges, twins: [], principals: new Map(), items: new Map() };
-    const { reversals, kept } = rule({
-      ...facts,
-      purpose,
-      restoresTokens: false,
-      actor,
-      now,
-      targets,
-      isSuspect,
-      history,
-    });
-    const events = reversals.map(({ event, reverses }) => ({
-      ...event,
-      causation: { reverses: reverses.map(({ id }) => id) },
-    }));
-    return { events: this.add('lead', ...events), kept: kept.map(({ reason }) => reason) };
-  }
-
-  quarantine(credential) {
-    this.standing.add(credential);
-    const targets = this.events.filter(coveredBy({ credentials: [credential] }));
-    return {
-      credential,
-      ...this.reverse('quarantine', targets, coveredBy({ credentials: [...this.standing] })),
-    };
-  }
-
-  undo({ credential, events }) {
-    this.standing.delete(credential);
-    return this.reverse('undo', events, (event) => events.includes(event));
-  }
 }
 
 const currentIds = (ledger) => ledger.current.map(({ id }) => id);
 
 function writtenBy(...credentials) {
-  const ledger = new Ledger();
+  const ledger = new Lineage();
   for (const credential of credentials) ledger.write(credential);
   return ledger;
 }
@@ -180,60 +118,4 @@ it('lets one version hold at a time, and is undone exactly, whatever the mix', (
     }
   }
   expect(reversed).toBeGreaterThan(100);
-});
-
-const roles = (subject, was, now) => ({
-  type: 'principal.changed',
-  subject,
-  data: { roles: now, was: { roles: was } },
-});
-
-it('takes back the role that was given, and does not return the one that was taken', () => {
-  const ledger = new Ledger();
-  ledger.add('bad', roles('p', ['auditor'], ['admin']));
-  expect(ledger.quarantine('bad')).toMatchObject({
-    events: [{ data: { roles: [] } }],
-    kept: ['would_widen'],
-  });
-});
-
-it("never demotes the caller, and changes a person's account only for an administrator", () => {
-  const ledger = new Ledger();
-  ledger.add('bad', roles('lead', [], ['admin']), roles('p', [], ['admin']));
-  ledger.actor.roles = [];
-  expect(ledger.quarantine('bad')).toMatchObject({
-    events: [],
-    kept: ['own_account', 'needs_administrator'],
-  });
-  ledger.actor.roles = ['admin'];
-  expect(ledger.quarantine('bad')).toMatchObject({ events: [{ subject: 'p' }], kept: ['own_account'] });
-});
-
-it('does not widen, when undone, what a later quarantine has narrowed', () => {
-  const ledger = new Ledger();
-  ledger.add('a', roles('p', [], ['auditor']));
-  ledger.add('b', roles('p', ['auditor'], ['admin', 'auditor']));
-  const first = ledger.quarantine('b');
-  const second = ledger.quarantine('a');
-  expect(ledger.undo(first)).toEqual({ events: [], kept: ['later_work'] });
-  expect(ledger.undo(second).events).toMatchObject([{ data: { roles: ['auditor'] } }]);
-});
-
-it.each([
-  ['c', ['entities.merge_restored']],
-  ['a', []],
-])('restores a merge of a into b unless it closes a cycle: b into %s', (target, types) => {
-  const ledger = new Ledger();
-  ledger.merges = [
-    { id: 'old', entity: { id: 'a' }, target: { id: 'b' }, undone: true },
-    { id: 'new', entity: { id: 'b' }, target: { id: target }, undone: false },
-  ];
-  ledger.add('bad', { type: 'entities.merge_undone', subject: 'old' });
-  expect(ledger.quarantine('bad').events.map(({ type }) => type)).toEqual(types);
-});
-
-it('stops at a type that it has no treatment for', () => {
-  const ledger = new Ledger();
-  ledger.add('bad', { type: 'comet.sighted', subject: 'a' });
-  expect(() => ledger.quarantine('bad')).toThrow('no treatment for comet.sighted');
 });

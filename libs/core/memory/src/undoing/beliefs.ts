@@ -1,16 +1,22 @@
 import { groupBy, isEqual, partition } from 'es-toolkit';
-import type { Recorded } from '#event-log';
-import { beliefChanged, beliefOf, Twins, type Belief, type BeliefChanged, type MemoryFacts } from '#memory';
 import {
+  combined,
+  defineReason,
   keptFor,
-  together,
+  unwind,
   type Docket,
+  type Recorded,
   type Reversal,
   type Ruling,
   type Undoer,
-  type Version,
-} from './docket.js';
-import { unwind } from './unwind.js';
+} from '#event-log';
+import { beliefChanged, beliefOf } from '../beliefs.js';
+import type { Belief, BeliefChanged } from '../events.js';
+import type { MemoryFacts } from '../memory.js';
+import { Twins } from '../twins.js';
+import { lineageSource, withinLineages, type Lineages, type Version } from './lineages.js';
+
+const DUPLICATE = defineReason('duplicate', 'Another current memory says the same in the same place.');
 
 const CREATIONS = ['memory.remembered', 'memory.revised'];
 /** By these, another credential makes a version its own. */
@@ -19,7 +25,7 @@ const ADOPTIONS = ['memory.repeated', 'memory.restored', 'memory.rescoped'];
 const isCreation = ({ type }: Recorded): boolean => CREATIONS.includes(type);
 const setsBelief = ({ type }: Recorded): boolean => type !== 'memory.repeated' && type !== 'memory.rescoped';
 
-/** It holds at no time, so `valid_at` never finds it. */
+/** The belief in a version that is undone: it holds at no time, so `valid_at` never finds it. */
 const neverHeld = ({ status, valid_from }: Belief): Belief =>
   beliefOf({ status: status === 'current' ? 'forgotten' : status, valid_from, valid_to: valid_from });
 
@@ -42,10 +48,11 @@ function cleanBelief(version: Version, history: Recorded[], revision: number, { 
     : belief;
 }
 
-/** All versions go back to one moment together, and so one of them holds at a time. */
-function undoLineage(history: Recorded[], docket: Docket): Ruling {
+/** Takes all the versions of a memory back to the same moment, so that only one of them holds at a time. */
+function undoLineage(history: Recorded[], docket: Docket<Lineages>): Ruling {
   const unwound = unwind(history, docket);
-  const isErased = ({ subject }: Recorded): boolean => docket.memories.get(subject)?.status === 'erased';
+  const isErased = ({ subject }: Recorded): boolean =>
+    docket.facts.memories.get(subject)?.status === 'erased';
   const erased = keptFor('erased', [...unwound.buried, ...unwound.open].filter(isErased));
   const [open, buried] = [unwound.open, unwound.buried].map((events) =>
     events.filter((event) => !isErased(event)),
@@ -55,7 +62,7 @@ function undoLineage(history: Recorded[], docket: Docket): Ruling {
     history.filter((event) => !isErased(event)),
     ({ subject }) => subject,
   );
-  const versions = Object.keys(byVersion).map((id) => docket.memories.get(id)!);
+  const versions = Object.keys(byVersion).map((id) => docket.facts.memories.get(id)!);
 
   const revision = open[0]?.revision ?? Infinity;
   const undone = groupBy(
@@ -77,7 +84,10 @@ function undoLineage(history: Recorded[], docket: Docket): Ruling {
 }
 
 /** A memory is not brought back beside another that says the same. */
-function withoutDuplicates({ reversals, kept }: Ruling, { memories, twins, now }: Docket): Ruling {
+function withoutDuplicates(
+  { reversals, kept }: Ruling,
+  { facts: { memories, twins }, now }: Docket<Lineages>,
+): Ruling {
   const ofOwner = (memory: MemoryFacts): MemoryFacts => ({
     ...memory,
     content_hash: `${memory.owner_id} ${memory.content_hash}`,
@@ -94,18 +104,49 @@ function withoutDuplicates({ reversals, kept }: Ruling, { memories, twins, now }
   });
   return {
     reversals: others,
-    kept: [...kept, ...duplicates.flatMap(({ reverses }) => keptFor('duplicate', reverses))],
+    kept: [...kept, ...duplicates.flatMap(({ reverses }) => keptFor(DUPLICATE, reverses))],
   };
 }
 
-export const undoBeliefs: Undoer = (changes, docket) => {
-  const moves = docket.history.filter(
-    (event) => event.type === 'memory.rescoped' && !docket.isSuspect(event) && !event.causation.reverses,
-  );
-  const history = [...changes, ...moves].sort((a, b) => a.revision - b.revision);
-  const lineages = groupBy(history, ({ subject }) => docket.memories.get(subject)?.lineage_id ?? subject);
-  return withoutDuplicates(
-    together(Object.values(lineages).map((each) => undoLineage(each, docket))),
-    docket,
-  );
+/** Undoes what was remembered, revised, retired and restored. */
+export const undoBeliefs: Undoer<Lineages> = {
+  source: lineageSource,
+  ignoresText: true,
+  rule(changes, docket) {
+    const { facts } = docket;
+    const moves = docket.history.filter(
+      (event) => event.type === 'memory.rescoped' && !docket.isSuspect(event) && !event.causation.reverses,
+    );
+    const history = withinLineages([...changes, ...moves], facts).sort((a, b) => a.revision - b.revision);
+    const lineages = groupBy(history, ({ subject }) => facts.memories.get(subject)!.lineage_id ?? subject);
+    return withoutDuplicates(
+      combined(Object.values(lineages).map((each) => undoLineage(each, docket))),
+      docket,
+    );
+  },
 };
+
+export interface Holdings extends Lineages {
+  /** By lineage, the version that is current once the beliefs have been undone. */
+  holding: Map<string, Version>;
+}
+
+/** For an undoer whose decision depends on which version of a memory will hold. */
+export const afterBeliefs = (undoer: Undoer<Holdings>): Undoer<Lineages> => ({
+  source: lineageSource,
+  rule(history, docket) {
+    const { facts, rulingOf } = docket;
+    if (history.length === 0) return { reversals: [], kept: [] };
+    const statuses = new Map(
+      rulingOf(undoBeliefs).reversals.map(({ event }) => [
+        event.subject,
+        (event as BeliefChanged).data.status,
+      ]),
+    );
+    const current = [...facts.memories.values()].filter(
+      ({ id, status }) => (statuses.get(id) ?? status) === 'current',
+    );
+    const holding = new Map(current.map((version) => [version.lineage_id ?? version.id, version]));
+    return undoer.rule(withinLineages(history, facts), { ...docket, facts: { ...facts, holding } });
+  },
+});

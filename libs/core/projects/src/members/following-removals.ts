@@ -1,8 +1,8 @@
 import { uniqBy } from 'es-toolkit';
-import type { NewEvent } from '#event-log';
-import type { Departures, MemberRemoved } from '#projects';
+import type { NewEvent, Reversal } from '#event-log';
 import type { Scene } from '#verbs';
-import type { Reversal } from './undoing/docket.js';
+import type { MemberRemoved } from '../events.js';
+import type { Departures } from './departures.js';
 
 export const REMOVAL_WARNING =
   "The members whom it removes take their agents with them. The project's grants between them and those who stay end, " +

@@ -1,4 +1,4 @@
-import { insertRows, type NewEvent, type Projection, type Recorded, type Sql } from '#event-log';
+import { insertRows, type Listener, type NewEvent, type Recorded, type Sql } from '#event-log';
 import type { GrantCreated, GrantReinstated, GrantRevoked } from '#sharing';
 import type {
   ItemAccepted,
@@ -55,7 +55,7 @@ const ofItem = announce<OfItem>(({ subject, data }) => [
 
 const ofProposal = announce<OfProposal>(({ subject, data }) => [data.decider_ids, { proposal_id: subject }]);
 
-export const announcementsProjection: Projection<Announced> = {
+export const announcementsProjection: Listener<Announced> = {
   name: 'announcements',
   version: 1,
   tables: `

@@ -1,6 +1,7 @@
 import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import type { RecapEvent } from './events.js';
 import type { ItemStatus } from './recap.js';
+import { undoItems } from './undoers.js';
 
 const decide =
   (status: ItemStatus) =>
@@ -16,7 +17,7 @@ const decide =
       ],
     );
 
-export const recapsProjection: Projection<RecapEvent | TextErased> = {
+export const recapsProjection: Projection<RecapEvent, TextErased> = {
   name: 'recaps',
   version: 2,
   tables: `
@@ -85,5 +86,13 @@ export const recapsProjection: Projection<RecapEvent | TextErased> = {
     'recap.item_rejected': decide('rejected'),
     'recap.item_withdrawn': decide('withdrawn'),
     'recap.item_reopened': decide('pending'),
+  },
+  undo: {
+    'recap.created': 'record',
+    'recap.item_proposed': undoItems,
+    'recap.item_accepted': undoItems,
+    'recap.item_rejected': undoItems,
+    'recap.item_withdrawn': undoItems,
+    'recap.item_reopened': undoItems,
   },
 };

@@ -1,5 +1,6 @@
 import { each, insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import type { ProposalEvent } from './events.js';
+import { undoProposals } from './undoers.js';
 
 const setStatus =
   (status: string) =>
@@ -16,7 +17,7 @@ const setStatus =
     );
   };
 
-export const proposalsProjection: Projection<ProposalEvent | TextErased> = {
+export const proposalsProjection: Projection<ProposalEvent, TextErased> = {
   name: 'proposals',
   version: 1,
   tables: `
@@ -63,5 +64,12 @@ export const proposalsProjection: Projection<ProposalEvent | TextErased> = {
       sql.query('UPDATE proposals SET note = NULL, reason = NULL WHERE id = ANY($1)', [
         events.map(({ subject }) => subject),
       ]),
+  },
+  undo: {
+    'proposal.made': undoProposals,
+    'proposal.approved': undoProposals,
+    'proposal.rejected': undoProposals,
+    'proposal.withdrawn': undoProposals,
+    'proposal.reopened': undoProposals,
   },
 };

@@ -1,6 +1,7 @@
 import { each, insertRows, queryRecords, type Projection, type Sql } from '#event-log';
 import type { Intent } from './decisions.js';
 import type { IntentEvent } from './events.js';
+import { undoIntents } from './undoers.js';
 
 export const intentsProjection: Projection<IntentEvent> = {
   name: 'intents',
@@ -52,6 +53,11 @@ export const intentsProjection: Projection<IntentEvent> = {
         data.event_id,
       ]),
     ),
+  },
+  undo: {
+    'intent.created': undoIntents,
+    'intent.cancelled': undoIntents,
+    'intent.completed': undoIntents,
   },
 };
 

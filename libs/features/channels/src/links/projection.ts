@@ -1,5 +1,11 @@
-import { each, insertRows, type Projection } from '#event-log';
+import { defineReason, each, insertRows, type Projection } from '#event-log';
 import type { LinkEvent } from './events.js';
+import { undoInheritance, undoLinks } from './undoers.js';
+
+const NOTE_STAYS = defineReason(
+  'note_stays',
+  "A channel's name and visibility are only notes. Bind it again to correct them.",
+);
 
 export const linksProjection: Projection<LinkEvent> = {
   name: 'channel_links',
@@ -44,5 +50,11 @@ export const linksProjection: Projection<LinkEvent> = {
         ? insertRows(sql, 'channel_heirs', [{ project_id: subject, revision }], 'ON CONFLICT DO NOTHING')
         : sql.query('DELETE FROM channel_heirs WHERE project_id = $1', [subject]),
     ),
+  },
+  undo: {
+    'channel.bound': undoLinks,
+    'channel.unbound': undoLinks,
+    'channel.noted': NOTE_STAYS,
+    'channel.inheritance_switched': undoInheritance,
   },
 };

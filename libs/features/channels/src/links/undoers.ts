@@ -1,8 +1,27 @@
-import { groupBy } from 'es-toolkit';
-import type { NewEvent, Recorded } from '#event-log';
-import type { Instant } from '#kernel';
-import { about, keptFor, together, type Link, type Ruling, type Undoer } from './docket.js';
-import { both, switchedOnBy, undoSetting } from './setting.js';
+import { uniq } from 'es-toolkit';
+import {
+  about,
+  both,
+  inPages,
+  switchedOnBy,
+  undoSetting,
+  type NewEvent,
+  type Recorded,
+  type Sql,
+} from '#event-log';
+import type { ChannelUnbound } from './events.js';
+
+type Link = ChannelUnbound['data'];
+
+/** The channels that are now bound to the projects from which a target has unbound one. */
+function loadLinks(sql: Sql, targets: Recorded[]): Promise<Link[]> {
+  const unbindings = targets.filter(({ type }) => type === 'channel.unbound');
+  return inPages(uniq(unbindings.map(({ data }) => (data as Link).project_id)), (ids) =>
+    sql.query<Link[]>('SELECT project_id, relay, channel_id FROM channel_links WHERE project_id = ANY($1)', [
+      ids,
+    ]),
+  );
+}
 
 type Noted = NewEvent<string, { visibility?: string }, { name?: string }>;
 
@@ -18,10 +37,11 @@ function boundAgain(first: Recorded, link: Link, history: Recorded[]): NewEvent 
 }
 
 /** A link draws a project's announcements into a channel, and so a quarantine makes none. */
-export const undoLinks = undoSetting<NewEvent<string, Link>, boolean>({
+export const undoLinks = undoSetting<NewEvent<string, Link>, boolean, Link[]>({
+  source: { load: loadLinks },
   change: switchedOnBy('channel.bound'),
   narrowest: both,
-  set: (stands, _, first, { links, history }) => {
+  set: (stands, _, first, { facts: links, history }) => {
     const { project_id, relay, channel_id } = first.data;
     const link = { project_id, relay, channel_id };
     if (!stands) return { type: 'channel.unbound', ...about(first), data: link };
@@ -37,17 +57,3 @@ export const undoInheritance = undoSetting<NewEvent<string, { on: boolean }>, bo
   narrowest: both,
   set: (on, _, first) => ({ type: 'channel.inheritance_switched', ...about(first), data: { on } }),
 });
-
-function undoIntent(history: Recorded[], targets: Recorded[], now: Instant): Ruling {
-  const [created, ...endings] = history as Recorded<NewEvent<string, { expires_at: Instant }>>[];
-  if (endings.length > 0) return { reversals: [], kept: keptFor('intent_closed', history) };
-  if (!targets.includes(created) || created.data.expires_at <= now) return { reversals: [], kept: [] };
-  const event = { type: 'intent.cancelled', ...about(created), data: {} };
-  return { reversals: [{ event, reverses: [created] }], kept: [] };
-}
-
-/** A pending intent is cancelled, so that its actor is not asked to sign what a suspect token wanted. */
-export const undoIntents: Undoer = (history, { targets, now }) =>
-  together(
-    Object.values(groupBy(history, ({ subject }) => subject)).map((each) => undoIntent(each, targets, now)),
-  );

@@ -1,5 +1,13 @@
 import type { ProposalMade } from '#articles';
-import { insertRows, type NewEvent, type Projection, type Recorded, type Sql } from '#event-log';
+import {
+  defineReason,
+  insertRows,
+  type Listener,
+  type NewEvent,
+  type Projection,
+  type Recorded,
+  type Sql,
+} from '#event-log';
 import type { RecapCreated } from '#review';
 import type { GrantCreated } from '#sharing';
 import type { Notice } from './decisions.js';
@@ -24,7 +32,7 @@ const announce =
       }),
     );
 
-export const outboxProjection: Projection<RecapCreated | GrantCreated | ProposalMade> = {
+export const outboxProjection: Listener<RecapCreated | GrantCreated | ProposalMade> = {
   name: 'outbox',
   version: 1,
   tables: `
@@ -59,6 +67,11 @@ export const outboxProjection: Projection<RecapCreated | GrantCreated | Proposal
 /** The subject is the announcement. */
 export type Acknowledged = NewEvent<'outbox.acknowledged'>;
 
+const ACKNOWLEDGED = defineReason(
+  'acknowledged',
+  'The announcement is not posted again. What it announced still waits for its recipient.',
+);
+
 export const acknowledgementsProjection: Projection<Acknowledged> = {
   name: 'acknowledgements',
   version: 1,
@@ -70,5 +83,8 @@ export const acknowledgementsProjection: Projection<Acknowledged> = {
         'outbox_acknowledgements',
         events.map(({ subject }) => ({ id: subject })),
       ),
+  },
+  undo: {
+    'outbox.acknowledged': ACKNOWLEDGED,
   },
 };

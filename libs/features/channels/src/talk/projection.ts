@@ -1,4 +1,11 @@
-import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
+import {
+  defineReason,
+  insertRows,
+  type Projection,
+  type Recorded,
+  type Sql,
+  type TextErased,
+} from '#event-log';
 import type { TalkRecorded, TalkRemoved } from './events.js';
 import { STATE_KINDS } from './heard.js';
 
@@ -19,7 +26,12 @@ const addRows = (sql: Sql, events: Recorded<TalkRecorded>[]): Promise<void> =>
 
 export const IS_STATE = `kind IN (${STATE_KINDS.join()})`;
 
-export const talkProjection: Projection<TalkRecorded | TalkRemoved | TextErased> = {
+const SIGNED = defineReason(
+  'signed',
+  "It bears its signer's signature, and the token only forwarded it. An administrator can erase its text.",
+);
+
+export const talkProjection: Projection<TalkRecorded | TalkRemoved, TextErased> = {
   name: 'talk',
   version: 1,
   tables: `
@@ -57,5 +69,10 @@ export const talkProjection: Projection<TalkRecorded | TalkRemoved | TextErased>
       sql.query('UPDATE channel_events SET content = NULL WHERE id = ANY($1)', [
         events.map(({ subject }) => subject),
       ]),
+  },
+  undo: {
+    'talk.recorded': SIGNED,
+    'talk.state_recorded': SIGNED,
+    'talk.removed': 'irreversible',
   },
 };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { insertRows, stampOf, type Handler, type NewEvent, type Projection } from '#event-log';
+import { insertRows, stampOf, type Handler, type Listener, type NewEvent } from '#event-log';
 import { GrantSource } from '#memory';
 import type { MemberRemoved, MemberSet } from '#projects';
 import { AccessWatch, type Scene } from '#verbs';
@@ -24,7 +24,7 @@ const lossTo =
     );
 
 /** The events, besides those of tokens and grants, after which somebody may read less than before. */
-export const lossesProjection: Projection<Loss> = {
+export const lossesProjection: Listener<Loss> = {
   name: 'access_losses',
   version: 1,
   tables: 'CREATE TABLE access_losses (revision bigint PRIMARY KEY, principal_id text NOT NULL)',

@@ -1,4 +1,4 @@
-import { insertRows, type NewEvent, type Projection, type Recorded, type Sql } from '#event-log';
+import { insertRows, type Listener, type NewEvent, type Recorded, type Sql } from '#event-log';
 
 /** What can change about a grant or a principal, and bears on who sees a memory. */
 export interface AccessFacts {
@@ -36,7 +36,7 @@ const keepCoverage = keep(({ memory_id }) => ({ memory_id }));
 const keepSettings = keep(({ grantee, disabled }) => ({ grantee, disabled }));
 
 /** `grants` and `principals` hold the present only. Merging a subject's rows in order gives its state at any time. */
-export const accessProjection: Projection<Change> = {
+export const accessProjection: Listener<Change> = {
   name: 'access',
   version: 1,
   tables: `

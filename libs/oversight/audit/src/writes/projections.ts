@@ -1,7 +1,7 @@
-import { insertRows, type Projection } from '#event-log';
+import { insertRows, type Listener } from '#event-log';
 
 /** Finds a credential's events without copying them. A commit has one author, and one row here however long it is. */
-export const commitsProjection: Projection = {
+export const commitsProjection: Listener = {
   name: 'commits',
   version: 1,
   tables: `
@@ -31,7 +31,7 @@ export const commitsProjection: Projection = {
 };
 
 /** The same for the stream `channels`, by event, so that a quarantine can count a flood without reading it. */
-export const channelWritesProjection: Projection = {
+export const channelWritesProjection: Listener = {
   name: 'channel_writes',
   version: 1,
   tables: `

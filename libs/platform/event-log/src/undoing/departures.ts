@@ -1,15 +1,15 @@
 import { partition } from 'es-toolkit';
-import type { Recorded } from '#event-log';
-import { keptFor, together, type Undoer } from './docket.js';
+import type { Recorded } from '../events.js';
+import { keptFor, combined, type Undoer } from './docket.js';
 
 /**
  * A quarantine that removes a member also ends grants and hand-offs that its token never made, so two quarantines can
  * have reason to end the same one. Each then records an ending of its own, and undoing one gives back nothing that the
  * other has ended. `ending` is the type of event that ends the thing.
  */
-export const amidDepartures =
-  (ending: string, undo: Undoer): Undoer =>
-  (history, docket) => {
+export const amidDepartures = <Facts>(ending: string, undoer: Undoer<Facts>): Undoer<Facts> => ({
+  ...undoer,
+  rule(history, docket) {
     const reversed = new Set(history.flatMap(({ causation }) => causation.reverses ?? []));
     const targets = new Set(docket.targets);
     const byOthers = history.filter(
@@ -18,7 +18,7 @@ export const amidDepartures =
     );
     if (docket.purpose === 'quarantine') {
       const withMembers = new Set(byOthers.filter(({ causation }) => causation.reverses?.length === 0));
-      return undo(
+      return undoer.rule(
         history.filter((event) => !withMembers.has(event)),
         docket,
       );
@@ -28,5 +28,6 @@ export const amidDepartures =
     const kept = held
       .filter((event) => targets.has(event))
       .flatMap((event) => keptFor('later_work', [event], endings.get(event.subject)));
-    return together([undo(free, docket), { reversals: [], kept }]);
-  };
+    return combined([undoer.rule(free, docket), { reversals: [], kept }]);
+  },
+});

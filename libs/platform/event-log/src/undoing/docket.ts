@@ -1,68 +1,15 @@
-import type { Binding } from '#bindings';
-import type { NewEvent, Recorded } from '#event-log';
-import type { PrincipalRow } from '#identity';
+import { chunk, uniq } from 'es-toolkit';
 import type { Instant } from '#kernel';
-import type { MemoryFacts, MergeRow } from '#memory';
-import type { Actor } from '#verbs';
+import type { NewEvent, Recorded } from '../events.js';
+import type { Sql } from '../sql.js';
+import type { Reason } from './reasons.js';
 
-/** Why an event's effect is left in place, and what to do about it. */
-export const REASONS = {
-  later_work: 'Another credential has since acted on the same thing, and its work stands.',
-  would_widen: 'Reversing it would widen access. Grant it again if it is wanted.',
-  irreversible: 'Erased text cannot be brought back.',
-  erased: 'What it concerns has since been erased.',
-  duplicate: 'Another current memory says the same in the same place.',
-  key_taken: 'The key has since been bound again for some of that time.',
-  intent_closed: 'An intent is not reopened, and what was signed for it stays on the relay.',
-  note_stays: "A channel's name and visibility are only notes. Bind it again to correct them.",
-  signed:
-    "It bears its signer's signature, and the token only forwarded it. An administrator can erase its text.",
-  acknowledged: 'The announcement is not posted again. What it announced still waits for its recipient.',
-  final: 'The review of an item is final. What was accepted is retired as a memory.',
-  still_revoked: 'Tokens stay revoked unless restore_tokens is passed.',
-  own_account: "It would disable or demote the caller's account. Another administrator can change it.",
-  needs_administrator: 'Only an administrator can reverse it.',
-  project_stays: 'A project stays, since others may have anchored memories to it. It grants nothing.',
-  stays_resolved: 'The contradiction is not raised again. A memory that it retired is listed by itself.',
-  quarantine_stays: 'The memories that it retired are back. Undo it to give back grants and tokens too.',
-  record: 'It is only a record. What came with it is listed by itself.',
-  no_effect: 'It has no effect left to reverse.',
-} as const;
-
-export type Reason = keyof typeof REASONS;
-
-export interface Version extends MemoryFacts {
-  revision: number;
-}
-
-export interface Link {
-  project_id: string;
-  relay: string;
-  channel_id: string;
-}
-
-/** What the read models say of the things that the events concern. */
-export interface Facts {
-  /** Every version of every memory concerned, by id. */
-  memories: Map<string, Version>;
-  /** Current memories with the text of a version that is not current. */
-  twins: MemoryFacts[];
-  principals: Map<string, PrincipalRow>;
-  /** All the merges of the owners concerned. */
-  merges: MergeRow[];
-  /** The bindings concerned and all others of the same keys, by id. */
-  bindings: Map<string, Binding>;
-  /** The channels that are bound to the projects concerned. */
-  links: Link[];
-  items: Map<string, { recap_id: string; receiver_id: string; erased: boolean }>;
-}
-
-/** All that the decision to reverse a set of events rests on. */
-export interface Docket extends Facts {
+/** A request to reverse a set of events. */
+export interface UndoRequest {
   /** A quarantine only narrows access. Its undoing gives back what it took. */
   purpose: 'quarantine' | 'undo';
   restoresTokens: boolean;
-  actor: Actor;
+  actor: { id: string; roles: string[] };
   now: Instant;
   /** The events to reverse. */
   targets: Recorded[];
@@ -70,15 +17,23 @@ export interface Docket extends Facts {
   isSuspect: (event: Recorded) => boolean;
   /** The targets and all other events about the same things, oldest first. */
   history: Recorded[];
-  /** By lineage, the version that is current once the reversals decided so far have taken effect. */
-  holding: Map<string, Version>;
 }
 
+/** All that an undoer decides from. */
+export interface Docket<Facts = unknown> extends UndoRequest {
+  /** What the undoer's `source` has loaded. */
+  facts: Facts;
+  /** What another undoer decides, for one whose own decision depends on it. */
+  rulingOf: (undoer: Undoer) => Ruling;
+}
+
+/** A new event, and the earlier ones whose effect it takes back. */
 export interface Reversal {
   event: NewEvent;
   reverses: Recorded[];
 }
 
+/** An event whose effect is left in place. */
 export interface Kept {
   event: Recorded;
   reason: Reason;
@@ -86,24 +41,52 @@ export interface Kept {
   later?: Recorded;
 }
 
-/** A target that is in neither list has no effect left. */
+/** What an undoer decides. A target that is in neither list has no effect left. */
 export interface Ruling {
   reversals: Reversal[];
   kept: Kept[];
 }
 
-/** Gets the history of the types that it treats. */
-export type Undoer = (history: Recorded[], docket: Docket) => Ruling;
+/** Reads what undoers need from their lib's tables. Undoers that name the same source share one load. */
+export interface FactSource<Facts = unknown> {
+  /** Gets the targets of those undoers. There may be very many: see `inPages`. */
+  load(sql: Sql, targets: Recorded[]): Promise<Facts>;
+  /** Other things whose events belong in the history, each with the revision at which it was created. */
+  relatives?(facts: Facts): { id: string; revision: number }[];
+}
+
+/** Reverses events of some types. Whatever it emits must be of a type that it undoes too. */
+export interface Undoer<Facts = unknown> {
+  source?: FactSource<Facts>;
+  /** Leaves the text out of its events as they are read, since there may be gigabytes of it. */
+  ignoresText?: boolean;
+  /** A pure function. `history` holds only the types that this undoer treats. */
+  rule(history: Recorded[], docket: Docket<Facts>): Ruling;
+}
+
+/** What a quarantine does about an event: it has it undone, or keeps it and reports why. */
+export type Treatment = Undoer | Reason;
 
 export const about = ({ subject, owner }: NewEvent): Pick<NewEvent, 'subject' | 'owner'> => ({
   subject,
   owner,
 });
 
+export const subjectsOf = (events: NewEvent[]): string[] => uniq(events.map(({ subject }) => subject));
+
 export const keptFor = (reason: Reason, events: Recorded[], later?: Recorded): Kept[] =>
   events.map((event) => ({ event, reason, later }));
 
-export const together = (rulings: Ruling[]): Ruling => ({
+export const combined = (rulings: Ruling[]): Ruling => ({
   reversals: rulings.flatMap(({ reversals }) => reversals),
   kept: rulings.flatMap(({ kept }) => kept),
 });
+
+const KEYS_A_PAGE = 2000;
+
+/** Loads the rows of any number of keys, in queries of a bounded size. */
+export async function inPages<Key, Row>(keys: Key[], load: (page: Key[]) => Promise<Row[]>): Promise<Row[]> {
+  const pages: Row[][] = [];
+  for (const page of chunk(keys, KEYS_A_PAGE)) pages.push(await load(page));
+  return pages.flat();
+}

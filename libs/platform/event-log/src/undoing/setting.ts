@@ -1,24 +1,25 @@
 import { groupBy, isEqual } from 'es-toolkit';
-import type { NewEvent, Recorded } from '#event-log';
-import { keptFor, together, type Docket, type Reason, type Ruling, type Undoer } from './docket.js';
+import type { NewEvent, Recorded } from '../events.js';
+import { keptFor, combined, type Docket, type Ruling, type Undoer } from './docket.js';
+import type { Reason } from './reasons.js';
 import { unwind } from './unwind.js';
 
 /** A value that events replace whole: whether a grant stands, where a memory sits, what a member may do. */
-export interface Setting<Event extends NewEvent, Value> {
-  /** Which of the things it is about. Default: the event's subject. */
+export interface Setting<Event extends NewEvent, Value, Facts> extends Omit<Undoer<Facts>, 'rule'> {
+  /** Names the thing whose value the event sets. Default: the event's subject. */
   key?: (event: Event) => string;
   /** Undefined if the event leaves this value alone. */
   change: (event: Event) => { before: Value; after: Value } | undefined;
   /** For a value that gives access: the most that both allow. */
   narrowest?: (a: Value, b: Value) => Value;
   /** The event that sets the value, or the reason not to. `first` is the oldest event that is being reversed. */
-  set: (wanted: Value, present: Value, first: Recorded<Event>, docket: Docket) => NewEvent | Reason;
+  set: (wanted: Value, present: Value, first: Recorded<Event>, docket: Docket<Facts>) => NewEvent | Reason;
 }
 
-function putBack<Event extends NewEvent, Value>(
-  setting: Setting<Event, Value>,
+function putBack<Event extends NewEvent, Value, Facts>(
+  setting: Setting<Event, Value, Facts>,
   history: Recorded<Event>[],
-  docket: Docket,
+  docket: Docket<Facts>,
 ): Ruling {
   const { open, buried, later } = unwind(history, docket);
   const present = setting.change(history[history.length - 1])!.after;
@@ -39,13 +40,17 @@ function putBack<Event extends NewEvent, Value>(
 }
 
 /** Gives each value back what it held before the suspect events, unless somebody else has set it since. */
-export const undoSetting =
-  <Event extends NewEvent, Value>(setting: Setting<Event, Value>): Undoer =>
-  (history, docket) => {
+export const undoSetting = <Event extends NewEvent, Value, Facts = unknown>(
+  setting: Setting<Event, Value, Facts>,
+): Undoer<Facts> => ({
+  source: setting.source,
+  ignoresText: setting.ignoresText,
+  rule(history, docket) {
     const changes = (history as Recorded<Event>[]).filter((event) => setting.change(event));
     const histories = Object.values(groupBy(changes, setting.key ?? (({ subject }) => subject)));
-    return together(histories.map((each) => putBack(setting, each, docket)));
-  };
+    return combined(histories.map((each) => putBack(setting, each, docket)));
+  },
+});
 
 /** The `change` of something that these types switch on, and all its other types switch off. */
 export const switchedOnBy =
@@ -55,4 +60,5 @@ export const switchedOnBy =
     after: types.includes(type),
   });
 
+/** The `narrowest` of a value that gives access while it is true. */
 export const both = (a: boolean, b: boolean): boolean => a && b;

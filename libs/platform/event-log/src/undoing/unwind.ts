@@ -1,4 +1,4 @@
-import type { Recorded } from '#event-log';
+import type { Recorded } from '../events.js';
 import type { Docket } from './docket.js';
 
 export interface Unwound<Event extends Recorded> {

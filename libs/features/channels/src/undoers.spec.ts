@@ -1,4 +1,6 @@
-import { rule } from './rule.js';
+import { Treatments } from '#event-log';
+import { intentsProjection } from './intents/projection.js';
+import { linksProjection } from './links/projection.js';
 
 const link = { project_id: 'p', relay: 'wss://relay.example', channel_id: 'c' };
 const [PAST, NOW, FUTURE] = ['2029', '2030', '2031'];
@@ -16,17 +18,10 @@ const recorded = (type, subject, data = {}, more = {}) => ({
 });
 
 const judge = (purpose, history, targets, links = []) =>
-  rule({
-    purpose,
-    history,
-    targets,
-    links,
-    now: NOW,
-    memories: new Map(),
-    twins: [],
-    merges: [],
-    isSuspect: (event) => targets.includes(event),
-  });
+  new Treatments([linksProjection, intentsProjection]).rule(
+    { purpose, history, targets, now: NOW, isSuspect: (event) => targets.includes(event) },
+    { get: () => links },
+  );
 const eventsOf = ({ reversals }) => reversals.map(({ event }) => event);
 const reasonsOf = ({ kept }) => kept.map(({ reason }) => reason);
 

@@ -1,0 +1,45 @@
+import { uniq } from 'es-toolkit';
+import { Any } from 'typeorm';
+import {
+  about,
+  combined,
+  keptFor,
+  switchedOnBy,
+  undoSetting,
+  type NewEvent,
+  type Ruling,
+  type Undoer,
+} from '#event-log';
+import { obstacleToMerge } from './decisions.js';
+import { MergeRow } from './rows.js';
+
+const undoEachMerge = undoSetting<NewEvent, boolean, MergeRow[]>({
+  change: switchedOnBy('entities.merged', 'entities.merge_restored'),
+  set: (isMerged, _, first, { facts: merges }) =>
+    merges.some(({ id }) => id === first.subject)
+      ? { type: isMerged ? 'entities.merge_restored' : 'entities.merge_undone', ...about(first), data: {} }
+      : 'erased',
+});
+
+/** A merge comes back only where those that stay leave room for it: a cycle would have no entity to stand for it. */
+export const undoMerges: Undoer<MergeRow[]> = {
+  source: {
+    load: (sql, targets) => sql.findBy(MergeRow, { owner_id: Any(uniq(targets.map(({ owner }) => owner))) }),
+  },
+  rule(history, docket) {
+    const { reversals, kept } = undoEachMerge.rule(history, docket);
+    const changing = new Set(reversals.map(({ event }) => event.subject));
+    const live = docket.facts.filter(({ id, undone }) => !undone && !changing.has(id));
+    const rulings = reversals.map((reversal): Ruling => {
+      const merge = docket.facts.find(({ id }) => id === reversal.event.subject)!;
+      if (merge.undone) {
+        const rivals = live.filter(({ owner_id }) => owner_id === merge.owner_id);
+        if (obstacleToMerge(merge.entity, merge.target, rivals))
+          return { reversals: [], kept: keptFor('later_work', reversal.reverses) };
+        live.push(merge);
+      }
+      return { reversals: [reversal], kept: [] };
+    });
+    return combined([{ reversals: [], kept }, ...rulings]);
+  },
+};
