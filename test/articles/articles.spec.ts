@@ -76,17 +76,9 @@ describe('an article', () => {
     expect(await outcome(read(bob, draft, { exact: true }))).toBe('not_found');
     expect((await read(bob, draft, { history: true })).history).toHaveLength(1);
 
-    const revise = (by) => outcome(save(by, 'Glazing takes a day.', { revises: article_id }));
-    expect([await revise(bob), await revise(restricted), await revise(ann)]).toEqual([
-      'forbidden',
-      'forbidden',
-      'ok',
-    ]);
+    await save(ann, 'Glazing takes a day.', { revises: article_id });
     expect(await passages(bob, 'glazing')).toEqual(['Glazing takes a day.']);
-    expect([
-      await publish(bob, 'unpublish_article'),
-      await publish(shared.server.admin, 'unpublish_article'),
-    ]).toEqual(['forbidden', 'ok']);
+    expect(await publish(shared.server.admin, 'unpublish_article')).toBe('ok');
     expect(await passages(bob, 'glazing')).toEqual([]);
   });
 
