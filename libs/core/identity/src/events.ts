@@ -36,7 +36,7 @@ export type PrincipalChanged = NewEvent<
   Partial<PrincipalSettings> & { was: Partial<PrincipalSettings> }
 >;
 
-/** Marks the first credential of an invited person that nobody else has seen. */
+/** Marks the token with which an invited person accepts: their first that the inviter has not seen. */
 interface Acceptance {
   accepts_invitation?: true;
 }

@@ -76,7 +76,7 @@ export type MemoryLent = NewEvent<'memory.lent', { task_id: string }>;
 
 export type LoanEnded = NewEvent<'memory.loan_ended', { task_id: string }>;
 
-/** To long-term, and back to working when a quarantine undoes that. */
+/** A working memory became a long-term one, or a quarantine took that back. */
 export type TierChanged = NewEvent<'memory.promoted'> | NewEvent<'memory.demoted'>;
 
 export type MemoryEvent =

@@ -72,7 +72,7 @@ const TABLES = `
 
 type Creation = MemoryRemembered | MemoryRevised;
 
-/** On a replay, one that is erased later has no text from the start. */
+/** A memory as its first event leaves it. On a replay, a memory that is erased later has no text from the start. */
 export function firstStateOf(
   { subject, owner, data, text }: Creation,
   credential: string,

@@ -12,7 +12,10 @@ export interface ProjectText {
   repositories: string[];
 }
 
-/** Set on reading an event of version 1, which took effect with nobody's acceptance, and ended no grant. */
+/**
+ * The mark that upcasting puts on an event of version 1. Such an event took effect with nobody's acceptance, and
+ * ended no grant.
+ */
 export interface Dated {
   before_upgrade?: true;
 }
@@ -52,7 +55,7 @@ type Answering<Word extends string> = NewEvent<
   { project_id?: string; pool_id?: string; was?: Answer; by_write?: true }
 >;
 
-/** All that events of version 1 left open has been settled, by the other events of this commit. */
+/** The other events of this commit have supplied the acceptances and endings that events of version 1 lacked. */
 export type ProjectsUpgraded = NewEvent<'project.upgraded'>;
 
 export type ProjectEvent =

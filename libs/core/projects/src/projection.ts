@@ -11,7 +11,10 @@ const rowOf = ({ subject, revision, owner, data, text }: Recorded<ProjectCreated
   ...text,
 });
 
-const dated = (event: Recorded): Recorded => ({ ...event, data: { ...event.data, before_upgrade: true } });
+const markAsBeforeUpgrade = (event: Recorded): Recorded => ({
+  ...event,
+  data: { ...event.data, before_upgrade: true },
+});
 
 const PROJECT_STAYS = defineReason(
   'project_stays',
@@ -60,10 +63,10 @@ export const projectsProjection: Projection<ProjectEvent> = {
     );
     ${CHANGE_TABLES}`,
   upcasts: {
-    'project.changed': [dated],
-    'project.member_set': [dated],
-    'project.member_removed': [dated],
-    'pool.created': [dated],
+    'project.changed': [markAsBeforeUpgrade],
+    'project.member_set': [markAsBeforeUpgrade],
+    'project.member_removed': [markAsBeforeUpgrade],
+    'pool.created': [markAsBeforeUpgrade],
   },
   on: {
     'project.created': async (sql, events) => {

@@ -11,7 +11,10 @@ import type {
   ProjectText,
 } from './events.js';
 
-/** A repository can draw writes into the project, and so under grants of it: adding one widens. */
+/**
+ * A repository draws writes into the project, where grants of the project cover them. So adding one counts as
+ * widening access.
+ */
 export const undoProjectChanges = undoSetting<ProjectChanged, ProjectText>({
   change: ({ text }) =>
     text && { before: text.was, after: { name: text.name, repositories: text.repositories } },

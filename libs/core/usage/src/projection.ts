@@ -27,7 +27,7 @@ function tally(events: Recorded<MemoriesRead>[]): UseRow[] {
   return [...rows.values()];
 }
 
-/** Use is counted for each reader apart, so that a borrower's never touches the owner's. */
+/** Counts the uses of a memory for each reader apart, so that a grantee's recalls never change the owner's ranking. */
 export const usageProjection: Listener<MemoriesRead> = {
   name: 'usage',
   version: 1,

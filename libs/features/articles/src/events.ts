@@ -28,10 +28,10 @@ export type ArticleSaved = NewEvent<
   ArticleText
 >;
 
-/** Another revision is the newest, or none is: a quarantine, or its undoing. */
+/** A quarantine, or its undoing, made another revision the newest, or left the article with none. */
 export type ArticleReverted = NewEvent<'article.reverted', { article_id?: string; was?: string }>;
 
-/** `version` is the earliest that the new readers may be served. */
+/** `version` is the earliest version of the article that its new readers may see. */
 export type ArticlePublished = NewEvent<'article.published', { version: number; was?: number }>;
 
 export type ArticleUnpublished = NewEvent<'article.unpublished', { was: number }>;
@@ -49,7 +49,10 @@ export type ArticleDeclared = NewEvent<
 
 export type ArticleUndeclared = NewEvent<'article.undeclared', { project_id: string; was: DeclarationTerms }>;
 
-/** The owner's imprints now follow this revision, or none. */
+/**
+ * The memories that the article leaves with its owner (its imprints) now match this revision. With no id, it leaves
+ * none.
+ */
 export type ArticleImprinted = NewEvent<'article.imprinted', { article_id?: string }>;
 
 export type ArticleEvent =

@@ -12,7 +12,7 @@ import type {
 export const unlessErased = (event: NewEvent, { history }: Docket): NewEvent | 'erased' =>
   history.some(({ type, subject }) => type === 'text.erased' && subject === event.subject) ? 'erased' : event;
 
-/** The value is the id of the newest revision. */
+/** Makes an earlier revision the newest again. The setting's value is that revision's id. */
 export const undoRevisions = undoSetting<ArticleSaved | ArticleReverted, string | undefined>({
   ignoresText: true,
   change: ({ type, data }) => ({
@@ -23,7 +23,7 @@ export const undoRevisions = undoSetting<ArticleSaved | ArticleReverted, string 
     unlessErased({ type: 'article.reverted', ...about(first), data: { article_id, was } }, docket),
 });
 
-/** The value is the version at which it was published. */
+/** The setting's value is the earliest version that is published, or undefined for an article that is not. */
 export const undoPublishing = undoSetting<ArticlePublished | ArticleUnpublished, number | undefined>({
   change: ({ type, data }) =>
     type === 'article.published'

@@ -21,7 +21,7 @@ const KEY_TAKEN = defineReason('key_taken', 'The key has since been bound again 
 /** The bindings concerned and all others of the same keys, by id. */
 type Bindings = Map<string, Binding>;
 
-/** Undefined for a binding that has no end. */
+/** When a binding ends. Undefined means never. */
 type End = Instant | undefined;
 
 const earlier = (a: End, b: End): End => (a === undefined || (b !== undefined && b < a) ? b : a);

@@ -37,7 +37,10 @@ export type ContradictionReviewed = NewEvent<
 
 export type ContradictionResolved = NewEvent<'contradiction.resolved', { decision: Decision }>;
 
-/** The `memory.restored` that follows leaves the question open, where any other settles that both hold. */
+/**
+ * Comes before a `memory.restored` that leaves the contradiction open. Without it, a restoration settles that both
+ * memories hold.
+ */
 export type ContradictionReopened = NewEvent<'contradiction.reopened'>;
 
 export type ContradictionEvent =

@@ -2,7 +2,7 @@ import { defineReason, each, insertRows, type Projection } from '#event-log';
 import type { BeliefChanged } from '#memory';
 import type { ContradictionEvent } from './events.js';
 
-type Turned = Extract<BeliefChanged, { type: 'memory.restored' | 'memory.superseded' }>;
+type RestoredOrSuperseded = Extract<BeliefChanged, { type: 'memory.restored' | 'memory.superseded' }>;
 
 const STAYS_RESOLVED = defineReason(
   'stays_resolved',
@@ -10,7 +10,7 @@ const STAYS_RESOLVED = defineReason(
 );
 
 /** Ids and choices only, so an erasure has nothing to drop here. */
-export const contradictionsProjection: Projection<ContradictionEvent, Turned> = {
+export const contradictionsProjection: Projection<ContradictionEvent, RestoredOrSuperseded> = {
   name: 'contradictions',
   version: 2,
   tables: `

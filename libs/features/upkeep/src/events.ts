@@ -6,7 +6,7 @@ interface About {
   memory_ids: string[];
 }
 
-/** The last event of its commit. Those before it are the fix itself. */
+/** Records that a finding was fixed. It is the last event of its commit, and those before it are the fix itself. */
 export type FindingFixed = NewEvent<'finding.fixed', About & { action: Action; merge_id?: string }>;
 
 export type FixUndone = NewEvent<'finding.fix_undone'>;

@@ -8,7 +8,7 @@ export interface Cover {
   since?: Instant;
 }
 
-/** Opens the commit that holds the reversals. Its owner is the token's principal. */
+/** The first event of a quarantine's commit, which the reversals follow. Its owner is the token's principal. */
 export type QuarantineImposed = NewEvent<'quarantine.imposed', Cover & { token_id: string; report: Report }>;
 
 export type QuarantineUndone = NewEvent<'quarantine.undone', { report: Report }>;

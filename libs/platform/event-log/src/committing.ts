@@ -8,7 +8,7 @@ import { StreamTransaction, type Stream } from './stream-transaction.js';
 /** Stages a group's commits, on read models that are level with the stream. */
 type Stage = (transaction: StreamTransaction) => Promise<void>;
 
-/** Keys, events and read models share one transaction. */
+/** Commits to a store in the same database, where keys, events and read models share one transaction. */
 function commitInside(pool: Sql, stream: Stream, stage: Stage): Promise<Checkpoint> {
   return pool.transaction(async (sql) => {
     const transaction = await StreamTransaction.begin(sql, stream);

@@ -35,7 +35,10 @@ export async function destroyErasedKeys(
   );
 }
 
-/** Nobody can erase what a void commit holds, since its subjects never came to exist. */
+/**
+ * Destroys the keys of a void commit at once. Its subjects never came to exist, so nobody could ask to erase them
+ * later.
+ */
 export async function destroyKeysOf(sql: Sql, eventIds: string[], now: Instant): Promise<void> {
   await sql.query(
     'UPDATE seal_keys SET key = NULL, erased_at = $2 WHERE key IS NOT NULL AND event_id = ANY($1::uuid[])',

@@ -24,7 +24,7 @@ import { positionAt, StreamTransaction, type Position, type Stream } from './str
 import { verifyStream, type Verdict } from './verification.js';
 
 const BARRIER_TIMEOUT_MS = 30_000;
-/** A rebuild adds no event, so this is how late a node may learn of one. */
+/** How late a node may learn that another has rebuilt the tables. A rebuild adds no event that would tell it. */
 const CHECKPOINT_TRUST_MS = 1000;
 const WATCH_GATHER_MS = 5;
 /** How late a watcher may learn of another node's write. */
@@ -115,7 +115,10 @@ export class Journal {
     return this.readRuns([{ afterRevision, count }], sql);
   }
 
-  /** Unsealed and upcast. The caller knows from the read models that these ascending runs are in complete commits. */
+  /**
+   * Reads events, unsealed and upcast. The runs must ascend, and be known from the read models to lie in complete
+   * commits.
+   */
   async readRuns(runs: Run[], sql = this.sql): Promise<Recorded[]> {
     const { name, store } = this.stream;
     const stored = await this.opened(sql, (await store.readRuns(sql, name, runs)).map(parse));
@@ -139,7 +142,10 @@ export class Journal {
     );
   }
 
-  /** The last revision, up to `atMost`, whose time passes. Times never decrease, so halving finds it. */
+  /**
+   * The last revision, up to `atMost`, whose time passes the test. Times never decrease, so a binary search finds
+   * it.
+   */
   async lastRevisionWhen(passes: (recordedAt: Instant) => boolean, atMost: number): Promise<number> {
     const { name, store } = this.stream;
     let [low, high] = [0, atMost];

@@ -12,7 +12,7 @@ export class Presence {
   /** What any node announces, this one included. Whatever is said while the connection is down is missed. */
   readonly heard = new Subject<{ from: string; text: string }>();
   readonly broken = new Subject<void>();
-  /** Stands for one unbroken hold of the lock. Between two, other nodes may take this one for dead. */
+  /** Identifies one unbroken hold of the lock. Between two holds, other nodes may take this node for dead. */
   hold?: symbol;
   private holder?: QueryRunner;
   private connection?: ClientBase;

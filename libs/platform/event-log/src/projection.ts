@@ -21,7 +21,7 @@ export interface Listener<Event extends NewEvent = never> {
   on: { [Type in Event['type']]: Handler<Extract<Event, { type: Type }>> };
   /** Types that only add a row for a new subject. They go ahead of the rest of their batch, in one call. */
   creations?: string[];
-  /** Gets the events of every type, in order. It does not make a type known. */
+  /** Gets the events of every type, in order. A type that no projection lists in `on` is still refused as unknown. */
   onEvery?: Handler<NewEvent>;
   /** For each type, the steps from version 1 to the present one. */
   upcasts?: Partial<Record<Event['type'], Upcast[]>>;

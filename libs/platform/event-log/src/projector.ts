@@ -7,7 +7,7 @@ import type { Sql } from './sql.js';
 /** For each projection, the revision of the last event that it applied. Caches compare it to stay valid. */
 export type ChangedAt = Record<string, number>;
 
-/** Consecutive events with the same handler, after those that may go first. Each run is one call. */
+/** Groups events into runs that share a handler, so that each run is one call. Creations are moved to the front. */
 function runsFor({ on, creations = [] }: Listener<NewEvent>, events: Recorded[]): Recorded[][] {
   const runs: Recorded[][] = [];
   for (const event of partition(events, ({ type }) => creations.includes(type)).flat()) {

@@ -14,7 +14,7 @@ import type { Observable } from 'rxjs';
 import type { Log } from '#kernel';
 
 const GATHER_MS = 20;
-/** Finds work that another node's write made, and retries what failed. */
+/** How often a reactor runs unprompted, to find work that another node's write made and to retry what failed. */
 const POLL_MS = 2000;
 
 /** Does background work that the read models show to be outstanding. It keeps no state, so a crash loses none. */

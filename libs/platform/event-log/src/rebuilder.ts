@@ -53,7 +53,7 @@ export class Rebuilder {
     private readonly projections: Projections,
   ) {}
 
-  /** Joins a rebuild that is under way. */
+  /** Starts a rebuild, or joins the one that is under way. */
   begin(compare: boolean): Promise<void> {
     return this.inTurn(async (sql) => {
       if (await exists(sql, REBUILD_SCHEMA)) {

@@ -30,7 +30,7 @@ export interface Position {
   builtAtMs: number;
 }
 
-/** Stays the same for as long as these projections' tables do. */
+/** A key for caches, which stays the same for as long as these projections' tables do. */
 export const stampOf = ({ builtAtMs, changedAt }: Position, ...projections: { name: string }[]): string =>
   [builtAtMs, ...projections.map(({ name }) => changedAt[name])].join();
 
@@ -46,7 +46,7 @@ export class StreamTransaction {
   /** Decided in this transaction, and not yet stored. */
   readonly staged: Recorded[] = [];
   private projectedCount = 0;
-  /** Ahead of the checkpoint only when the stream ends in an incomplete commit. */
+  /** The end of the stream. It is ahead of the checkpoint only when the stream ends in an incomplete commit. */
   private head: Head;
 
   private constructor(

@@ -55,7 +55,10 @@ export function checkPage({ events, keys }: EventPage, head: Head): Head {
   return { revision, hash };
 }
 
-/** Keys go first, since a key is durable no later than its event. What the store already holds is passed over. */
+/**
+ * Stores a page, passing over what the store already holds. Keys go first, so that a crash leaves no event without
+ * its key.
+ */
 export async function importPage(sql: Sql, store: EventStore, page: EventPage): Promise<void> {
   const held = await store.lastRevision(sql, page.stream);
   const events = page.events.filter(({ revision }) => revision > held);
@@ -73,7 +76,10 @@ export async function headOf(sql: Sql, store: EventStore, stream: StreamName): P
   return { revision, hash };
 }
 
-/** Half of a log is a valid log, but one that lacks the later revocations. So a restore leaves a mark until it ends. */
+/**
+ * An interrupted restore leaves a valid log that lacks the later revocations. So a restore is marked as unfinished
+ * until it ends.
+ */
 export const markRestore = (sql: Sql, isUnderWay: boolean): Promise<unknown> =>
   sql.query(
     isUnderWay ? 'CREATE TABLE IF NOT EXISTS unfinished_restore ()' : 'DROP TABLE unfinished_restore',

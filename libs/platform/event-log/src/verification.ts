@@ -12,7 +12,10 @@ export interface Verdict {
   problem?: string;
 }
 
-/** What an auditor notes: the head of each stream, in order. */
+/**
+ * The heads of all the streams in one string. An auditor notes it, and can later verify that the log still passes
+ * through it.
+ */
 export const digestOf = (heads: Head[]): string =>
   heads.map(({ revision, hash }) => `${revision}:${hash}`).join('-');
 

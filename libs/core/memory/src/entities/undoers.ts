@@ -21,7 +21,7 @@ const undoEachMerge = undoSetting<NewEvent, boolean, MergeRow[]>({
       : 'erased',
 });
 
-/** A merge comes back only where those that stay leave room for it: a cycle would have no entity to stand for it. */
+/** A merge is restored only if it fits with those that stay: it must not merge an entity twice, or close a cycle. */
 export const undoMerges: Undoer<MergeRow[]> = {
   source: {
     load: (sql, targets) => sql.findBy(MergeRow, { owner_id: Any(uniq(targets.map(({ owner }) => owner))) }),

@@ -19,7 +19,7 @@ import { lineageSource, withinLineages, type Lineages, type Version } from './li
 const DUPLICATE = defineReason('duplicate', 'Another current memory says the same in the same place.');
 
 const CREATIONS = ['memory.remembered', 'memory.revised'];
-/** By these, another credential makes a version its own. */
+/** By these events another credential vouches for a version, which then stays although a suspect wrote it. */
 const ADOPTIONS = ['memory.repeated', 'memory.restored', 'memory.rescoped'];
 
 const isCreation = ({ type }: Recorded): boolean => CREATIONS.includes(type);
@@ -35,7 +35,9 @@ function typeOf(from: Belief, to: Belief): BeliefChanged['type'] {
   return to.status === 'superseded' ? 'memory.superseded' : 'memory.forgotten';
 }
 
-/** What was believed of a version before `revision`, less what only a suspect credential ever stood for. */
+/**
+ * What was believed of a version before `revision`. One that a suspect wrote and nobody else vouched for never held.
+ */
 function cleanBelief(version: Version, history: Recorded[], revision: number, { isSuspect }: Docket): Belief {
   const next = history.find((event) => event.revision >= revision && setsBelief(event));
   if (next && isCreation(next)) return neverHeld(version);

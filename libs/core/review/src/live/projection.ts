@@ -16,7 +16,7 @@ type OfProposal = NewEvent<
 >;
 type Announced = OfGrant | RecapCreated | OfItem | OfProposal;
 
-/** What an announcement points at. It carries ids, never text. */
+/** The ids of what an announcement is about. It never carries text. */
 export interface Pointers {
   grant_id?: string;
   recap_id?: string;

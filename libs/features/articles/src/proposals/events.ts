@@ -25,7 +25,10 @@ export type ProposalRejected = NewEvent<'proposal.rejected', Parties, { reason?:
 
 export type ProposalWithdrawn = NewEvent<'proposal.withdrawn', Parties>;
 
-/** A quarantine, or its undoing, made it pending again. Any event of theirs has the state before it in `was`. */
+/**
+ * A quarantine, or its undoing, made it pending again. Every proposal event that they write has the earlier state in
+ * `was`.
+ */
 export type ProposalReopened = NewEvent<'proposal.reopened', Parties>;
 
 export type ProposalEvent =

@@ -36,7 +36,7 @@ function boundAgain(first: Recorded, link: Link, history: Recorded[]): NewEvent 
   };
 }
 
-/** A link draws a project's announcements into a channel, and so a quarantine makes none. */
+/** A link draws a project's announcements into a channel, so a quarantine removes links and never makes one. */
 export const undoLinks = undoSetting<NewEvent<string, Link>, boolean, Link[]>({
   source: { load: loadLinks },
   change: switchedOnBy('channel.bound'),

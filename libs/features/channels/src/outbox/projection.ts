@@ -14,7 +14,10 @@ import type { Notice } from './decisions.js';
 
 type Concern = Pick<Notice, 'kind' | 'recipient_id'> & { project_id?: string };
 
-/** With no project there is no channel to post in. */
+/**
+ * Adds a notice to the outbox for each recipient. One with no project is left out, since there is no channel to post
+ * it in.
+ */
 const announce =
   <Event extends NewEvent>(concernsOf: (event: Event) => Concern[]) =>
   (sql: Sql, events: Recorded<Event>[]): Promise<void> =>

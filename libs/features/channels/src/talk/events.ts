@@ -2,7 +2,10 @@ import type { NewEvent } from '#event-log';
 import type { Instant } from '#kernel';
 import type { Heard } from './heard.js';
 
-/** The log shows an event's text to its owner. Talk has none, so that one rule decides who reads it. */
+/**
+ * The owner of every channel message. The log shows an event's text to its owner, and only the channel's rules may
+ * decide who reads these.
+ */
 export const NOBODY = 'nobody';
 
 export const WITHHELD = ['direct', 'no_channel', 'deleted', 'erased'] as const;
@@ -16,7 +19,10 @@ export interface TalkText {
   sig: string;
 }
 
-/** `user_id` and `late` are what was known on arrival. A read asks the bindings again. */
+/**
+ * Whose message it is, as far as was known on arrival. A read works out `user_id` and `late` from the bindings
+ * again.
+ */
 export interface Attribution {
   user_id?: string;
   late?: boolean;

@@ -30,7 +30,10 @@ export const commitsProjection: Listener = {
     ),
 };
 
-/** The same for the stream `channels`, by event, so that a quarantine can count a flood without reading it. */
+/**
+ * Finds a credential's events in the stream `channels`. It has a row for each, so that a quarantine can count a
+ * flood without reading it.
+ */
 export const channelWritesProjection: Listener = {
   name: 'channel_writes',
   version: 1,
