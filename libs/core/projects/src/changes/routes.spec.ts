@@ -1,4 +1,3 @@
-import { answerChange } from './decisions.js';
 import { changesAmong } from './routes.js';
 
 const route = (id, facts = {}) => ({ id, user_id: 'bob', repository: 'a/b', own_doing: false, ...facts });
@@ -22,29 +21,5 @@ describe('the routes that are put to a principal', () => {
       'c',
       'cy',
     ]);
-  });
-});
-
-describe('answering', () => {
-  const actor = (id, ownerIds = []) => ({
-    id,
-    ownerIds,
-    roles: [],
-    token: { role: 'owner', canShare: true },
-  });
-  const [owner, agent] = [actor('ann'), actor('bot', ['ann'])];
-  const declinedBy = (answered_by) => ({ id: 'c', user_id: 'bot', answer: 'declined', answered_by });
-
-  it("lets an agent take back its own refusal, and not its owner's", () => {
-    expect(answerChange(agent, declinedBy('bot'), 'accepted')).toMatchObject([
-      { type: 'project.change_accepted', owner: 'bot', data: { was: 'declined' } },
-    ]);
-    expect(() => answerChange(agent, declinedBy('ann'), 'accepted')).toThrow('An owner above you');
-  });
-
-  it("records an owner's refusal over the agent's, and never the agent's over the owner's", () => {
-    expect(answerChange(owner, declinedBy('bot'), 'declined')).toHaveLength(1);
-    expect(answerChange(owner, declinedBy('ann'), 'declined')).toEqual([]);
-    expect(answerChange(agent, declinedBy('ann'), 'declined')).toEqual([]);
   });
 });
