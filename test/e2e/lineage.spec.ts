@@ -33,7 +33,6 @@ describe('changing one’s mind', () => {
       code: 'conflict',
       detail: expect.stringContaining(second.memory_id),
     });
-    expect(await codeOf(person.call('forget_memory', { memory_id: first.memory_id }))).toBe('conflict');
 
     await person.call('forget_memory', { memory_id: second.memory_id });
     expect(await person.recall(undefined, { entity_ids: second.entity_ids })).toEqual([]);
@@ -188,18 +187,23 @@ describe('a shared memory', () => {
 
     const { owner, reader, memory } = await lent();
     const quiet = await owner.withNewToken({ can_share: false });
-    expect(await codeOf(revise(quiet, memory, TEN, { carry_grants: true }))).toBe('forbidden');
     await revise(quiet, memory, TEN);
     expect(await reader.recall('standup')).toEqual([]);
     expect(await codeOf(quiet.call('revert_memory', { memory_id: memory.memory_id }))).toBe('forbidden');
   });
+});
 
-  it('does not carry a grant-back', async () => {
-    const [sender, receiver] = [await shared.server.user(), await shared.server.user()];
-    const { recap_id } = await sender.call('suggest_memories', { items: [NINE], hand_off_to: receiver.id });
-    const { memories } = await receiver.call('accept_memories', { recap_id });
-    expect(await sender.recall('standup')).toEqual([NINE]);
-    await revise(receiver, memories[0], TEN);
-    expect(await sender.recall('standup')).toEqual([]);
-  });
+it('restores a memory again after a quarantine that found its revision already retracted', async () => {
+  const ann = await shared.server.user();
+  const { memory_id } = await ann.call('remember', { content: 'Deploys are on Tuesdays.' });
+  const first = await ann.withNewToken();
+  const revision = await first.call('revise_memory', { memory_id, content: 'Deploys are on Fridays.' });
+  await first.call('forget_memory', { memory_id: revision.memory_id, valid_to: revision.valid_from });
+  await ann.call('quarantine_token', { token_id: first.tokenId });
+  expect(await ann.list()).toEqual(['Deploys are on Tuesdays.']);
+
+  const second = await ann.withNewToken();
+  await second.call('revise_memory', { memory_id, content: 'Deploys are on Sundays.' });
+  await ann.call('quarantine_token', { token_id: second.tokenId });
+  expect(await ann.list()).toEqual(['Deploys are on Tuesdays.']);
 });

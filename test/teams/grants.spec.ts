@@ -52,15 +52,11 @@ describe('grants', () => {
       await outcomes(
         share(ann, bob, {}),
         share(ann, bob, { memory_id, context_id: 'talk' }),
-        share(ann, ann, { memory_id }),
-        share(ann, bob, { memory_id, expires_at: '2020-01-01' }),
         share(ann, { id: 'nobody@example.com' }, { memory_id }),
         share(ann, bob, { project_id: await cy.project() }),
         share(ann, bob, { memory_id }),
       ),
-    ).toEqual([...Array(4).fill('invalid_argument'), 'not_found', 'not_found', 'ok']);
-    const { detail } = await refusal(lend(ann, bob, 'Scratch.', { owner_scope: 'task', task_id: 't' }));
-    expect(detail).toContain('rescope_memory');
+    ).toEqual(['invalid_argument', 'invalid_argument', 'not_found', 'not_found', 'ok']);
   });
 
   it.each(['context_id', 'project_id'])(

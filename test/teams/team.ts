@@ -47,6 +47,18 @@ export const ledger = async (person, direction) => (await person.call('list_gran
 
 export const recalled = async (person, query, args = {}) => (await person.recall(query, args)).sort();
 
+/** A list's pages of two, up to five of them. */
+export async function pagesOf(person, verb, field, args = {}) {
+  const pages = [];
+  let cursor;
+  do {
+    const page = await person.call(verb, { ...args, limit: 2, cursor });
+    pages.push(page[field]);
+    cursor = page.next_cursor;
+  } while (cursor && pages.length < 5);
+  return pages;
+}
+
 /** Long enough for a few calls on a busy machine. */
 export const soon = () => new Date(Date.now() + 3000).toISOString();
 
