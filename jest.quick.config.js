@@ -1,29 +1,28 @@
 import config from './jest.config.js';
 
-/** Suites that start many processes, or a browser. `npm run jest` and CI run them too. */
-const SLOW = [
-  'test/cli/',
-  'test/cluster/',
-  'test/buzz/',
-  'test/explorer/',
-  'test/docs/tutorial',
-  'test/simulation/non-interference',
-  'test/e2e/(operations|erasure|log)',
-  'embedded.spec',
+/** What `npm test` runs of test/, which has to fit in five minutes on two slow cores. CI runs every suite. */
+const QUICK = [
+  'bench/',
+  'docs/manual',
+  'e2e/(erasure|http|lineage|mcp|reading|remember)',
+  'layers/',
+  'models/',
+  'simulation/simulation\\.spec',
+  'teams/(accounts|authority|grants|projects|recaps)',
 ];
 
-/** Left out only to keep `npm test` short. CI runs them on the embedded database as well as on PostgreSQL. */
+/** The specs beside the source that start a server or a database. `npm test` runs all the others. */
+const SLOW = ['client/src/engram\\.spec', 'database/src/(database|embedded/embedded)\\.spec'];
+
+/**
+ * CI runs these on the embedded database as well as on PostgreSQL. They meet what differs there: its files after a
+ * crash or an erasure, and the one connection that requests and background work have to share.
+ */
 export const LONG = [
-  'test/articles/(articles|declaring|erasure|imprints|non-interference|proposals|quarantine)',
-  'test/channels/(forwarding|links)',
-  'test/chat/',
-  'test/documents/',
-  'test/e2e/(bindings|contradictions|conversations|durability|meaning|ranking|successive-quarantines)',
-  'test/health/health',
-  'test/quarantine/',
-  'test/safety/',
-  'test/simulation/simulation',
-  'test/teams/(accounts|authority|paging|scenarios|sign-in|token-limits)',
+  'test/articles/sharing',
+  'test/e2e/(contradictions|durability|meaning)',
+  'test/log/',
+  'test/safety/(erasing|overtaken-requests)',
 ];
 
-export default { ...config, testPathIgnorePatterns: [...SLOW, ...LONG] };
+export default { ...config, testPathIgnorePatterns: [`<rootDir>/test/(?!${QUICK.join('|')})`, ...SLOW] };
