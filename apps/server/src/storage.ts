@@ -1,10 +1,9 @@
 import { Database } from '#database';
-import { SqlEventStore, type EventStore } from '#event-log';
+import { demandOwnLog, SqlEventStore, type EventStore } from '#event-log';
 import type { Log } from '#kernel';
 import type { Storage } from '#replay';
 import type { Settings } from '#settings';
 import { ENTITIES, MIGRATIONS } from './features.js';
-import { demandOwnLog } from './own-log.js';
 
 export interface OpenStorage extends Storage {
   database: Database;

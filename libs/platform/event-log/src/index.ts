@@ -20,6 +20,7 @@ export {
   type StreamName,
 } from './events.js';
 export { eventLogMigrations } from './migrations.js';
+export { demandOwnLog } from './own-log.js';
 export { Presence } from './presence.js';
 export { each, type Handler, type Listener, type Projection } from './projection.js';
 export { Reactor } from './reactor.js';

@@ -1,6 +1,9 @@
 import { READ_MODEL_SCHEMA } from '#database';
-import { isRestoreUnfinished, type EventStore, type Head, type Sql } from '#event-log';
 import { StartupError } from '#kernel';
+import type { EventStore } from './event-store.js';
+import type { Head } from './events.js';
+import type { Sql } from './sql.js';
+import { isRestoreUnfinished } from './transfer.js';
 
 const TO_MOVE =
   'To move a log, run engram backup with the settings that it has now, then engram restore into an empty database with the new ones.';
