@@ -1,1 +1,1 @@
-export * from './folder-lock.js';
+export { folderHolder, lockFolder, unusableFolder, type FolderHolder } from './folder-lock.js';

@@ -1,1 +1,1 @@
-export * from './settings.js';
+export { loadSettings, Settings, type SettingFlags } from './settings.js';
