@@ -5,8 +5,8 @@ import { Refusal, type Instant } from '#kernel';
 import { Actors, type Actor, type Scene } from '#verbs';
 import { effectiveRoles } from './principals/decisions.js';
 import { identityProjection } from './projection.js';
-import { ownersOf } from './queries.js';
-import { PrincipalRow, TokenRow } from './rows.js';
+import { loadPrincipal, principalsWithIds } from './queries.js';
+import { TokenRow } from './rows.js';
 import { hashSecret } from './secrets.js';
 import { rolesReaching } from './tokens/decisions.js';
 
@@ -21,14 +21,14 @@ const notAccepted = (): Refusal =>
 async function loadActor(sql: Sql, hash: string): Promise<Actor | undefined> {
   const token = await sql.findOneBy(TokenRow, { hash });
   if (!token || token.revoked_at) return undefined;
-  const principal = await sql.findOneByOrFail(PrincipalRow, { id: token.principal_id });
+  const principal = await loadPrincipal(sql, token.principal_id);
   if (principal.stopped) return undefined;
   const { id, name, kind, owner_ids } = principal;
   return {
     id,
     name,
     kind,
-    roles: rolesReaching(token, effectiveRoles(principal, await ownersOf(sql, principal))),
+    roles: rolesReaching(token, effectiveRoles(principal, await principalsWithIds(sql, owner_ids))),
     ownerIds: owner_ids,
     token: {
       id: token.id,

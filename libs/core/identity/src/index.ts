@@ -24,13 +24,32 @@ export {
   tokensStemmingFrom,
   type SuspectToken,
 } from './containment.js';
+export {
+  controlledBy,
+  principalName,
+  PRINCIPALS,
+  tokenName,
+  tokenPins,
+  tokenRevision,
+  withinPins,
+} from './fragments.js';
 export { GrantsAndKeys } from './invitations/acceptance.js';
 export { controls, createAgent, oversees } from './principals/decisions.js';
 export { OwnBindings } from './principals/own-bindings.js';
 export { identityProjection } from './projection.js';
-export { overseenToken } from './queries.js';
+export {
+  agentsOf,
+  findByIdOrEmail,
+  findPrincipal,
+  findToken,
+  loadPrincipal,
+  overseenToken,
+  pageOfGrantees,
+  principalsWithIds,
+} from './queries.js';
 export { PrincipalRow, TokenRow } from './rows.js';
 export { hashSecret, sessionSecret } from './secrets.js';
+export { ProjectMembership } from './tokens/create-token.js';
 export { limitsWithin, tokenIssued } from './tokens/decisions.js';
 export { Minter, NewToken } from './tokens/minter.js';
 export { tokenQuarantined } from './undoers.js';

@@ -1,4 +1,4 @@
-import { demandOwnVersion, Memory, Presenter } from '#memory';
+import { Memory, ownMemories, Presenter } from '#memory';
 import { defineCommand, Handles, Time, Writer, type Call } from '#verbs';
 import { ChangeArgs } from './change-args.js';
 import { forget } from './decisions.js';
@@ -28,9 +28,9 @@ export class ForgetMemoryHandler {
   async execute(call: Call<ForgetMemoryArgs>): Promise<Memory> {
     const { args } = call;
     const { revision } = await this.writer.write(call, async (scene) => {
-      const { version, lineage } = await demandOwnVersion(scene, args.memory_id);
+      const { version, lineage } = await ownMemories(scene).demandVersion(args.memory_id);
       return { events: forget(args, version, lineage, scene.now), result: null };
     });
-    return (await this.presenter.showAt(call, [args.memory_id], revision))[0];
+    return (await this.presenter.showOwn(call, [args.memory_id], revision))[0];
   }
 }

@@ -1,5 +1,5 @@
 import type { NewEvent } from '#event-log';
-import { demandOwnVersion, GrantSource, loadTwins, Presenter, Rescoped } from '#memory';
+import { GrantSource, ownMemories, Presenter, Rescoped } from '#memory';
 import { carryBack, grantsOfMemory } from '#sharing';
 import { defineCommand, demand, Handles, Writer, type Call, type Scene } from '#verbs';
 import { revert, type End } from './decisions.js';
@@ -25,9 +25,9 @@ export async function restoration(
   id: string,
   asked: End & { reason?: string } = {},
 ): Promise<NewEvent[]> {
-  const { version, lineage } = await demandOwnVersion(scene, id);
+  const { version, lineage } = await ownMemories(scene).demandVersion(id);
   const ownEnd = await ownEndOf(scene.sql, version);
-  const twins = await loadTwins(scene, [version]);
+  const twins = await ownMemories(scene).twinsOf([version]);
   const events = revert(asked, version, ownEnd, lineage, twins, scene.now);
   if (events.length === 0) return events;
 

@@ -1,9 +1,8 @@
 import {
   contentHash,
-  demandOwnVersion,
   isSensitive,
-  loadTwins,
   MEMORY_BYTES,
+  ownMemories,
   Presenter,
   Rescoped,
   TITLE_BYTES,
@@ -42,8 +41,8 @@ export class ReviseMemoryHandler {
   async execute(call: Call<ReviseMemoryArgs>): Promise<Rescoped> {
     const { args } = call;
     const { result: id, revision } = await this.writer.write(call, async (scene) => {
-      const { version, lineage } = await demandOwnVersion(scene, args.memory_id);
-      const twins = await loadTwins(scene, [{ content_hash: contentHash(args.content) }]);
+      const { version, lineage } = await ownMemories(scene).demandVersion(args.memory_id);
+      const twins = await ownMemories(scene).twinsOf([{ content_hash: contentHash(args.content) }]);
       const { successor, events } = revise(args, version, lineage, twins, scene.now);
       const grants = events.length > 0 ? await grantsOfMemory(scene, version.id) : [];
       // Whoever was lent a harmless text gets a credential in its place only if the owner says so.

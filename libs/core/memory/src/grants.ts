@@ -52,6 +52,9 @@ export class Grants {
   }
 }
 
+/** SQL over memories `m`, which says what `Grants.covering` says of a grant of a project or a context. */
+export const LENT_BY_WIDE_GRANT = `m.status = 'current' AND m.scope <> 'task' AND NOT m.sensitive`;
+
 /** What a grantee has to declare: the anchor of the memory's ring, or what a wide grant covers, and the bindings. */
 export function recallWith(terms: GrantTerms, memory?: Placement): Declaration {
   const reach = memory

@@ -20,7 +20,8 @@ export { beliefChanged, beliefOf, endedBy, forgotten, resumed } from './beliefs.
 export { everHeldAt, KnownAt, ValidAt, type Clocks } from './clocks.js';
 export { ContradictionSource, type ContradictionFlags } from './contradictions.js';
 export { aliasFor, mergeEntities, undoMerge } from './entities/decisions.js';
-export { liveMerges, MergeCache } from './entities/merges.js';
+export { MergeCache } from './entities/merges.js';
+export { liveMerges, mergesOf } from './entities/queries.js';
 export { MergeRow } from './entities/rows.js';
 export { Merge, mergeView } from './entities/views.js';
 export {
@@ -46,7 +47,24 @@ export {
   isSensitive,
   prepareFeatures,
 } from './features.js';
-export { coverageKey, Grants, GrantSource, recallWith, type Grant, type GrantTerms } from './grants.js';
+export {
+  loadMemories,
+  memoriesOf,
+  ownMemories,
+  visibleMemories,
+  type LoadedMemory,
+  type SameText,
+  type Visible,
+} from './gate.js';
+export {
+  coverageKey,
+  Grants,
+  GrantSource,
+  LENT_BY_WIDE_GRANT,
+  recallWith,
+  type Grant,
+  type GrantTerms,
+} from './grants.js';
 export { changesOfGrantors, coveredBy, feedIndexEntries, ownedBy, type IndexEntry } from './index-feed.js';
 export { countWaiting, feedVectors } from './meaning/vector-cache.js';
 export { contentHash, holdsAt, type MemoryFacts, type Standing, type StoredMemory } from './memory.js';
@@ -61,17 +79,16 @@ export { statesKnownAt } from './past-states.js';
 export { demandRightToWiden, RecallWith, Rescoped } from './placing/audience.js';
 export { rescope } from './placing/decisions.js';
 export { Presenter } from './presenter.js';
-export { firstStateOf, memoryProjection } from './projection.js';
+export { memoryProjection } from './projection.js';
 export {
-  currentWithText,
-  demandOwnFacts,
-  demandOwnVersion,
+  factsAt,
+  factsKnownAt,
+  inLineage,
   LATEST,
   lineagesOf,
   loadFacts,
-  loadMemories,
-  loadTwins,
-  writtenIn,
+  MEMORY_FACTS,
+  PAST_FACTS,
 } from './queries.js';
 export { endsBeforeItBegins, remember } from './remember/decisions.js';
 export { CITABLE_EVENTS } from './remember/sources.js';
@@ -89,11 +106,10 @@ export {
 } from './rings.js';
 export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.js';
 export { Situations } from './situations.js';
-export { STATE_COLUMNS } from './state-columns.js';
 export { Twins } from './twins.js';
 export { afterBeliefs, type Holdings } from './undoing/beliefs.js';
 export { Memory, writtenBy, WrittenBy } from './views.js';
-export { accessTo, grantsOver, isOwn, withinPins, type Viewer } from './visibility.js';
+export { accessTo, grantsOver, isOwn, type Viewer } from './visibility.js';
 
 export const memoryFeature = {
   verbs: [Remember, RememberBatch, GetMemory, ListMemories, RescopeMemory, LendToTask, CloseTask],

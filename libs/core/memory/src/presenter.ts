@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
-import { MergeCache } from './entities/merges.js';
 import { ContradictionSource } from './contradictions.js';
+import { MergeCache } from './entities/merges.js';
+import { ownMemories, type Visible } from './gate.js';
 import { GrantSource } from './grants.js';
 import type { StoredMemory } from './memory.js';
-import { passageView, PassageSource, type Shelf } from './passages.js';
+import { PassageSource, passageView, type Shelf } from './passages.js';
 import { audienceOf, type Rescoped } from './placing/audience.js';
-import { loadMemories } from './queries.js';
 import { memoryView, type Memory } from './views.js';
 import { isOwn } from './visibility.js';
 
@@ -42,7 +42,7 @@ export class Presenter {
     );
   }
 
-  show(call: Call, memories: StoredMemory[]): Promise<Memory[]> {
+  show(call: Call, memories: Visible<StoredMemory>[]): Promise<Memory[]> {
     this.usage.recordOpened(
       call,
       memories.map(({ id }) => id),
@@ -50,8 +50,9 @@ export class Presenter {
     return this.unrecorded(call, memories);
   }
 
+  /** For the answer to a write that can change who sees the memories. */
   async showWithAudience(call: Call, ids: string[], revision: number): Promise<Rescoped[]> {
-    const memories = await loadMemories(call.scene.sql, ids, revision);
+    const memories = await ownMemories(call.scene).afterWrite(ids, revision);
     const { live } = await this.grants.by(call.scene);
     return (await this.show(call, memories)).map((view, at) => ({
       ...view,
@@ -59,13 +60,8 @@ export class Presenter {
     }));
   }
 
-  /** As they stood when a write had taken effect. */
-  async showAt(call: Call, ids: string[], revision: number): Promise<Memory[]> {
-    const memories = await loadMemories(call.scene.sql, ids, revision);
-    // A repeated call can name memories that another token has since placed beyond this one's pins.
-    return this.show(
-      call,
-      memories.filter((memory) => isOwn(call.scene.actor, memory)),
-    );
+  /** Those of the ids that are the caller's own, as they stand, or as they stood at a revision of the ledger. */
+  async showOwn(call: Call, ids: string[], revision?: number): Promise<Memory[]> {
+    return this.show(call, await ownMemories(call.scene).withIds(ids, revision));
   }
 }

@@ -1,54 +1,87 @@
 import { queryRecords, type Sql } from '#event-log';
-import { forbidden, notFound } from '#kernel';
-import type { Scene } from '#verbs';
-import type { MemoryFacts, StoredMemory } from './memory.js';
+import type { Instant } from '#kernel';
+import type { MemoryFacts } from './memory.js';
 import { STATE_COLUMNS } from './state-columns.js';
-import type { Anchors } from './rings.js';
-import { Twins } from './twins.js';
-import { isOwn, withinPins } from './visibility.js';
 
-const FACTS = `id, owner_id, lineage_id, content_hash, sensitive, provenance, ${STATE_COLUMNS}`;
+// What other libs may know of anybody's memories. Nothing here judges access, so nothing here gives a memory's text:
+// that comes only through `gate.ts`.
 
-/** What no change of state touches, for a query over `memories m`. */
-export const FIXED_COLUMNS = `
-  m.id, m.owner_id, m.content, m.title, m.source_agent, m.features, m.importance, m.recorded_at, m.credential,
-  m.provenance, m.source_event_id, m.article_id, m.lineage_id, m.revises, m.stated_valid_to, m.content_hash, m.sensitive`;
+/** A state without its `reason`, which is text. */
+const STATE_FACTS = STATE_COLUMNS.replace('reason, ', '');
+const FIXED_FACTS = 'id, owner_id, lineage_id, content_hash, sensitive, provenance';
+export const FACTS = `${FIXED_FACTS}, ${STATE_FACTS}`;
 
-export const TEXT_COLUMNS = `${FIXED_COLUMNS}, (SELECT name FROM tokens WHERE tokens.id = m.credential) AS credential_name`;
+/** Every memory as it stands, for a query that has to join them. */
+export const MEMORY_FACTS = `(
+  SELECT id, owner_id, lineage_id, revises, article_id, content_hash, sensitive, credential, revision, recorded_at,
+    changed_revision, importance, ${STATE_FACTS} FROM memories)`;
 
-function inOrderOf<Row extends { id: string }>(ids: string[], rows: Row[]): (Row | undefined)[] {
+/** The states that memories had before their present one. */
+export const PAST_FACTS = `(SELECT id, owner_id, changed_revision, until_revision, ${STATE_FACTS} FROM past_states)`;
+
+/** SQL that is true of every version in a lineage. It is written in the two halves that have an index. */
+export const inLineage = (memory: string, lineageId: string): string =>
+  `(${memory}.id = ${lineageId} OR ${memory}.lineage_id = ${lineageId} AND ${memory}.lineage_id <> ${memory}.id)`;
+
+/** Stands for the revision of the ledger that the tables have reached. */
+export const LATEST = Number.MAX_SAFE_INTEGER;
+
+/** Memories as they stood at a revision, in the order of `ids`. One that has been erased since is erased there too. */
+export async function selectAt<Row extends MemoryFacts>(
+  sql: Sql,
+  columns: { fixed: string; state: string },
+  ids: string[],
+  revision: number,
+): Promise<Row[]> {
+  if (ids.length === 0) return [];
+  const present = `SELECT ${columns.fixed}, ${columns.state} FROM memories m WHERE id = ANY($1)`;
+  const rows = await (revision === LATEST
+    ? queryRecords<Row>(sql, present, [ids])
+    : queryRecords<Row>(
+        sql,
+        `${present} AND changed_revision <= $2
+         UNION ALL
+         SELECT ${columns.fixed}, past.* FROM memories m, LATERAL (
+           SELECT ${columns.state} FROM past_states WHERE id = m.id AND changed_revision <= $2 AND until_revision > $2) past
+         WHERE m.id = ANY($1) AND m.changed_revision > $2`,
+        [ids, revision],
+      ));
+  for (const row of rows) if (row.content_hash === undefined) row.status = 'erased';
   const byId = new Map(rows.map((row) => [row.id, row]));
-  return ids.map((id) => byId.get(id));
+  return ids.flatMap((id) => byId.get(id) ?? []);
 }
 
-/** By id. It judges no access. */
-export async function loadFacts(sql: Sql, ids: string[]): Promise<Map<string, MemoryFacts>> {
-  if (ids.length === 0) return new Map();
-  const rows = await queryRecords<MemoryFacts>(sql, `SELECT ${FACTS} FROM memories WHERE id = ANY($1)`, [
-    ids,
-  ]);
-  return new Map(rows.map((row) => [row.id, row]));
-}
+export const factsAt = (sql: Sql, ids: string[], revision: number): Promise<MemoryFacts[]> =>
+  selectAt(sql, { fixed: FIXED_FACTS, state: STATE_FACTS }, ids, revision);
 
-/** The caller's own memories, in the order of `ids`. Any other id is not found. */
-export async function demandOwnFacts({ sql, actor }: Scene, ids: string[]): Promise<MemoryFacts[]> {
-  const facts = await loadFacts(sql, ids);
-  return ids.map((id) => {
-    const memory = facts.get(id);
-    if (!memory || !isOwn(actor, memory)) throw notFound('memory', id);
-    return memory;
-  });
-}
+/** The memories as they stand, by id. */
+export const loadFacts = async (sql: Sql, ids: string[]): Promise<Map<string, MemoryFacts>> =>
+  new Map((await factsAt(sql, ids, LATEST)).map((memory) => [memory.id, memory]));
 
-/** Every version of a memory, oldest first. It judges no access. */
-export const lineageOf = (sql: Sql, { lineage_id }: MemoryFacts): Promise<MemoryFacts[]> =>
-  queryRecords(
+/** The last state that a memory had reached by both a revision and a time. Undefined if it had not been written. */
+export async function factsKnownAt(
+  sql: Sql,
+  id: string,
+  { revision, time = 'infinity' }: { revision: number; time?: Instant },
+): Promise<MemoryFacts | undefined> {
+  const columns = `id, owner_id, ${STATE_FACTS}, changed_revision, changed_at`;
+  const [memory] = await queryRecords<MemoryFacts>(
     sql,
-    `SELECT ${FACTS} FROM memories WHERE id = $1 OR lineage_id = $1 AND lineage_id <> id ORDER BY revision`,
-    [lineage_id],
+    `SELECT *, (SELECT sensitive FROM memories WHERE id = $3) AS sensitive
+     FROM (SELECT ${columns} FROM memories UNION ALL SELECT ${columns} FROM past_states) states
+     WHERE changed_revision <= $1 AND changed_at <= $2 AND id = $3 ORDER BY changed_revision DESC LIMIT 1`,
+    [revision, time, id],
   );
+  return memory;
+}
 
-/** Every version of each of these memories, with the revision that made it. It judges no access. */
+/** Every version of a memory, oldest first. */
+export const lineageOf = (sql: Sql, { lineage_id }: MemoryFacts): Promise<MemoryFacts[]> =>
+  queryRecords(sql, `SELECT ${FACTS} FROM memories m WHERE ${inLineage('m', '$1')} ORDER BY revision`, [
+    lineage_id,
+  ]);
+
+/** Every version of each of these memories, with the revision that made it. */
 export const lineagesOf = (sql: Sql, ids: string[]): Promise<(MemoryFacts & { revision: number })[]> =>
   queryRecords(
     sql,
@@ -59,96 +92,8 @@ export const lineagesOf = (sql: Sql, ids: string[]): Promise<(MemoryFacts & { re
     [ids],
   );
 
-/** Anybody's current memories with one of these texts. It judges no access. */
+/** Anybody's current memories with one of these texts. */
 export const currentWithText = (sql: Sql, contentHashes: string[]): Promise<MemoryFacts[]> =>
   queryRecords(sql, `SELECT ${FACTS} FROM memories WHERE content_hash = ANY($1) AND status = 'current'`, [
     contentHashes,
   ]);
-
-/** One of the caller's own memories, with all its versions, for changing which of them holds. */
-export async function demandOwnVersion(
-  { sql, actor }: Scene,
-  id: string,
-): Promise<{ version: StoredMemory; lineage: MemoryFacts[] }> {
-  const [version] = await loadMemories(sql, [id], LATEST);
-  if (!version || !isOwn(actor, version)) throw notFound('memory', id);
-  const lineage = await lineageOf(sql, version);
-  if (lineage.some((other) => other.status === 'current' && !isOwn(actor, other))) {
-    throw forbidden("This memory has moved beyond this token's projects. Use a token that is not pinned.");
-  }
-  return { version, lineage };
-}
-
-/** The caller's memories that hold now and were written in this task or context, but in no other project. */
-export async function writtenIn(
-  { sql, actor, now }: Scene,
-  anchors: Anchors,
-  { limit, withSensitive }: { limit: number; withSensitive: boolean },
-): Promise<StoredMemory[]> {
-  const column = anchors.task_id === undefined ? 'context_id' : 'task_id';
-  const rows = await queryRecords<StoredMemory>(
-    sql,
-    `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS} FROM memories m
-     WHERE owner_id = $1 AND ${column} = $2 AND status = 'current' AND ${withinPins('$3')}
-       AND valid_from <= $4 AND (valid_to IS NULL OR valid_to > $4)
-       AND ($5::text IS NULL OR project_id IS NULL OR project_id = $5) AND ($7 OR NOT sensitive)
-     ORDER BY revision LIMIT $6`,
-    [
-      actor.id,
-      anchors[column],
-      actor.token.projectIds ?? null,
-      now,
-      anchors.project_id ?? null,
-      limit,
-      withSensitive,
-    ],
-  );
-  return rows.filter((memory) => isOwn(actor, memory));
-}
-
-/** The caller's current memories that have the text of any of these. */
-export async function loadTwins(
-  { sql, actor, now }: Scene,
-  like: { content_hash?: string }[],
-  counts: (memory: MemoryFacts) => boolean = () => true,
-): Promise<Twins> {
-  // An imprint stands in for nothing, since the next revision of its article may retire it.
-  // Materialised, so that stale statistics cannot lead the planner to walk all of the owner's memories.
-  const rows = await queryRecords<MemoryFacts>(
-    sql,
-    `WITH same AS MATERIALIZED (SELECT revision, article_id, ${FACTS} FROM memories WHERE content_hash = ANY($2))
-     SELECT ${FACTS} FROM same WHERE owner_id = $1 AND status = 'current' AND article_id IS NULL ORDER BY revision`,
-    [actor.id, like.flatMap((memory) => memory.content_hash ?? [])],
-  );
-  return new Twins(rows.filter(counts), now);
-}
-
-/** The caller's current notes of a task, and whatever is lent to it. */
-export async function inTask({ sql, actor }: Scene, taskId: string): Promise<MemoryFacts[]> {
-  const rows = await queryRecords<MemoryFacts>(
-    sql,
-    `SELECT ${FACTS} FROM memories WHERE owner_id = $1
-       AND (task_id = $2 AND scope = 'task' AND status = 'current' OR lent_to IS NOT NULL AND $2 = ANY(lent_to))
-     ORDER BY revision`,
-    [actor.id, taskId],
-  );
-  return rows.filter((memory) => isOwn(actor, memory));
-}
-
-export const LATEST = Number.MAX_SAFE_INTEGER;
-
-/** Memories as they stood at a revision of the ledger, in the order of `ids`. It judges no access. */
-export async function loadMemories(sql: Sql, ids: string[], revision: number): Promise<StoredMemory[]> {
-  if (ids.length === 0) return [];
-  const rows = await queryRecords<StoredMemory>(
-    sql,
-    `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS} FROM memories m WHERE id = ANY($1) AND changed_revision <= $2
-     UNION ALL
-     SELECT ${TEXT_COLUMNS}, past.* FROM memories m, LATERAL (
-       SELECT ${STATE_COLUMNS} FROM past_states WHERE id = m.id AND changed_revision <= $2 AND until_revision > $2) past
-     WHERE m.id = ANY($1) AND m.changed_revision > $2`,
-    [ids, revision],
-  );
-  for (const row of rows) if (row.content === undefined) row.status = 'erased';
-  return inOrderOf(ids, rows).filter((memory) => memory !== undefined);
-}

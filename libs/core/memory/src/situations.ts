@@ -73,7 +73,7 @@ export class Situations {
 /** Turns the situations of one write into anchors, making a private project for each unknown repository. */
 export class AnchorResolver {
   /** The projects that the write makes and the changes that it accepts, to be committed ahead of it. */
-  readonly newProjects: (ProjectCreated | ChangeAnswered)[] = [];
+  readonly prerequisites: (ProjectCreated | ChangeAnswered)[] = [];
   private readonly declaredIds = new Set<string>();
   private readonly resolved = new Map<string, string | undefined>();
 
@@ -119,8 +119,8 @@ export class AnchorResolver {
     this.declaredIds.add(projectId);
     const acceptances = await acceptedByDeclaring(this.scene, projectId);
     // Two projects of one batch may be in the same pool.
-    const known = new Set(this.newProjects.map(({ subject }) => subject));
-    this.newProjects.push(...acceptances.filter(({ subject }) => !known.has(subject)));
+    const known = new Set(this.prerequisites.map(({ subject }) => subject));
+    this.prerequisites.push(...acceptances.filter(({ subject }) => !known.has(subject)));
   }
 
   private createFor(repository: string): string {
@@ -131,7 +131,7 @@ export class AnchorResolver {
       );
     }
     const created = createImplicitProject(this.scene.actor, repository);
-    this.newProjects.push(created);
+    this.prerequisites.push(created);
     return created.subject;
   }
 }

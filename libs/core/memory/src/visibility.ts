@@ -1,6 +1,6 @@
-import { reaches, type Actor } from '#verbs';
+import { reaches, type Actor, type Scene } from '#verbs';
 import type { Grant, Grants } from './grants.js';
-import type { Standing } from './memory.js';
+import { holdsAt, type MemoryFacts, type Standing } from './memory.js';
 import type { Ring } from './rings.js';
 
 /** What a caller declares on a read. */
@@ -28,10 +28,6 @@ export interface Access {
 
 export const isOwn = (actor: Actor, memory: Standing): boolean =>
   memory.owner_id === actor.id && reaches(actor, memory.project_id);
-
-/** The pins' part of `isOwn` in SQL, for paging and counting. The parameter is the token's projects, or NULL. */
-export const withinPins = (parameter: string, column = 'project_id'): string =>
-  `(${parameter}::text[] IS NULL OR ${column} IS NULL OR ${column} = ANY(${parameter}))`;
 
 function inReach(memory: Standing, { task_id, context_id, project_ids }: Situation): boolean {
   switch (memory.scope) {
@@ -72,4 +68,20 @@ export function accessTo(memory: Standing, viewer: Viewer): Access | undefined {
   const rings = inReach(memory, situation) ? [memory.scope] : [];
   if (situation.task_id !== undefined && memory.lent_to?.includes(situation.task_id)) rings.push('task');
   return { via: 'own', rings };
+}
+
+/** A viewer, whose situation is `any` where it is enough that some declaration would bring a lent memory into reach. */
+export type Asker = Pick<Viewer, 'grants'> & { situation: Situation | 'any' };
+
+/** Whether a caller may read a memory's text: it is their own, or it is lent to them and holds now. */
+export function mayOpen(
+  memory: MemoryFacts,
+  { actor, now }: Pick<Scene, 'actor' | 'now'>,
+  { grants, situation }: Asker,
+): boolean {
+  if (isOwn(actor, memory)) return true;
+  if (!holdsAt(memory, now)) return false;
+  return situation === 'any'
+    ? grantsOver(memory, { actor, grants }).length > 0
+    : accessTo(memory, { actor, grants, situation }) !== undefined;
 }

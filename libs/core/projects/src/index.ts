@@ -1,3 +1,5 @@
+import { ProjectMembership } from '#identity';
+import { StoredMembership } from './queries.js';
 import type { Feature } from '#verbs';
 import { CreateProject } from './create-project.js';
 import { ListProjects } from './list-projects.js';
@@ -14,6 +16,8 @@ export { acceptedByDeclaring } from './changes/declaring.js';
 export { poolChangeId } from './changes/ids.js';
 export {
   destinationOf,
+  lastAcceptance,
+  POOL_REQUESTS,
   poolAcceptances,
   routesAcceptedByWriting,
   routesAround,
@@ -21,7 +25,12 @@ export {
   routesIn,
 } from './changes/queries.js';
 export { changesAmong, isAccepted, type Route } from './changes/routes.js';
-export { acceptancesBeforeUpgrade, departuresBeforeUpgrade, needsUpgrade } from './changes/upgrading.js';
+export {
+  acceptancesBeforeUpgrade,
+  departuresBeforeUpgrade,
+  needsUpgrade,
+  type HasWritten,
+} from './changes/upgrading.js';
 export { createImplicitProject } from './decisions.js';
 export type {
   Answer,
@@ -40,11 +49,15 @@ export {
   demandJoined,
   demandLed,
   demandLedBy,
-  demandProjectOf,
+  findProject,
+  hasJoined,
   leadsOf,
   loadDetails,
   poolsWith,
   projectIdsOf,
+  PROJECTS,
+  projectsJoinedBy,
+  projectsNamed,
   seatsOf,
   type Seat,
 } from './queries.js';
@@ -62,7 +75,7 @@ export const projectsFeature = {
     ListPools,
     DissolvePool,
   ],
-  providers: [Departures],
+  providers: [{ provide: ProjectMembership, useClass: StoredMembership }, Departures],
   entities: [ProjectRow, MemberRow, PoolRow],
   projections: { ledger: [projectsProjection] },
 } satisfies Feature;

@@ -1,10 +1,19 @@
 import { ArrayOverlap, type SelectQueryBuilder } from 'typeorm';
 import type { Sql } from '#event-log';
+import { PRINCIPALS, ProjectMembership } from '#identity';
 import { notFound } from '#kernel';
 import { reaches, type Scene } from '#verbs';
 import { demandLead } from './members/decisions.js';
 import { MemberRow, ProjectRow, type PoolRow } from './rows.js';
 import { projectView, type Member, type ProjectDetails } from './views.js';
+
+/** Who owns each project and how projects nest, for other libs to join. */
+export const PROJECTS = '(SELECT id, revision, owner_id, parent_id, name FROM projects)';
+
+/** SQL that is true if the principal owns the project or is a member. `project` is the alias of a project's row. */
+export const hasJoined = (userId: string, project: string): string =>
+  `(${project}.owner_id = ${userId} OR EXISTS (
+     SELECT 1 FROM project_members seat WHERE seat.project_id = ${project}.id AND seat.user_id = ${userId}))`;
 
 const projectsOf = (sql: Sql, principalIds: string[]): SelectQueryBuilder<ProjectRow> =>
   sql.createQueryBuilder(ProjectRow, 'project').where(
@@ -20,8 +29,30 @@ async function demandAmong(projects: SelectQueryBuilder<ProjectRow>, id: string)
 }
 
 /** The project, if any of these principals owns it or is a member. */
-export const demandProjectOf = (sql: Sql, principalIds: string[], id: string): Promise<ProjectRow> =>
+const demandProjectOf = (sql: Sql, principalIds: string[], id: string): Promise<ProjectRow> =>
   demandAmong(projectsOf(sql, principalIds), id);
+
+export class StoredMembership extends ProjectMembership {
+  readonly demandAnyOf = demandProjectOf;
+}
+
+/** It judges no access. */
+export const findProject = (sql: Sql, id: string): Promise<ProjectRow | null> =>
+  sql.findOneBy(ProjectRow, { id });
+
+/** The projects within the token's pins that have the repository, or else one of the ids, in the order in which a write prefers them. */
+export async function projectsNamed(
+  { sql, actor }: Scene,
+  { ids, repository }: { ids?: string[]; repository?: string },
+): Promise<{ id: string; joined: boolean }[]> {
+  const rows = await sql.query<{ id: string; joined: boolean }[]>(
+    `SELECT id, ${hasJoined('$1', 'p')} AS joined
+     FROM projects p WHERE ${repository ? 'repositories && $2::text[]' : 'id = ANY($2)'}
+     ORDER BY owner_id = $1 AND implicit, owner_id <> $1, revision`,
+    [actor.id, repository ? [repository] : ids],
+  );
+  return rows.filter(({ id }) => reaches(actor, id));
+}
 
 /** The projects that the caller owns or is a member of, within its token's pins. */
 export function joinedProjects({ sql, actor }: Scene): SelectQueryBuilder<ProjectRow> {
@@ -42,6 +73,10 @@ export const ownedWithRepository = (
 
 export const membersOf = (sql: Sql, projectId: string): Promise<MemberRow[]> =>
   sql.findBy(MemberRow, { project_id: projectId });
+
+/** The projects that a principal owns or is a member of, whatever a token's pins. */
+export const projectsJoinedBy = (sql: Sql, principalId: string): Promise<ProjectRow[]> =>
+  projectsOf(sql, [principalId]).getMany();
 
 /** Every project that any of these principals owns or is a member of. */
 export const projectIdsOf = async (sql: Sql, principalIds: string[]): Promise<string[]> =>
@@ -83,7 +118,7 @@ export const leadsOf = async (sql: Sql, { id, owner_id }: ProjectRow): Promise<s
 
 export async function loadDetails(sql: Sql, project: ProjectRow): Promise<ProjectDetails> {
   const members = await sql.query<Member[]>(
-    `SELECT user_id, name, can_revise, delegate FROM project_members JOIN principals ON id = user_id
+    `SELECT user_id, name, can_revise, delegate FROM project_members JOIN ${PRINCIPALS} u ON id = user_id
      WHERE project_id = $1 ORDER BY revision`,
     [project.id],
   );

@@ -11,13 +11,14 @@ import { AcceptMemories, RecapReviewer, ReviewRecap } from './recaps/review-reca
 import { SuggestMemories } from './recaps/suggest-memories.js';
 import { WithdrawRecap } from './recaps/withdraw-recap.js';
 
-export { InboxSources, type InboxItem, type InboxSource } from './inbox/item.js';
-export type { ItemWithdrawn, RecapCreated } from './recaps/events.js';
+export { InboxItem, InboxSources, type InboxSource } from './inbox/item.js';
+export { Vigil } from './live/vigil.js';
 export { acceptItem, suggest } from './recaps/decisions.js';
+export type { ItemWithdrawn, RecapCreated } from './recaps/events.js';
 export { categoryOf } from './recaps/gathering.js';
-export { MAX_RECAP_ITEMS } from './recaps/recap.js';
 export { waitingRecaps } from './recaps/inbox-source.js';
-export { Vigil };
+export { alreadyInferred, itemTextsOf, SELF_ACCEPTED_ITEMS, type ItemText } from './recaps/queries.js';
+export { MAX_RECAP_ITEMS } from './recaps/recap.js';
 
 export const reviewFeature = {
   verbs: [

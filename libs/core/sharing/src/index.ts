@@ -21,8 +21,16 @@ export { whyNotLive } from './grant.js';
 export { changesFor } from './project-changes/queries.js';
 export { upgradeProjects } from './project-changes/upgrade.js';
 export { sharingProjection } from './projection.js';
-export { demandPrincipal, demandSharingOn, grantsOfMemory, visibleGrants } from './queries.js';
-export { grantView, GrantView } from './views.js';
+export {
+  demandPrincipal,
+  demandSharingOn,
+  grantsMadeBy,
+  grantsOfMemory,
+  singlyGranted,
+  visibleGrants,
+  wasSharingOn,
+} from './queries.js';
+export { GrantView, grantView } from './views.js';
 
 export const sharingFeature = {
   verbs: [

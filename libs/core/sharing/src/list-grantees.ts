@@ -1,15 +1,5 @@
-import { PrincipalRow } from '#identity';
-import {
-  Choice,
-  defineQuery,
-  Handles,
-  ObjectList,
-  Page,
-  PageArgs,
-  pageInCreationOrder,
-  Text,
-  type Call,
-} from '#verbs';
+import { pageOfGrantees } from '#identity';
+import { Choice, defineQuery, Handles, ObjectList, Page, PageArgs, Text, type Call } from '#verbs';
 import { demandSharingOn } from './queries.js';
 
 export class ListGranteesArgs extends PageArgs {
@@ -44,19 +34,9 @@ export const ListGrantees = defineQuery({
 
 @Handles(ListGrantees)
 export class ListGranteesHandler {
-  async execute({ scene: { sql, actor }, args }: Call<ListGranteesArgs>): Promise<Directory> {
-    await demandSharingOn(sql);
-    const query = sql
-      .createQueryBuilder(PrincipalRow, 'p')
-      .where('p.grantee AND NOT p.stopped AND p.id <> :me', { me: actor.id });
-    if (args.query) {
-      query.andWhere(
-        `(lower(p.email) = lower(:whole) OR NOT EXISTS (
-           SELECT 1 FROM unnest(:words::text[]) word WHERE strpos(lower(concat_ws(' ', p.name, p.description)), lower(word)) = 0))`,
-        { whole: args.query.trim(), words: args.query.match(/\S+/g) },
-      );
-    }
-    const { rows, page } = await pageInCreationOrder(query, args);
+  async execute({ scene, args }: Call<ListGranteesArgs>): Promise<Directory> {
+    await demandSharingOn(scene.sql);
+    const { rows, page } = await pageOfGrantees(scene, args, args.query);
     const grantees = rows.map(({ id, name, kind, description }) => ({
       user_id: id,
       name,

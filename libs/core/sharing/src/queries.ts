@@ -1,19 +1,24 @@
-import { ArrayContains } from 'typeorm';
 import { queryRecords, type Sql } from '#event-log';
-import { PrincipalRow } from '#identity';
-import { notFound, Refusal } from '#kernel';
-import { loadFacts, type MemoryFacts } from '#memory';
+import { agentsOf, findByIdOrEmail, PrincipalRow, PRINCIPALS } from '#identity';
+import { notFound, Refusal, type Instant } from '#kernel';
+import { LENT_BY_WIDE_GRANT, loadFacts, MEMORY_FACTS, PAST_FACTS, type MemoryFacts } from '#memory';
 import { demand, holds, type Scene } from '#verbs';
 import { hasEnded, isVisibleTo, type GrantFacts } from './grant.js';
 
 const SHARING_ON = 'coalesce((SELECT is_on FROM sharing_switches ORDER BY revision DESC LIMIT 1), false)';
 
-/** SQL over `memories m`, which says what `Grants.covering` says of a grant of a project or a context. */
-export const LENT_BY_WIDE_GRANT = `m.status = 'current' AND m.scope <> 'task' AND NOT m.sensitive`;
-
 export async function isSharingOn(sql: Sql): Promise<boolean> {
   const [{ is_on }] = await sql.query<{ is_on: boolean }[]>(`SELECT ${SHARING_ON} AS is_on`);
   return is_on;
+}
+
+/** Whether sharing was on by both a revision and a time. */
+export async function wasSharingOn(sql: Sql, revision: number, time: Instant): Promise<boolean> {
+  const [last] = await sql.query<{ is_on: boolean }[]>(
+    'SELECT is_on FROM sharing_switches WHERE revision <= $1 AND recorded_at <= $2 ORDER BY revision DESC LIMIT 1',
+    [revision, time],
+  );
+  return last?.is_on ?? false;
 }
 
 export async function demandSharingOn(sql: Sql): Promise<void> {
@@ -39,7 +44,7 @@ export function selectGrants(
        ${SHARING_ON} AS sharing_on,
        grantor.name AS grantor_name, grantor.stopped AS grantor_stopped,
        grantee.name AS grantee_name, grantee.grantee AS grantee_marked
-     FROM grants g JOIN principals grantor ON grantor.id = grantor_id JOIN principals grantee ON grantee.id = grantee_id
+     FROM grants g JOIN ${PRINCIPALS} grantor ON grantor.id = grantor_id JOIN ${PRINCIPALS} grantee ON grantee.id = grantee_id
      WHERE ${where} ORDER BY g.revision LIMIT ${limit}`,
     parameters,
   );
@@ -51,17 +56,57 @@ export function selectGrants(
  */
 export const isOfProject = (project: string): string =>
   `(${project} IN (g.project_id, g.bound_project_id) OR ${project} = ANY(g.within_project_ids)
-    OR EXISTS (SELECT 1 FROM memories m WHERE m.id = g.memory_id AND m.project_id = ${project})
+    OR EXISTS (SELECT 1 FROM ${MEMORY_FACTS} m WHERE m.id = g.memory_id AND m.project_id = ${project})
     OR g.within_project_ids IS NULL AND EXISTS (
-      SELECT 1 FROM memories m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
+      SELECT 1 FROM ${MEMORY_FACTS} m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
         AND m.project_id = ${project} AND ${LENT_BY_WIDE_GRANT}))`;
 
 /** Also true of a grant of a context that has ever been used in the project, since it would lend the next memory there. */
 export const wasEverOfProject = (project: string): string => {
   const isAnchored = `m.owner_id = g.grantor_id AND m.context_id = g.context_id AND m.project_id = ${project}`;
   return `(${isOfProject(project)} OR g.within_project_ids IS NULL AND (
-    EXISTS (SELECT 1 FROM memories m WHERE ${isAnchored}) OR EXISTS (SELECT 1 FROM past_states m WHERE ${isAnchored})))`;
+    EXISTS (SELECT 1 FROM ${MEMORY_FACTS} m WHERE ${isAnchored}) OR EXISTS (SELECT 1 FROM ${PAST_FACTS} m WHERE ${isAnchored})))`;
 };
+
+/** SQL that is true of a grant `g` that is neither revoked nor expired. It may still be suspended. */
+export const standsAt = (now: string): string =>
+  `g.revoked_at IS NULL AND coalesce(g.expires_at > ${now}, true)`;
+
+/** Those of these memories that a grant covers singly, be it live or suspended. */
+export async function singlyGranted(sql: Sql, ids: string[], now: Instant): Promise<Set<string>> {
+  const rows = await sql.query<{ memory_id: string }[]>(
+    `SELECT memory_id FROM grants g WHERE memory_id = ANY($1) AND ${standsAt('$2')}`,
+    [ids, now],
+  );
+  return new Set(rows.map(({ memory_id }) => memory_id));
+}
+
+export async function hasStandingGrant(
+  { sql, now }: Pick<Scene, 'sql' | 'now'>,
+  grantorIds: string[],
+  exceptIds: string[],
+): Promise<boolean> {
+  const where = `grantor_id = ANY($1) AND g.id <> ALL($2) AND ${standsAt('$3')}`;
+  return (await selectGrants(sql, where, [grantorIds, exceptIds, now], '1')).length > 0;
+}
+
+/** The grants of these grantors that are not revoked for good. Undoing a quarantine would bring back those that it holds. */
+export const revocableGrantsBy = (sql: Sql, grantorIds: string[]): Promise<GrantFacts[]> =>
+  selectGrants(sql, 'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined)', [grantorIds]);
+
+/** The grants that a memory's owner had made by a revision and a time, less those that only ever named other memories. */
+export const grantsMadeBy = (
+  sql: Sql,
+  { id, owner_id }: Pick<MemoryFacts, 'id' | 'owner_id'>,
+  revision: number,
+  time: Instant,
+): Promise<GrantFacts[]> =>
+  selectGrants(
+    sql,
+    `g.revision <= $1 AND recorded_at <= $2 AND grantor_id = $3
+       AND (memory_id IS NULL OR memory_id = $4 OR $4 = ANY(earlier_memory_ids))`,
+    [revision, time, owner_id, id],
+  );
 
 /** The grants of this one memory that have not ended. */
 export const grantsOfMemory = async ({ sql, now }: Scene, memoryId: string): Promise<GrantFacts[]> =>
@@ -95,8 +140,7 @@ export async function demandGrant(scene: Scene, id: string): Promise<VisibleGran
 
 /** All the agents below the caller, at any depth. */
 export async function agentsBelow({ sql, actor }: Scene): Promise<string[]> {
-  const agents = await sql.findBy(PrincipalRow, { owner_ids: ArrayContains([actor.id]) });
-  return agents.map(({ id }) => id);
+  return (await agentsOf(sql, [actor.id])).map(({ id }) => id);
 }
 
 export async function demandAgentBelow(scene: Scene, id: string): Promise<void> {
@@ -116,10 +160,7 @@ export async function demandOverseenGrant(scene: Scene, id: string): Promise<Vis
 }
 
 export async function demandPrincipal(sql: Sql, idOrEmail: string): Promise<PrincipalRow> {
-  const principal = await sql
-    .createQueryBuilder(PrincipalRow, 'principal')
-    .where('principal.id = :idOrEmail OR lower(principal.email) = lower(:idOrEmail)', { idOrEmail })
-    .getOne();
+  const principal = await findByIdOrEmail(sql, idOrEmail);
   if (!principal) throw notFound('grantee', idOrEmail);
   return principal;
 }

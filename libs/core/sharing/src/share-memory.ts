@@ -1,5 +1,5 @@
 import { invalidArgument } from '#kernel';
-import { demandOwnFacts, Situations, type MemoryFacts } from '#memory';
+import { ownMemories, Situations, type MemoryFacts } from '#memory';
 import { defineCommand, Handles, Text, TextList, Time, Whole, WriteArgs, Writer, type Call } from '#verbs';
 import { share } from './decisions.js';
 import { extentOf } from './extent.js';
@@ -73,7 +73,7 @@ export class ShareMemoryHandler {
     const { result: id } = await this.writer.write(call, async (scene) => {
       const { sql, actor, now } = scene;
       await demandSharingOn(sql);
-      const [memory] = await demandOwnFacts(scene, args.memory_id ? [args.memory_id] : []);
+      const [memory] = await ownMemories(scene).demandFacts(args.memory_id ? [args.memory_id] : []);
       for (const projectId of [args.project_id, args.bound_project_id])
         await this.situations.resolve(scene, { projectId });
       const grantee = await demandPrincipal(sql, args.grantee);

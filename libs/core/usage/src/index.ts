@@ -7,10 +7,21 @@ import { recordingsProjection } from './recordings.js';
 import { UsageRecorder } from './usage-recorder.js';
 import { WriteWatch } from './write-watch.js';
 
-export type { RecordedQuery } from './erase-queries.js';
+export { QueryEraser, type RecordedQuery } from './erase-queries.js';
 export type { AskedText, MemoriesRead } from './events.js';
-export { loadRecall, usesSince, type RecordedRecall } from './queries.js';
-export { QueryEraser, UsageRecorder, WriteWatch };
+export {
+  latelyRecalled,
+  latestQueries,
+  loadRecall,
+  MEMORY_USES,
+  queryOfRecall,
+  readsByToken,
+  recordingGaps,
+  usesSince,
+  type RecordedRecall,
+} from './queries.js';
+export { UsageRecorder } from './usage-recorder.js';
+export { WriteWatch } from './write-watch.js';
 
 export const usageFeature = {
   verbs: [EraseQueries],

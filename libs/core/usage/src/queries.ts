@@ -1,5 +1,14 @@
 import { queryRecords, type Sql } from '#event-log';
+import type { Instant } from '#kernel';
+import { Pager, queriesReadableBy, type Scene } from '#verbs';
 import type { AskedText, ReadFacts } from './events.js';
+
+/** How often and how lately each reader has recalled each memory, for other libs to join. */
+export const MEMORY_USES = '(SELECT reader_id, memory_id, recall_count, last_recalled_at FROM memory_uses)';
+
+/** SQL for the query of a recorded recall, which is NULL once erased. It judges no access. */
+export const queryOfRecall = (id: string): string =>
+  `(SELECT asked->>'query' FROM reads WHERE reads.id = ${id})`;
 
 export type Use = [memoryId: string, count: number, lastUsedMs: number, changedRevision: number];
 
@@ -34,3 +43,77 @@ export async function loadRecall(sql: Sql, id: string): Promise<RecordedRecall |
   );
   return recall;
 }
+
+/** The recalls of the principal `$1` that still have their query. `$2` is what `queriesReadableBy` gives. */
+const READABLE_RECALLS =
+  'FROM reads WHERE reader_id = $1 AND asked IS NOT NULL AND ($2::text IS NULL OR credential = $2)';
+
+/** The ids of what the caller's latest recalls returned, the most recent first. */
+export async function latelyRecalled(
+  { sql, actor }: Scene,
+  most: { recalls: number; ids: number },
+): Promise<string[]> {
+  const rows = await sql.query<{ id: string }[]>(
+    `WITH recalls AS (SELECT revision, memory_ids ${READABLE_RECALLS} ORDER BY revision DESC LIMIT ${most.recalls})
+     SELECT id FROM recalls, unnest(memory_ids) id GROUP BY id ORDER BY max(revision) DESC, id LIMIT ${most.ids}`,
+    [actor.id, queriesReadableBy(actor)],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** The caller's latest queries about the present, oldest first, or with `onlyId` just that one. */
+export const latestQueries = (
+  { sql, actor }: Scene,
+  most: { queries: number; characters: number },
+  onlyId?: string,
+): Promise<{ id: string; query: string; answered: boolean }[]> =>
+  sql.query(
+    `SELECT id, asked->>'query' AS query, cardinality(memory_ids) > 0 OR cut->'over_budget_ids' IS NOT NULL AS answered
+     FROM (SELECT * ${READABLE_RECALLS} AND ${onlyId ? 'id = $3' : '$3::text IS NULL'}
+           ORDER BY revision DESC LIMIT ${most.queries}) latest
+     WHERE length(asked->>'query') <= ${most.characters}
+       AND situation->'valid_at' IS NULL AND situation->'known_at' IS NULL
+     ORDER BY revision`,
+    [actor.id, queriesReadableBy(actor), onlyId ?? null],
+  );
+
+/** From `since`, included, to `until`, excluded. Either may be left open. */
+interface Period {
+  since?: Instant;
+  until?: Instant;
+}
+
+/** What one token read, oldest first. It judges no access. */
+export const readsByToken = (
+  sql: Sql,
+  { token_id, since = '-infinity', until = 'infinity' }: Period & { token_id: string },
+  { after, fetchCount }: Pager,
+): Promise<
+  {
+    read_id: string;
+    verb: string;
+    read_at: Instant;
+    memory_ids: string[];
+    situation?: object;
+    asked?: AskedText;
+  }[]
+> =>
+  queryRecords(
+    sql,
+    `SELECT id AS read_id, verb, read_at, memory_ids, situation::jsonb - 'project_groups' AS situation, asked
+     FROM reads WHERE read_at >= $1 AND read_at < $2 AND credential = $3
+       AND revision > coalesce((SELECT revision FROM reads WHERE id = $4 AND credential = $3), 0)
+     ORDER BY revision LIMIT $5`,
+    [since, until, token_id, after?.[0] ?? null, fetchCount],
+  );
+
+/** The times in which a crash may have lost reads. */
+export const recordingGaps = (
+  sql: Sql,
+  { since = '-infinity', until = 'infinity' }: Period,
+): Promise<{ from: Instant; to: Instant }[]> =>
+  queryRecords(
+    sql,
+    'SELECT gap_from AS "from", gap_to AS "to" FROM recording_gaps WHERE gap_to >= $1 AND gap_from < $2 ORDER BY revision',
+    [since, until],
+  );

@@ -1,13 +1,14 @@
 import { queryRecords, textErased, type NewEvent } from '#event-log';
 import { notFound } from '#kernel';
 import { EraseArgs, Erased, Eraser, type Doomed } from '#lineage';
+import { ownMemories } from '#memory';
 import { defineCommand, Handles, ObjectList, Text, TextList, type Call, type Scene } from '#verbs';
 import { isOwn } from './access.js';
 import type { Lineage } from './article.js';
 import { demandOwn } from './decisions.js';
 import { withdraw } from './proposals/decisions.js';
 import { selectProposals } from './proposals/queries.js';
-import { lineageOf, openArticle } from './queries.js';
+import { lineageOf, openArticle, revisionIdsOf } from './queries.js';
 
 export class EraseArticleArgs extends EraseArgs {
   @Text({ about: 'Any revision of the article.' }) article_id!: string;
@@ -51,10 +52,7 @@ type Report = Pick<ErasedArticle, 'article_ids' | 'article_copies'>;
 async function doomedWith(scene: Scene, id: string): Promise<Doomed<Report>> {
   const { sql, actor } = scene;
   const lineage = await demandErasable(scene, id);
-  const idsOf = async (query: string, ...more: string[]): Promise<string[]> =>
-    (await sql.query<{ id: string }[]>(query, [lineage.id, ...more])).map((row) => row.id);
-
-  const article_ids = await idsOf('SELECT id FROM article_revisions WHERE lineage_id = $1 ORDER BY revision');
+  const article_ids = await revisionIdsOf(sql, lineage.id);
   const proposals = await selectProposals(sql, 'article_id = ANY($1)', [article_ids]);
   const events: NewEvent[] = [
     ...proposals.flatMap((proposal) => (proposal.status === 'pending' ? withdraw(actor, proposal) : [])),
@@ -68,8 +66,12 @@ async function doomedWith(scene: Scene, id: string): Promise<Doomed<Report>> {
      LEFT JOIN LATERAL (SELECT p.title, p.content, p.features WHERE nth = 1) text ON true ORDER BY id`,
     [article_ids],
   );
+  const memories = await ownMemories(scene).query<{ id: string }>(
+    'SELECT id FROM own_by_key WHERE article_id = $1',
+    [lineage.id],
+  );
   return {
-    memoryIds: await idsOf('SELECT id FROM memories WHERE article_id = $1 AND owner_id = $2', actor.id),
+    memoryIds: memories.map((memory) => memory.id),
     article: {
       id: lineage.id,
       passages,

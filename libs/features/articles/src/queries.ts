@@ -1,3 +1,4 @@
+import { tokenName } from '#identity';
 import { queryRecords, type Sql } from '#event-log';
 import { notFound } from '#kernel';
 import { seatsOf } from '#projects';
@@ -80,7 +81,7 @@ export const selectRevisions = (sql: Sql, where: string, parameters: unknown[]):
   queryRecords(
     sql,
     `SELECT id, lineage_id, version, revises, author_id, proposal_id, credential, recorded_at, title, filename,
-       octet_length(content) AS bytes, (SELECT name FROM tokens WHERE tokens.id = credential) AS credential_name
+       octet_length(content) AS bytes, ${tokenName('credential')} AS credential_name
      FROM article_revisions WHERE content IS NOT NULL AND ${where}`,
     parameters,
   );
@@ -105,3 +106,46 @@ export async function contentOf(sql: Sql, articleId: string): Promise<string> {
   if (!row) throw notFound('article', articleId);
   return row.content;
 }
+
+/** The ids of all of an article's revisions, even erased or quarantined ones, oldest first. */
+export async function revisionIdsOf(sql: Sql, lineageId: string): Promise<string[]> {
+  const rows = await sql.query<{ id: string }[]>(
+    'SELECT id FROM article_revisions WHERE lineage_id = $1 ORDER BY revision',
+    [lineageId],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Those of the ids that anybody's revision has. */
+export async function takenRevisionIds(sql: Sql, ids: string[]): Promise<Set<string>> {
+  const rows = await sql.query<{ id: string }[]>('SELECT id FROM article_revisions WHERE id = ANY($1)', [
+    ids,
+  ]);
+  return new Set(rows.map(({ id }) => id));
+}
+
+/** The caller's articles that were written in this project, or in none, and whose newest revision has this text and title. */
+export const ownWithText = (
+  { sql, actor }: Scene,
+  contentHash: string,
+  title: string,
+  projectId?: string,
+): Promise<Lineage[]> =>
+  selectLineages(
+    sql,
+    'head.content_hash = $1 AND head.title = $2 AND a.owner_id = $3 AND a.project_id IS NOT DISTINCT FROM $4',
+    [contentHash, title, actor.id, projectId ?? null],
+  );
+
+/** The caller's articles in the order of their first revisions, from `fromId` on. It does not judge the token's pins. */
+export const ownHeads = (
+  { sql, actor }: Scene,
+  fromId: string | null,
+): Promise<{ id: string; newest_title: string; newest_hash: string }[]> =>
+  sql.query(
+    `WITH own AS (SELECT id, head_id, revision FROM articles JOIN article_revisions USING (id) WHERE owner_id = $1)
+     SELECT own.id, head.title AS newest_title, head.content_hash AS newest_hash
+     FROM own JOIN article_revisions head ON head.id = own.head_id
+     WHERE $2::text IS NULL OR own.revision >= (SELECT revision FROM own WHERE id = $2) ORDER BY own.revision`,
+    [actor.id, fromId],
+  );

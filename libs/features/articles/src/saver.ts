@@ -1,21 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { withoutCredentials } from '#credentials';
 import type { NewEvent } from '#event-log';
-import { contentHash, remember, Situations, Twins, type Anchors } from '#memory';
+import { contentHash, memoriesOf, remember, Situations, Twins, type Anchors } from '#memory';
 import { Flag, Notice, Writer, type Call, type Scene } from '#verbs';
 import { createArticle, reviseArticle } from './decisions.js';
 import type { ArticleSaved, ArticleText } from './events.js';
 import { Imprinter } from './imprinting/imprinter.js';
 import { analysedPassagesOf } from './passages/analysis.js';
 import { ArticlePresenter } from './presenter.js';
-import { demandArticle, openedAmong, readerOf, selectLineages } from './queries.js';
+import { demandArticle, openedAmong, ownWithText, readerOf, selectLineages } from './queries.js';
 import type { SavingArgs } from './saving-args.js';
 import { ArticleSummary } from './views.js';
 
 /** As much as a pinned reply. */
 const NOTE_IMPORTANCE = 0.8;
-
-const SAME_TEXT = 'head.content_hash = $1 AND head.title = $2';
 
 export class SavedArticle extends ArticleSummary {
   @Flag({ about: 'You already had this text under this title, and this is that article.' })
@@ -38,11 +36,7 @@ const savingOf = (saved: ArticleSaved): Saving => ({
 });
 
 async function first(scene: Scene, text: ArticleText, { project_id }: Anchors): Promise<Saving> {
-  const same = await selectLineages(
-    scene.sql,
-    `${SAME_TEXT} AND a.owner_id = $3 AND a.project_id IS NOT DISTINCT FROM $4`,
-    [contentHash(text.content), text.title, scene.actor.id, project_id ?? null],
-  );
+  const same = await ownWithText(scene, contentHash(text.content), text.title, project_id);
   const twin = openedAmong(same, await readerOf(scene)).find(({ access }) => access.via === 'own')?.lineage;
   return twin?.head_id
     ? { articleId: twin.head_id, lineageId: twin.id, ownerId: twin.owner_id }
@@ -53,7 +47,11 @@ async function next(scene: Scene, text: ArticleText, revises: string): Promise<S
   const opened = await demandArticle(scene, revises);
   const saved = reviseArticle(opened, revises, text, { author_id: scene.actor.id });
   const parameters = [contentHash(text.content), text.title, saved.subject];
-  const [unchanged] = await selectLineages(scene.sql, `${SAME_TEXT} AND a.id = $3`, parameters);
+  const [unchanged] = await selectLineages(
+    scene.sql,
+    'head.content_hash = $1 AND head.title = $2 AND a.id = $3',
+    parameters,
+  );
   return unchanged ? { articleId: revises, lineageId: saved.subject, ownerId: saved.owner } : savingOf(saved);
 }
 
@@ -66,9 +64,9 @@ async function noteOf(
 ): Promise<NewEvent[]> {
   const { sql, actor, now } = scene;
   if (anchors.context_id === undefined) return [];
-  const noted = await sql.query<unknown[]>(
-    'SELECT 1 FROM memories WHERE article_id = $1 AND owner_id = $2 AND written_in_context = $3',
-    [lineageId, actor.id, anchors.context_id],
+  const noted = await memoriesOf(sql, actor.id).query(
+    'SELECT 1 FROM own_by_key WHERE article_id = $1 AND written_in_context = $2',
+    [lineageId, anchors.context_id],
   );
   if (noted.length > 0) return [];
   const note = { text: { content }, content_hash: contentHash(content), importance: NOTE_IMPORTANCE };
@@ -103,7 +101,7 @@ export class ArticleSaver {
       const notes = await noteOf(scene, ids.lineageId, `${deed} ${name}.`, anchors);
       const needsProject = notes.length > 0 || saved?.data.project_id !== undefined;
       return {
-        events: [...(needsProject ? resolver.newProjects : []), ...(saved ? [saved] : []), ...notes],
+        events: [...(needsProject ? resolver.prerequisites : []), ...(saved ? [saved] : []), ...notes],
         result: { ...ids, duplicate: !saved },
       };
     });

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit';
-import { OwnBindings } from '#identity';
+import { controlledBy, OwnBindings } from '#identity';
 import { invalidArgument } from '#kernel';
 import {
   afterCursor,
@@ -45,7 +45,7 @@ export const ListBindings = defineQuery({
   answer: BindingList,
 });
 
-const LISTED = `($1::text IS NULL OR principal_id IN (SELECT id FROM principals WHERE id = $1 OR $1 = ANY(owner_ids)))
+const LISTED = `($1::text IS NULL OR principal_id IN ${controlledBy('$1')})
   AND ($2::text IS NULL OR principal_id = $2) AND ($3::text IS NULL OR issuer = $3) AND ($4::text IS NULL OR external_id = $4)
   AND ($5::text IS NULL OR id = $5)`;
 

@@ -1,5 +1,5 @@
 import { queryRecords, type Sql } from '#event-log';
-import { oversees, PrincipalRow } from '#identity';
+import { findPrincipal, oversees, PrincipalRow } from '#identity';
 import { invalidArgument, notFound, type Refusal } from '#kernel';
 import type { Scene } from '#verbs';
 import type { Binding } from './binding.js';
@@ -27,6 +27,16 @@ export const bindingsOfKeys = (sql: Sql, issuer: string, externalIds: string[]):
 export const bindingsOfPrincipals = (sql: Sql, issuer: string, principalIds: string[]): Promise<Binding[]> =>
   selectBindings(sql, 'issuer = $1 AND principal_id = ANY($2)', [issuer, principalIds]);
 
+/** The bindings of these principals that have not ended for good. Undoing a quarantine would bring back those that it holds. */
+export const retirableBindingsOf = (
+  { sql, now }: Pick<Scene, 'sql' | 'now'>,
+  principalIds: string[],
+): Promise<Binding[]> =>
+  selectBindings(sql, 'principal_id = ANY($1) AND (valid_to IS NULL OR valid_to > $2 OR quarantined)', [
+    principalIds,
+    now,
+  ]);
+
 /** These bindings, and all others of the same keys. */
 export const bindingsWithRivals = (sql: Sql, ids: string[]): Promise<Binding[]> =>
   selectBindings(
@@ -42,7 +52,7 @@ const missing = (kind: 'binding' | 'principal', id: string): Refusal =>
     : invalidArgument(`That is too long for the id of a ${kind}. Give its id, not a key.`);
 
 export async function overseenPrincipal({ sql, actor }: Scene, id: string): Promise<PrincipalRow> {
-  const principal = await sql.findOneBy(PrincipalRow, { id });
+  const principal = await findPrincipal(sql, id);
   if (!principal || !oversees(actor, principal)) throw missing('principal', id);
   return principal;
 }
@@ -54,7 +64,7 @@ export interface Held {
 
 export async function overseenBinding({ sql, actor }: Scene, id: string): Promise<Held> {
   const [binding] = await selectBindings(sql, 'id = $1', [id]);
-  const holder = binding && (await sql.findOneBy(PrincipalRow, { id: binding.principal_id }));
+  const holder = binding && (await findPrincipal(sql, binding.principal_id));
   if (!holder || !oversees(actor, holder)) throw missing('binding', id);
   return { binding, holder };
 }

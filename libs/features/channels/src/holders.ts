@@ -1,6 +1,5 @@
-import { ArrayOverlap } from 'typeorm';
 import { bindingAt, bindingsOfPrincipals, NOSTR, type Binding } from '#bindings';
-import { PrincipalRow } from '#identity';
+import { agentsOf } from '#identity';
 import type { Instant } from '#kernel';
 import type { Scene } from '#verbs';
 
@@ -34,7 +33,7 @@ export async function provenKeysUnder(
   { sql, now }: Pick<Scene, 'sql' | 'now'>,
   principalIds: string[],
 ): Promise<(principalId: string) => string[]> {
-  const agents = await sql.findBy(PrincipalRow, { owner_ids: ArrayOverlap(principalIds), stopped: false });
+  const agents = (await agentsOf(sql, principalIds)).filter(({ stopped }) => !stopped);
   const ownersOf = new Map(agents.map(({ id, owner_ids }) => [id, owner_ids]));
   const bindings = await bindingsOfPrincipals(sql, NOSTR, [...principalIds, ...ownersOf.keys()]);
   const proven = heldNow(bindings, now).filter((binding) => binding.proven);

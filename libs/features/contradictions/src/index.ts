@@ -13,6 +13,7 @@ import { GetContradiction, ListContradictions, ResolveContradiction } from './ve
 export { resolve, superseded } from './decisions.js';
 export { looseEnds } from './loose-ends.js';
 export { selectOwn as selectOwnContradictions, type Contradiction } from './queries.js';
+export { WriteHistory } from './write-history.js';
 
 export const contradictionsFeature = {
   verbs: [ListContradictions, GetContradiction, ResolveContradiction, ReviewClashes],

@@ -1,6 +1,7 @@
 import { queryRecords, type Sql } from '#event-log';
+import { withinPins } from '#identity';
 import { notFound, type Instant } from '#kernel';
-import { withinPins, type Belief } from '#memory';
+import { inLineage, MEMORY_FACTS, PAST_FACTS, type Belief } from '#memory';
 import type { Scene } from '#verbs';
 import type { Basis, Review, Tier } from './events.js';
 
@@ -39,7 +40,7 @@ const CONTRADICTIONS = `(
     coalesce(r.project_id, k.project_id) AS project_id, r.sensitive OR k.sensitive AS holds_credential,
     CASE WHEN state = 'open' AND NOT (${holds('r')} AND ${holds('k')}) OR state = 'retired' AND r.status = 'erased'
       THEN 'moot' WHEN state = 'approved' AND decision = 'keep_older' THEN 'kept_older' ELSE state END AS status
-  FROM contradictions c JOIN memories r ON r.id = retiring_id JOIN memories k ON k.id = keeping_id) c`;
+  FROM contradictions c JOIN ${MEMORY_FACTS} r ON r.id = retiring_id JOIN ${MEMORY_FACTS} k ON k.id = keeping_id) c`;
 
 /** A credential is never sent to a model, so a pair that holds one is left to its owner. */
 export const AWAITS_REVIEW = `awaits_review AND status = 'open' AND NOT holds_credential`;
@@ -80,34 +81,26 @@ export async function demandOwn(scene: Scene, id: string): Promise<Contradiction
   return contradiction;
 }
 
-/** Those of these memories that a grant covers singly, be it live or suspended. */
-export async function singlyGranted(sql: Sql, ids: string[], now: Instant): Promise<Set<string>> {
-  const rows = await sql.query<{ memory_id: string }[]>(
-    'SELECT memory_id FROM grants WHERE memory_id = ANY($1) AND revoked_at IS NULL AND coalesce(expires_at > $2, true)',
-    [ids, now],
+/** The contradictions in which a memory was retired, and still is, in favour of one of these. It judges no access. */
+export const retiredInFavourOf = (
+  sql: Sql,
+  keepingIds: string[],
+): Promise<Pick<Contradiction, 'retiring_id' | 'keeping_id'>[]> =>
+  sql.query(
+    `SELECT retiring_id, keeping_id FROM contradictions c JOIN ${MEMORY_FACTS} older ON older.id = retiring_id
+     WHERE keeping_id = ANY($1) AND state IN ('retired', 'approved') AND older.status = 'superseded' ORDER BY c.revision`,
+    [keepingIds],
   );
-  return new Set(rows.map(({ memory_id }) => memory_id));
-}
 
 /** By id, what was believed of each retired memory when it was last current. */
 export async function lastHeldBeliefs(sql: Sql, ids: string[]): Promise<Map<string, Belief>> {
   const rows = await queryRecords<Belief & { id: string }>(
     sql,
-    `SELECT DISTINCT ON (id) id, status, valid_from, valid_to, earlier_validity FROM past_states
+    `SELECT DISTINCT ON (id) id, status, valid_from, valid_to, earlier_validity FROM ${PAST_FACTS} past
      WHERE id = ANY($1) AND status = 'current' ORDER BY id, changed_revision DESC`,
     [ids],
   );
   return new Map(rows.map(({ id, ...belief }) => [id, belief]));
-}
-
-/** Those of these memories whose writing a quarantine has undone. */
-export async function quarantined(sql: Sql, ids: string[]): Promise<Set<string>> {
-  const rows = await sql.query<{ id: string }[]>(
-    `SELECT m.id FROM memories m JOIN quarantines q ON m.credential = ANY(q.credentials)
-     WHERE m.id = ANY($1) AND q.undone_at IS NULL AND m.revision < q.revision AND coalesce(m.recorded_at >= q.since, true)`,
-    [ids],
-  );
-  return new Set(rows.map(({ id }) => id));
 }
 
 export const pairKey = (...ids: [string, string]): string => ids.sort().join(' ');
@@ -121,9 +114,9 @@ export async function precedents(
   lineageIds: string[],
 ): Promise<{ judged: Set<string>; keptBoth: Set<string> }> {
   const rows = await sql.query<Record<'retiring_id' | 'keeping_id' | 'state' | 'older' | 'newer', string>[]>(
-    `SELECT retiring_id, keeping_id, state, r.lineage_id AS older, (SELECT lineage_id FROM memories WHERE id = keeping_id) AS newer
-     FROM memories r JOIN contradictions ON retiring_id = r.id
-     WHERE r.id = ANY($1) OR r.lineage_id = ANY($1) AND r.lineage_id <> r.id`,
+    `SELECT retiring_id, keeping_id, state, r.lineage_id AS older, (SELECT lineage_id FROM ${MEMORY_FACTS} k WHERE id = keeping_id) AS newer
+     FROM ${MEMORY_FACTS} r JOIN contradictions ON retiring_id = r.id
+     WHERE ${inLineage('r', 'ANY($1)')}`,
     [lineageIds],
   );
   const overruled = rows.filter(({ state }) => state === 'rejected' || state === 'reverted');

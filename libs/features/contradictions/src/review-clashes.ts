@@ -1,4 +1,4 @@
-import { GrantSource, LATEST, lineagesOf, loadMemories, loadTwins, type StoredMemory } from '#memory';
+import { GrantSource, lineagesOf, ownMemories, type LoadedMemory, type Visible } from '#memory';
 import {
   Choice,
   defineCommand,
@@ -12,13 +12,8 @@ import {
   type Scene,
 } from '#verbs';
 import { reviewClashes, type Casualty } from './clashes.js';
-import {
-  lastHeldBeliefs,
-  quarantined,
-  RETIRED_ON_A_CLASH,
-  selectOwn,
-  type Contradiction,
-} from './queries.js';
+import { lastHeldBeliefs, RETIRED_ON_A_CLASH, selectOwn, type Contradiction } from './queries.js';
+import { WriteHistory } from './write-history.js';
 
 const PAIRS_A_CALL = 200;
 
@@ -46,23 +41,27 @@ export const ReviewClashes = defineCommand({
   answer: ClashesReviewed,
 });
 
-async function casualtiesOf({ sql }: Scene, contradictions: Contradiction[]): Promise<Casualty[]> {
+async function casualtiesOf(
+  scene: Scene,
+  history: WriteHistory,
+  contradictions: Contradiction[],
+): Promise<Casualty[]> {
+  const { sql } = scene;
   const ids = contradictions.map(({ retiring_id }) => retiring_id);
-  const sides = await loadMemories(
-    sql,
-    [...ids, ...contradictions.map(({ keeping_id }) => keeping_id)],
-    LATEST,
-  );
+  const sides = await ownMemories(scene).withIds([
+    ...ids,
+    ...contradictions.map(({ keeping_id }) => keeping_id),
+  ]);
   const byId = new Map(sides.map((memory) => [memory.id, memory]));
   const beliefs = await lastHeldBeliefs(sql, ids);
   const versions = await lineagesOf(sql, ids);
-  const suspects = await quarantined(sql, ids);
+  const suspects = await history.quarantinedAmong(sql, ids);
   return contradictions.map((contradiction) => {
-    const older = byId.get(contradiction.retiring_id) as StoredMemory;
+    const older = byId.get(contradiction.retiring_id) as Visible<LoadedMemory>;
     return {
       contradiction,
       older,
-      newer: byId.get(contradiction.keeping_id) as StoredMemory,
+      newer: byId.get(contradiction.keeping_id) as Visible<LoadedMemory>,
       lastHeld: beliefs.get(older.id) ?? older,
       otherVersions: versions.filter(
         ({ id, lineage_id }) => lineage_id === older.lineage_id && id !== older.id,
@@ -77,16 +76,14 @@ export class ReviewClashesHandler {
   constructor(
     private readonly writer: Writer,
     private readonly grants: GrantSource,
+    private readonly history: WriteHistory,
   ) {}
 
   async execute(call: Call<ReviewClashesArgs>): Promise<ClashesReviewed> {
     const { result } = await this.writer.write(call, async (scene) => {
       const waiting = await selectOwn(scene, RETIRED_ON_A_CLASH);
-      const casualties = await casualtiesOf(scene, waiting.slice(0, PAIRS_A_CALL));
-      const twins = await loadTwins(
-        scene,
-        casualties.map(({ older }) => older),
-      );
+      const casualties = await casualtiesOf(scene, this.history, waiting.slice(0, PAIRS_A_CALL));
+      const twins = await ownMemories(scene).twinsOf(casualties.map(({ older }) => older));
       const { events, restored, leftRetired } = reviewClashes(
         casualties,
         call.args.decision === 'restore',

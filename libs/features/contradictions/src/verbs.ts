@@ -1,6 +1,6 @@
 import type { NewEvent } from '#event-log';
 import { restoration } from '#lineage';
-import { demandOwnFacts, GrantSource, Presenter } from '#memory';
+import { GrantSource, ownMemories, Presenter } from '#memory';
 import {
   Choice,
   defineCommand,
@@ -113,7 +113,7 @@ export class ResolveContradictionHandler {
       const contradiction = await demandOwn(scene, id);
       const { event, retires, restoresOlder } = resolve(contradiction, decision);
       if (!event) return { events: [], result: null };
-      const [older, newer] = await demandOwnFacts(scene, [
+      const [older, newer] = await ownMemories(scene).demandFacts([
         contradiction.retiring_id,
         contradiction.keeping_id,
       ]);

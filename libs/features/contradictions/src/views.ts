@@ -1,4 +1,4 @@
-import { LATEST, Memory, type Presenter } from '#memory';
+import { Memory, type Presenter } from '#memory';
 import { Choice, Nested, Text, Time, type Call } from '#verbs';
 import { BASES, REVIEWS, TIERS, type Basis, type Review, type Tier } from './events.js';
 import { STATUSES, type Contradiction, type Status } from './queries.js';
@@ -23,7 +23,7 @@ export async function showContradictions(
 ): Promise<ContradictionView[]> {
   if (contradictions.length === 0) return [];
   const ids = new Set(contradictions.flatMap(({ retiring_id, keeping_id }) => [retiring_id, keeping_id]));
-  const shown = await presenter.showAt(call, [...ids], LATEST);
+  const shown = await presenter.showOwn(call, [...ids]);
   const byId = new Map(shown.map((memory) => [memory.memory_id, memory]));
   return contradictions.flatMap(
     ({ id, status, tier, review, basis, recorded_at, retiring_id, keeping_id }) => {

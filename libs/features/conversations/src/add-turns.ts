@@ -1,7 +1,7 @@
 import {
   contentHash,
-  firstStateOf,
   Memory,
+  ownMemories,
   prepareFeatures,
   Presenter,
   remember,
@@ -65,11 +65,11 @@ export const AddTurns = defineCommand({
 type Draft = Finding & { text: MemoryText };
 
 async function workingMemories(scene: Scene, drafts: Draft[], anchors: Anchors): Promise<MemoryRemembered[]> {
-  const { sql, actor, now } = scene;
-  const articles = await sql.query<unknown[]>(
-    `SELECT 1 FROM memories WHERE owner_id = $1 AND context_id = $2 AND project_id IS NOT DISTINCT FROM $3
-       AND article_id IS NOT NULL AND status = 'current' LIMIT 1`,
-    [actor.id, anchors.context_id, anchors.project_id ?? null],
+  const { actor, now } = scene;
+  const articles = await ownMemories(scene).query(
+    `SELECT 1 FROM own_memories
+     WHERE context_id = $1 AND project_id IS NOT DISTINCT FROM $2 AND article_id IS NOT NULL AND status = 'current' LIMIT 1`,
+    [anchors.context_id, anchors.project_id ?? null],
   );
   const twins = new Twins([], now);
   return (await notStored(scene, drafts, anchors))
@@ -112,14 +112,11 @@ export class AddTurnsHandler {
   }
 
   private async preview(call: Call, drafts: Draft[], anchors: Anchors): Promise<Memory[]> {
-    const { actor, now } = call.scene;
+    const own = ownMemories(call.scene);
     const events = await workingMemories(call.scene, drafts, anchors);
     return this.presenter.unrecorded(
       call,
-      events.map((event) => ({
-        ...firstStateOf(event, actor.token.id, now),
-        credential_name: actor.token.name,
-      })),
+      events.map((event) => own.madeBy(event)),
     );
   }
 
@@ -138,12 +135,12 @@ export class AddTurnsHandler {
       const ids = made.map(({ subject }) => subject);
       const record = conversationDistilled(scene.actor.id, turns, anchors, 'memories', ids);
       return {
-        events: made.length > 0 ? [...resolver.newProjects, ...made, record] : [],
+        events: made.length > 0 ? [...resolver.prerequisites, ...made, record] : [],
         result: { ids, credentials },
       };
     });
     return {
-      memories: await this.presenter.showAt(call, result.ids, revision),
+      memories: await this.presenter.showOwn(call, result.ids, revision),
       left_out: { credentials: result.credentials },
     };
   }

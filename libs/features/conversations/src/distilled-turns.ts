@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { insertRows, type NewEvent, type Projection, type TextErased } from '#event-log';
-import { newId } from '#kernel';
-import { withinPins, type Anchors } from '#memory';
+import { withinPins } from '#identity';
+import { newId, type Instant } from '#kernel';
+import { MEMORY_FACTS, ownMemories, type Anchors, type MemoryFacts } from '#memory';
 import { parseInstant, type Scene } from '#verbs';
 import type { Turn } from './turns.js';
 
@@ -68,31 +69,33 @@ export const distilledTurnsProjection: Projection<ConversationDistilled, TextEra
   },
 };
 
-/** How a quarantine leaves a memory. It does not keep an honest token from feeding the same turns. */
-export const NEVER_HELD = `(status = 'forgotten' AND valid_to = valid_from)`;
+/** A quarantine leaves a memory forgotten and holding at no time. Such a one does not keep an honest token from feeding the same turns. */
+export const neverHeld = ({ status, valid_from, valid_to }: MemoryFacts): boolean =>
+  status === 'forgotten' && valid_to === valid_from;
+
+const NEVER_HELD = `(status = 'forgotten' AND valid_to = valid_from)`;
 
 /** Leaves out the turns that were distilled before. Turns that were only suggested from can still be stored. */
 export async function freshTurns(
-  { sql, actor }: Scene,
+  scene: Scene,
   turns: Turn[],
   anchors: Anchors,
   wanted: Yield,
 ): Promise<Turn[]> {
   const digests = turns.map((turn) => digestOf(turn, anchors));
-  const pins = actor.token.projectIds ?? null;
+  const { sql, actor } = scene;
   const rows = await sql.query<{ digests: string[] }[]>(
     `SELECT digests FROM distilled_turns
      WHERE digests && $2 AND owner_id = $1 AND yielded IN ('memories', $3) AND ${withinPins('$4')}
-       AND NOT EXISTS (SELECT 1 FROM memories WHERE id = ANY(about) AND ${NEVER_HELD})`,
-    [actor.id, digests, wanted, pins],
+       AND NOT EXISTS (SELECT 1 FROM ${MEMORY_FACTS} m WHERE m.id = ANY(about) AND ${NEVER_HELD})`,
+    [actor.id, digests, wanted, actor.token.projectIds ?? null],
   );
   // An erasure leaves no digest. The time at which the memory was said is all that can keep it from coming back.
-  const erased = await sql.query<{ valid_from: Date }[]>(
-    `SELECT valid_from FROM memories
-     WHERE owner_id = $1 AND context_id = $2 AND status = 'erased' AND ${withinPins('$3')}`,
-    [actor.id, anchors.context_id ?? null, pins],
+  const erased = await ownMemories(scene).query<{ valid_from: Instant }>(
+    `SELECT valid_from FROM own_memories WHERE context_id = $1 AND status = 'erased'`,
+    [anchors.context_id ?? null],
   );
   const known = new Set(rows.flatMap((row) => row.digests));
-  const erasedAt = new Set<string | undefined>(erased.map(({ valid_from }) => valid_from.toISOString()));
+  const erasedAt = new Set<string | undefined>(erased.map(({ valid_from }) => valid_from));
   return turns.filter(({ at }, index) => !known.has(digests[index]) && !erasedAt.has(parseInstant(at)));
 }

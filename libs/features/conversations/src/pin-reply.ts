@@ -2,9 +2,9 @@ import { withoutCredentialsAcross } from '#credentials';
 import { conflict } from '#kernel';
 import {
   contentHash,
-  loadTwins,
   Memory,
   MEMORY_BYTES,
+  ownMemories,
   Presenter,
   remember,
   Situations,
@@ -71,26 +71,28 @@ export class PinReplyHandler {
       tier: 'working' as const,
     };
     const { result, revision } = await this.writer.write(call, async (scene) => {
-      const { sql, actor, now } = scene;
+      const { actor, now } = scene;
       const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(args);
       // In any ring, since a consolidation may have moved it.
-      const [pinned] = await sql.query<{ id: string }[]>(
-        `SELECT id FROM memories WHERE content_hash = ANY($2) AND owner_id = $1 AND status = 'current'
-           AND context_id = $3 AND scope <> 'task' AND project_id IS NOT DISTINCT FROM $4 ORDER BY revision`,
-        [actor.id, [contentHash(reply), statement.content_hash], args.context_id, anchors.project_id ?? null],
+      const pinned = (await ownMemories(scene).withText([contentHash(reply), statement.content_hash])).find(
+        ({ status, scope, context_id, project_id }) =>
+          status === 'current' &&
+          scope !== 'task' &&
+          context_id === args.context_id &&
+          project_id === anchors.project_id,
       );
       if (!pinned && !/[\p{L}\p{N}]/u.test(content))
         throw conflict('This reply only repeats what was recalled. Pin one that says something new.');
       const event = pinned
         ? { type: 'memory.repeated', subject: pinned.id, owner: actor.id, data: {} }
-        : remember(actor, statement, anchors, await loadTwins(scene, [statement]), now);
+        : remember(actor, statement, anchors, await ownMemories(scene).twinsOf([statement]), now);
       return {
-        events: [...resolver.newProjects, event],
+        events: [...resolver.prerequisites, event],
         result: { id: event.subject, duplicate: event.type === 'memory.repeated' },
       };
     });
-    const [note] = await this.presenter.showAt(call, [result.id], revision);
+    const [note] = await this.presenter.showOwn(call, [result.id], revision);
     return { ...note, duplicate: result.duplicate };
   }
 }

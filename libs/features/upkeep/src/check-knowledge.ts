@@ -1,6 +1,6 @@
 import { mapValues } from 'es-toolkit';
 import { invalidArgument } from '#kernel';
-import { GrantSource, LATEST, Memory, Presenter } from '#memory';
+import { GrantSource, Memory, Presenter } from '#memory';
 import { UsageRecorder } from '#usage';
 import {
   Choice,
@@ -131,9 +131,7 @@ export class CheckKnowledgeHandler {
     const wanted = kind ? found[kind] : Object.values(found).flat();
     const { rows, page } = pager.cut(pager.sortedAfter(wanted, keyOf, ['asc', 'desc', 'asc']), keyOf);
     const ids = [...new Set(rows.flatMap(({ memoryIds }) => memoryIds))];
-    const shown = new Map(
-      (await this.presenter.showAt(call, ids, LATEST)).map((each) => [each.memory_id, each]),
-    );
+    const shown = new Map((await this.presenter.showOwn(call, ids)).map((each) => [each.memory_id, each]));
     return {
       counts: mapValues(found, ({ length }) => length),
       findings: rows.map((finding) => findingView(finding, shown)),

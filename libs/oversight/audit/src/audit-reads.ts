@@ -1,5 +1,4 @@
-import { queryRecords } from '#event-log';
-import { UsageRecorder, type AskedText } from '#usage';
+import { readsByToken, recordingGaps, UsageRecorder } from '#usage';
 import {
   defineQuery,
   Described,
@@ -54,21 +53,10 @@ export class AuditReadsHandler {
     const token = await auditedToken(scene, args.token_id);
     const withText = readsQueriesOf(scene.actor, token.user_id, token.token_id);
     const pager = new Pager(args, [isId]);
-    const period = [args.since ?? '-infinity', args.until ?? 'infinity'];
+
     if (!pager.after) await this.usage.demandAllNodes();
-    const fetched = await queryRecords<Omit<ReadEvent, 'query'> & { asked?: AskedText }>(
-      scene.sql,
-      `SELECT id AS read_id, verb, read_at, memory_ids, situation::jsonb - 'project_groups' AS situation, asked FROM reads
-       WHERE read_at >= $1 AND read_at < $2 AND credential = $3
-         AND revision > coalesce((SELECT revision FROM reads WHERE id = $4 AND credential = $3), 0)
-       ORDER BY revision LIMIT $5`,
-      [...period, args.token_id, pager.after?.[0] ?? null, pager.fetchCount],
-    );
-    const gaps = await queryRecords<Gap>(
-      scene.sql,
-      'SELECT gap_from AS "from", gap_to AS "to" FROM recording_gaps WHERE gap_to >= $1 AND gap_from < $2 ORDER BY revision',
-      period,
-    );
+    const fetched = await readsByToken(scene.sql, args, pager);
+    const gaps = await recordingGaps(scene.sql, args);
     const { rows, page } = pager.cut(fetched, ({ read_id }) => [read_id]);
     return {
       token,

@@ -1,5 +1,4 @@
-import { controls, PrincipalRow, TokenRow } from '#identity';
-import { notFound } from '#kernel';
+import { controls, overseenToken, PrincipalRow } from '#identity';
 import { Nested, Page, PageArgs, Text, Time, type Actor, type Scene } from '#verbs';
 
 export class AuditArgs extends PageArgs {
@@ -28,9 +27,7 @@ export const audits = (actor: Actor, principal: PrincipalRow): boolean =>
 
 export const auditsAll = ({ roles }: Actor): boolean => roles.includes('admin') || roles.includes('auditor');
 
-export async function auditedToken({ sql, actor }: Scene, id: string): Promise<AuditedToken> {
-  const token = await sql.findOneBy(TokenRow, { id });
-  const holder = token && (await sql.findOneBy(PrincipalRow, { id: token.principal_id }));
-  if (!token || !holder || !audits(actor, holder)) throw notFound('token', id);
+export async function auditedToken(scene: Scene, id: string): Promise<AuditedToken> {
+  const { token, holder } = await overseenToken(scene, id, audits);
   return { token_id: id, name: token.name, user_id: holder.id, issued_by: token.issued_by };
 }

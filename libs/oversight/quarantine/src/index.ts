@@ -1,3 +1,5 @@
+import { WriteHistory } from '#contradictions';
+import { StoredWriteHistory } from './write-history.js';
 import { GrantsAndKeys } from '#identity';
 import type { Feature } from '#verbs';
 import { Evidence } from './evidence.js';
@@ -9,7 +11,11 @@ import { UndoQuarantine } from './undo-quarantine.js';
 
 export const quarantineFeature = {
   verbs: [QuarantineToken, UndoQuarantine, ListQuarantines, GetQuarantine],
-  providers: [Evidence, { provide: GrantsAndKeys, useClass: StoredGrantsAndKeys }],
+  providers: [
+    { provide: WriteHistory, useClass: StoredWriteHistory },
+    Evidence,
+    { provide: GrantsAndKeys, useClass: StoredGrantsAndKeys },
+  ],
   entities: [QuarantineRow],
   projections: { ledger: [quarantineProjection] },
 } satisfies Feature;

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { EventLog } from '#event-log';
 import { invalidArgument } from '#kernel';
-import { loadMemories, type StoredMemory } from '#memory';
+import { factsAt, MEMORY_FACTS, ownMemories, type MemoryFacts } from '#memory';
 import { UsageRecorder } from '#usage';
 import {
   defineQuery,
@@ -63,23 +63,19 @@ export const DiffMemories = defineQuery({
   answer: Diff,
 });
 
-function stateOf(memory: StoredMemory): MemoryState {
+function stateOf(memory: MemoryFacts): MemoryState {
   const { status, scope, task_id, context_id, project_id, lent_to, valid_from, valid_to } = memory;
   return { status, scope, task_id, context_id, project_id, lent_to_task_ids: lent_to, valid_from, valid_to };
 }
 
-async function changesAmong(
-  { sql, actor }: Scene,
-  ids: string[],
-  from: number,
-  to: number,
-): Promise<MemoryChange[]> {
-  const before = new Map((await loadMemories(sql, ids, from)).map((memory) => [memory.id, stateOf(memory)]));
-  return (await loadMemories(sql, ids, to))
+async function changesAmong(scene: Scene, ids: string[], from: number, to: number): Promise<MemoryChange[]> {
+  const before = new Map((await factsAt(scene.sql, ids, from)).map((memory) => [memory.id, stateOf(memory)]));
+  const contents = new Map((await ownMemories(scene).withIds(ids)).map(({ id, content }) => [id, content]));
+  return (await factsAt(scene.sql, ids, to))
     .map((memory) => ({
       memory_id: memory.id,
       owner_user_id: memory.owner_id,
-      content: memory.owner_id === actor.id ? memory.content : undefined,
+      content: contents.get(memory.id),
       before: before.get(memory.id),
       after: stateOf(memory),
     }))
@@ -105,8 +101,8 @@ export class DiffMemoriesHandler {
     const changes = await pager.fetchFiltered(
       (afterId, limit) =>
         scene.sql.query<{ id: string }[]>(
-          `SELECT id FROM memories WHERE ($1::text IS NULL OR owner_id = $1) AND changed_revision > $2 AND revision <= $3
-             AND revision > coalesce((SELECT revision FROM memories WHERE id = $4 AND owner_id = coalesce($1, owner_id)), 0)
+          `SELECT id FROM ${MEMORY_FACTS} m WHERE ($1::text IS NULL OR owner_id = $1) AND changed_revision > $2 AND revision <= $3
+             AND revision > coalesce((SELECT revision FROM ${MEMORY_FACTS} previous WHERE id = $4 AND owner_id = coalesce($1, owner_id)), 0)
            ORDER BY revision LIMIT $5`,
           [owner, from, to, afterId ?? null, limit],
         ),

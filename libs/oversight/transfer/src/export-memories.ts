@@ -1,7 +1,6 @@
 import { differenceBy, groupBy } from 'es-toolkit';
 import { IMPRINTER } from '#articles';
-import { queryRecords } from '#event-log';
-import { featuresOf, isOwn, STATE_COLUMNS, withinPins, type StoredMemory } from '#memory';
+import { featuresOf, inLineage, MEMORY_FACTS, ownMemories, type StoredMemory, type Visible } from '#memory';
 import { entitiesOf } from '#ranking';
 import { UsageRecorder } from '#usage';
 import { defineQuery, Handles, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
@@ -25,41 +24,34 @@ export const ExportMemories = defineQuery({
 
 type Row = StoredMemory &
   Pick<ExportedVersion, 'content' | 'tier'> & { lineage_id: string; features: string };
+type PastRow = ExportedPastBelief & { id: string };
 type Head = Pick<Row, 'id' | 'lineage_id'>;
 
 /** Of each memory, the first version that the token reaches. An imprint is none: its article makes it again. */
-const fetchHeads = ({ sql, actor }: Scene, pager: Pager): Promise<Head[]> =>
-  sql.query(
-    `SELECT id, lineage_id FROM memories m
-     WHERE owner_id = $1 AND content IS NOT NULL AND credential <> $5 AND ${withinPins('$2')}
-       AND ($3::text IS NULL OR revision > (SELECT revision FROM memories WHERE id = $3 AND owner_id = $1))
+const fetchHeads = (scene: Scene, pager: Pager): Promise<Head[]> =>
+  ownMemories(scene).query<Head>(
+    `SELECT id, lineage_id FROM own_memories m WHERE content IS NOT NULL AND credential <> $1
+       AND ($2::text IS NULL OR revision > (SELECT revision FROM ${MEMORY_FACTS} previous WHERE id = $2 AND owner_id = $3))
        AND (id = lineage_id OR NOT EXISTS (
-         SELECT 1 FROM memories e
-         WHERE (e.id = m.lineage_id OR e.lineage_id = m.lineage_id AND e.lineage_id <> e.id)
-           AND e.revision < m.revision AND e.content IS NOT NULL AND e.credential <> $5
-           AND ${withinPins('$2', 'e.project_id')}))
+         SELECT 1 FROM own_by_key e WHERE ${inLineage('e', 'm.lineage_id')}
+           AND e.revision < m.revision AND e.content IS NOT NULL AND e.credential <> $1))
      ORDER BY revision LIMIT $4`,
-    [actor.id, actor.token.projectIds ?? null, pager.after?.[0] ?? null, pager.fetchCount, IMPRINTER],
+    [IMPRINTER, pager.after?.[0] ?? null, scene.actor.id, pager.fetchCount],
   );
 
-async function fetchVersions({ sql, actor }: Scene, heads: Head[]): Promise<Row[]> {
-  const rows = await queryRecords<Row>(
-    sql,
-    `SELECT id, owner_id, lineage_id, revises, content, title, source_agent, features, importance,
-       stated_valid_to, recorded_at, ${STATE_COLUMNS}
-     FROM memories WHERE (id = ANY($1) OR lineage_id = ANY($1) AND lineage_id <> id) AND content IS NOT NULL
-       AND credential <> $2 ORDER BY revision`,
+const fetchVersions = (scene: Scene, heads: Head[]): Promise<Visible<Row>[]> =>
+  ownMemories(scene).query<Row>(
+    `SELECT id, owner_id, lineage_id, revises, content, title, source_agent, features, importance, stated_valid_to, recorded_at,
+       scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to, earlier_validity, reason, tier
+     FROM own_by_key m WHERE ${inLineage('m', 'ANY($1)')} AND content IS NOT NULL AND credential <> $2 ORDER BY revision`,
     [heads.map(({ lineage_id }) => lineage_id), IMPRINTER],
   );
-  return rows.filter((row) => isOwn(actor, row));
-}
 
-const fetchPast = ({ sql, actor }: Scene, ids: string[]): Promise<(ExportedPastBelief & { id: string })[]> =>
-  queryRecords(
-    sql,
+const fetchPast = (scene: Scene, ids: string[]): Promise<Visible<PastRow>[]> =>
+  ownMemories(scene).query<PastRow>(
     `SELECT id, status, scope, valid_from, valid_to, reason, changed_at AS known_from, until_at AS known_to
-     FROM past_states WHERE id = ANY($1) AND ${withinPins('$2')} ORDER BY changed_revision`,
-    [ids, actor.token.projectIds ?? null],
+     FROM own_past_states WHERE id = ANY($1) ORDER BY changed_revision`,
+    [ids],
   );
 
 /** The names that the writer added. The others are found in the text again. */
@@ -72,7 +64,7 @@ function addedEntities({ content, title, features }: Row): string[] | undefined 
   return added.length > 0 ? added.map(({ name }) => name) : undefined;
 }
 
-function exportedVersion(row: Row, past?: (ExportedPastBelief & { id: string })[]): ExportedVersion {
+function exportedVersion(row: Visible<Row>, past?: Visible<PastRow>[]): ExportedVersion {
   const { id, owner_id, lineage_id, features, lent_to, ...rest } = row;
   return {
     memory_id: id,

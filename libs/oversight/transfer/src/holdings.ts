@@ -1,6 +1,5 @@
-import { queryRecords } from '#event-log';
-import { contentHash, placementOf, STATE_COLUMNS, withinPins } from '#memory';
-import type { MemoryFacts, Placement } from '#memory';
+import { groupBy } from 'es-toolkit';
+import { contentHash, ownMemories, placementOf, type MemoryFacts, type Placement } from '#memory';
 import type { Scene } from '#verbs';
 
 export interface Held extends MemoryFacts {
@@ -15,21 +14,20 @@ const keyOf = (hash: string | undefined, placement: Placement): string =>
 export class Holdings {
   private readonly byKey = new Map<string, Held[]>();
 
-  static async load({ sql, actor }: Scene, contents: string[]): Promise<Holdings> {
-    // Materialised, so that stale statistics cannot lead the planner to walk all of the owner's memories.
-    const rows = await queryRecords<Held & { places?: Placement[] }>(
-      sql,
-      `WITH same AS MATERIALIZED (SELECT * FROM memories WHERE content_hash = ANY($2))
-       SELECT id, owner_id, content_hash, changed_at > recorded_at AS changed, ${STATE_COLUMNS}, (
-         SELECT jsonb_agg(DISTINCT jsonb_strip_nulls(jsonb_build_object(
-           'scope', scope, 'task_id', task_id, 'context_id', context_id, 'project_id', project_id)))
-         FROM past_states WHERE id = same.id) AS places
-       FROM same WHERE owner_id = $1 AND ${withinPins('$3')}`,
-      [actor.id, contents.map(contentHash), actor.token.projectIds ?? null],
-    );
+  static async load(scene: Scene, contents: string[]): Promise<Holdings> {
+    const own = ownMemories(scene);
+    const same = await own.withText(contents.map(contentHash));
+    const earlier =
+      same.length === 0
+        ? []
+        : await own.query<Placement & { id: string }>(
+            'SELECT DISTINCT id, scope, task_id, context_id, project_id FROM own_past_states WHERE id = ANY($1)',
+            [same.map(({ id }) => id)],
+          );
+    const placesOf = groupBy(earlier, ({ id }) => id);
     const holdings = new Holdings();
-    for (const { places = [], ...memory } of rows)
-      for (const place of [memory, ...places]) holdings.add(memory, place);
+    for (const memory of same)
+      for (const place of [memory, ...(placesOf[memory.id] ?? [])]) holdings.add(memory, place);
     return holdings;
   }
 

@@ -34,7 +34,7 @@ export const factImporter = (situations: Situations, call: Call<FactsArgs>): Imp
     );
     return {
       eventsFor: (fact) => addFact(scene.actor, fact, destination, holdings, scene.now),
-      newProjects: resolver.newProjects,
+      prerequisites: resolver.prerequisites,
     };
   },
 });
@@ -89,6 +89,6 @@ export const exportImporter = (situations: Situations): Importer<ExportedMemory>
       lineages[firstId] = [];
       return events;
     }
-    return { eventsFor, newProjects: projectMap.created };
+    return { eventsFor, prerequisites: projectMap.created };
   },
 });

@@ -1,7 +1,20 @@
 import type { NewEvent } from '#event-log';
 import { Refusal } from '#kernel';
-import { Choice, Described, Notice, ObjectList, parseArguments, schemaOf, Text } from '#verbs';
-import type { Call, Outcome, Scene, Shape, WriteArgs, Writer } from '#verbs';
+import {
+  Choice,
+  Described,
+  Notice,
+  ObjectList,
+  parseArguments,
+  schemaOf,
+  Text,
+  type Call,
+  type Outcome,
+  type Scene,
+  type Shape,
+  type WriteArgs,
+  type Writer,
+} from '#verbs';
 
 export const MAX_RECORDS = 200;
 const OUTCOMES = ['added', 'known', 'credential', 'refused'] as const;
@@ -16,7 +29,7 @@ export interface Importer<Entry extends object> {
   ): Promise<{
     /** None for what is already there. A refusal concerns this entry alone. */
     eventsFor(entry: Entry): NewEvent[] | Promise<NewEvent[]>;
-    newProjects: NewEvent[];
+    prerequisites: NewEvent[];
   }>;
   /** Slow work on what is likely to be written, done before the lock is taken. */
   ahead?: (events: NewEvent[]) => Promise<void>;
@@ -60,7 +73,7 @@ async function decide<Entry extends object>(
     }
   }
   const events = writes.flat();
-  return { events: events.length > 0 ? [...prepared.newProjects, ...events] : [], result };
+  return { events: events.length > 0 ? [...prepared.prerequisites, ...events] : [], result };
 }
 
 export async function takeIn<Entry extends object>(

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Any, MoreThan, Not } from 'typeorm';
+import { MoreThan, Not } from 'typeorm';
 import type { NewEvent } from '#event-log';
 import type { Scene } from '#verbs';
+import { agentsOf, tokensAmong } from '../queries.js';
 import { PrincipalRow, TokenRow } from '../rows.js';
 import { endSeenTokens } from './decisions.js';
 
@@ -21,15 +22,8 @@ export class Acceptance {
 
   async endings(scene: Scene): Promise<NewEvent[]> {
     const { sql, actor } = scene;
-    const principals = await sql
-      .createQueryBuilder(PrincipalRow, 'principal')
-      .where(':id = principal.id OR :id = ANY(principal.owner_ids)', { id: actor.id })
-      .getMany();
-    const ids = principals.map(({ id }) => id);
-    const tokens = await sql.find(TokenRow, {
-      where: { principal_id: Any(ids) },
-      order: { revision: 'ASC' },
-    });
+    const ids = [actor.id, ...(await agentsOf(sql, [actor.id])).map(({ id }) => id)];
+    const tokens = await tokensAmong(sql, { principalIds: ids });
     return [...endSeenTokens(actor, tokens), ...(await this.grantsAndKeys.endAll(scene, ids))];
   }
 }

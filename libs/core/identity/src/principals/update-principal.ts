@@ -11,7 +11,7 @@ import {
   type AccountRole,
   type Call,
 } from '#verbs';
-import { enabledAdministrators, overseenPrincipal, ownersOf } from '../queries.js';
+import { enabledAdministrators, overseenPrincipal, principalsWithIds } from '../queries.js';
 import { changePrincipal } from './decisions.js';
 import { Principal, principalView } from './list-principals.js';
 
@@ -45,7 +45,7 @@ export class UpdatePrincipalHandler {
       const principal = await overseenPrincipal(scene, args.user_id);
       const facts = {
         principal,
-        owners: await ownersOf(sql, principal),
+        owners: await principalsWithIds(sql, principal.owner_ids),
         administrators: await enabledAdministrators(sql),
       };
       const events = changePrincipal(actor, args, facts);

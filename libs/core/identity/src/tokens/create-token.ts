@@ -1,5 +1,5 @@
 import { Matches } from 'class-validator';
-import { demandProjectOf } from '#projects';
+import type { Sql } from '#event-log';
 import {
   ACCOUNT_ROLES,
   Choice,
@@ -17,7 +17,7 @@ import {
   type TokenRole,
 } from '#verbs';
 import { effectiveRoles } from '../principals/decisions.js';
-import { overseenPrincipal, ownersOf } from '../queries.js';
+import { overseenPrincipal, principalsWithIds } from '../queries.js';
 import { demandControl, demandRolesHeld, limitsWithin, tokenIssued } from './decisions.js';
 import { Minter, NewToken } from './minter.js';
 
@@ -57,18 +57,30 @@ export const CreateToken = defineCommand({
   answer: NewToken,
 });
 
+/** The port through which identity learns who belongs to a project, so that a token names only its holder's projects. */
+export abstract class ProjectMembership {
+  /** Refuses with `not_found` unless one of the principals owns the project or is a member. */
+  abstract demandAnyOf(sql: Sql, principalIds: string[], projectId: string): Promise<unknown>;
+}
+
 @Handles(CreateToken)
 export class CreateTokenHandler {
-  constructor(private readonly minter: Minter) {}
+  constructor(
+    private readonly minter: Minter,
+    private readonly membership: ProjectMembership,
+  ) {}
 
   execute(call: Call<CreateTokenArgs>): Promise<NewToken> {
     const { args } = call;
     return this.minter.mint(call, async (scene, hash) => {
       const holder = await overseenPrincipal(scene, args.user_id ?? scene.actor.id);
       demandControl(scene.actor, holder);
-      demandRolesHeld(args.roles, effectiveRoles(holder, await ownersOf(scene.sql, holder)));
+      demandRolesHeld(
+        args.roles,
+        effectiveRoles(holder, await principalsWithIds(scene.sql, holder.owner_ids)),
+      );
       for (const projectId of [args.project_ids ?? [], args.default_project_id ?? []].flat()) {
-        await demandProjectOf(scene.sql, [holder.id, scene.actor.id], projectId);
+        await this.membership.demandAnyOf(scene.sql, [holder.id, scene.actor.id], projectId);
       }
       return [tokenIssued(holder.id, args.name, limitsWithin(scene.actor, args, scene.now), hash)];
     });

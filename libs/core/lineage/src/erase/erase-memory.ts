@@ -1,4 +1,4 @@
-import { demandOwnVersion } from '#memory';
+import { ownMemories } from '#memory';
 import { defineCommand, Handles, Text, type Call } from '#verbs';
 import { Eraser } from './eraser.js';
 import { EraseArgs, Erased } from './views.js';
@@ -25,7 +25,7 @@ export class EraseMemoryHandler {
 
   execute(call: Call<EraseMemoryArgs>): Promise<Erased> {
     return this.eraser.erase(call, async (scene) => {
-      const { version } = await demandOwnVersion(scene, call.args.memory_id);
+      const { version } = await ownMemories(scene).demandVersion(call.args.memory_id);
       return { memoryIds: [version.id], result: {} };
     });
   }

@@ -1,8 +1,10 @@
 import { differenceBy, uniq } from 'es-toolkit';
+import { mergesOf } from '#memory';
+import { itemTextsOf } from '#review';
 import type { Scene } from '#verbs';
 import type { ArticleTexts } from './article-texts.js';
 import { idsOf, judgeOtherVersions, type Findings } from './decision.js';
-import { mergesOf, recapItemsOf, versionsOf, withDerived, type Version } from './reach.js';
+import { versionsOf, withDerived, type Version } from './reach.js';
 import { Secret, type Written } from './secret.js';
 import { heldOutside, Survey } from './survey.js';
 import { indexedMarksOf, marksOfAll, Telltales } from './telltales.js';
@@ -60,8 +62,8 @@ export class Inquest {
     const { verdict } = this.judged;
     return {
       ...verdict,
-      items: await recapItemsOf(scene, verdict.memories),
-      merges: await mergesOf(scene),
+      items: await itemTextsOf(scene, idsOf(verdict.memories)),
+      merges: await mergesOf(scene.sql, [scene.actor.id]),
       remarks: await this.articles.remarksOf(scene),
       proposalIds: article?.proposalIds ?? [],
     };

@@ -1,3 +1,4 @@
+import { ownMemories } from '#memory';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Scene } from '#verbs';
 import { REASONS } from './reach.js';
@@ -9,17 +10,13 @@ const PAGE_MEMORIES = 500;
 type Row = Written & { revision: number; article_id?: string };
 
 /** The caller's memories that have text, in any ring and status. It reads in pages, so that others are served meanwhile. */
-async function* ownMemories(
-  { sql, actor }: Scene,
-  columns: string,
-  afterRevision = 0,
-): AsyncGenerator<Row[]> {
+async function* pagesOfText(scene: Scene, columns: string, afterRevision = 0): AsyncGenerator<Row[]> {
   for (let after = afterRevision; ; await nextTurn()) {
-    const [{ rows }] = await sql.query<{ rows: Row[] | null }[]>(
+    const [{ rows }] = await ownMemories(scene).query<{ rows?: Row[] }>(
       `SELECT json_strip_nulls(json_agg(page ORDER BY revision)) AS rows FROM (
-         SELECT id, revision, ${columns} FROM memories m
-         WHERE owner_id = $1 AND revision > $2 AND content IS NOT NULL ORDER BY revision LIMIT ${PAGE_MEMORIES}) page`,
-      [actor.id, after],
+         SELECT id, revision, ${columns} FROM own_memories m
+         WHERE revision > $1 AND content IS NOT NULL ORDER BY revision LIMIT ${PAGE_MEMORIES}) page`,
+      [after],
     );
     if (!rows) return;
     yield rows;
@@ -38,7 +35,7 @@ export class Survey {
   constructor(readonly secret: Secret) {}
 
   async catchUp(scene: Scene): Promise<void> {
-    for await (const page of ownMemories(
+    for await (const page of pagesOfText(
       scene,
       `content, title, source_agent, article_id, ${REASONS}`,
       this.revision,
@@ -56,7 +53,7 @@ export class Survey {
 /** Which of these marks a memory of the caller's has, other than those with these ids. */
 export async function heldOutside(scene: Scene, ids: string[], marks: string[]): Promise<Set<string>> {
   const [inside, wanted, held] = [new Set(ids), new Set(marks), new Set<string>()];
-  for await (const page of ownMemories(scene, 'features')) {
+  for await (const page of pagesOfText(scene, 'features')) {
     for (const { id, features } of page)
       if (!inside.has(id)) for (const mark of indexedMarksOf(features)) if (wanted.has(mark)) held.add(mark);
     if (held.size === wanted.size) break;

@@ -4,10 +4,8 @@ import { LRUCache } from 'lru-cache';
 import type { Entity, Merges } from '#ranking';
 import type { Scene } from '#verbs';
 import { mergesProjection } from './projection.js';
+import { liveMerges } from './queries.js';
 import { MergeRow } from './rows.js';
-
-export const liveMerges = ({ sql, actor }: Scene): Promise<MergeRow[]> =>
-  sql.find(MergeRow, { where: { owner_id: actor.id, undone: false }, order: { revision: 'ASC' } });
 
 /** Follows chains, so that each merged entity maps to the one that stands for it in the end. */
 function flatten(rows: MergeRow[]): Merges {

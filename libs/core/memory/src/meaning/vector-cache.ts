@@ -1,7 +1,7 @@
 import { DETECTOR_VERSION } from '#credentials';
 import type { Sql } from '#event-log';
 import type { Actor } from '#verbs';
-import { withinPins } from '../visibility.js';
+import { withinPins } from '#identity';
 
 /**
  * A vector is keyed by the revision at which its memory was written. Each owner's memories are embedded in that

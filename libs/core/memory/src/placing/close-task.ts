@@ -1,3 +1,4 @@
+import { ownMemories } from '../gate.js';
 import {
   Choice,
   defineCommand,
@@ -11,7 +12,6 @@ import {
 } from '#verbs';
 import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
-import { demandOwnFacts, inTask, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { SituatedWriteArgs } from '../situation.js';
 import { Situations } from '../situations.js';
@@ -59,15 +59,20 @@ export class CloseTaskHandler {
   async execute(call: Call<CloseTaskArgs>): Promise<ClosedTask> {
     const { task_id: taskId, owner_scope: ring } = call.args;
     const { result, revision } = await this.writer.write(call, async (scene) => {
-      const notes = await demandOwnFacts(scene, [...new Set(call.args.keep)]);
+      const notes = await ownMemories(scene).demandFacts([...new Set(call.args.keep)]);
       const resolver = this.situations.anchorsFor(scene, call);
       const keep: Closing['keep'] = [];
       for (const note of notes)
         keep.push({ note, declared: await resolver.anchorsToMove(call.args, note, ring) });
-      const closing = { taskId, ring, keep, inTask: await inTask(scene, taskId) };
-      const { events, result } = closeTask(scene.actor, closing, await loadTwins(scene, notes), scene.now);
+      const closing = { taskId, ring, keep, inTask: await ownMemories(scene).inTask(taskId) };
+      const { events, result } = closeTask(
+        scene.actor,
+        closing,
+        await ownMemories(scene).twinsOf(notes),
+        scene.now,
+      );
       demandRightToWiden(scene.actor, notes, events, (await this.grants.by(scene)).standing);
-      return { events: [...resolver.newProjects, ...events], result };
+      return { events: [...resolver.prerequisites, ...events], result };
     });
     return {
       task_id: taskId,

@@ -1,5 +1,5 @@
 import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
-import { demandOwnFacts } from '../queries.js';
+import { ownMemories } from '../gate.js';
 import { lend } from './decisions.js';
 
 export class LendToTaskArgs extends WriteArgs {
@@ -32,7 +32,7 @@ export class LendToTaskHandler {
   async execute(call: Call<LendToTaskArgs>): Promise<Loan> {
     const loan = { task_id: call.args.task_id, memory_ids: [...new Set(call.args.memory_ids)] };
     await this.writer.write(call, async (scene) => ({
-      events: lend(await demandOwnFacts(scene, loan.memory_ids), loan.task_id),
+      events: lend(await ownMemories(scene).demandFacts(loan.memory_ids), loan.task_id),
       result: null,
     }));
     return loan;

@@ -1,7 +1,7 @@
 import { Choice, defineCommand, Handles, Text, Writer, type Call } from '#verbs';
+import { ownMemories } from '../gate.js';
 import { GrantSource } from '../grants.js';
 import { Presenter } from '../presenter.js';
-import { demandOwnFacts, loadTwins } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
 import { SituatedWriteArgs } from '../situation.js';
 import { Situations } from '../situations.js';
@@ -38,12 +38,12 @@ export class RescopeMemoryHandler {
   async execute(call: Call<RescopeMemoryArgs>): Promise<Rescoped> {
     const { memory_id: id, owner_scope: ring } = call.args;
     const { revision } = await this.writer.write(call, async (scene) => {
-      const [memory] = await demandOwnFacts(scene, [id]);
+      const [memory] = await ownMemories(scene).demandFacts([id]);
       const resolver = this.situations.anchorsFor(scene, call);
       const declared = await resolver.anchorsToMove(call.args, memory, ring);
-      const events = rescope(scene.actor, memory, ring, declared, await loadTwins(scene, [memory]));
+      const events = rescope(scene.actor, memory, ring, declared, await ownMemories(scene).twinsOf([memory]));
       demandRightToWiden(scene.actor, [memory], events, (await this.grants.by(scene)).standing);
-      return { events: [...resolver.newProjects, ...events], result: null };
+      return { events: [...resolver.prerequisites, ...events], result: null };
     });
     return (await this.presenter.showWithAudience(call, [id], revision))[0];
   }

@@ -1,9 +1,9 @@
 import { notFound, Refusal } from '#kernel';
 import { defineQuery, Flag, Handles, ObjectList, Text, type Call } from '#verbs';
+import { visibleMemories } from '../gate.js';
 import { recallWith } from '../grants.js';
-import { holdsAt } from '../memory.js';
 import { Presenter } from '../presenter.js';
-import { lineageOf, loadMemories } from '../queries.js';
+import { lineageOf } from '../queries.js';
 import { SituationArgs } from '../situation.js';
 import { Situations } from '../situations.js';
 import { Memory } from '../views.js';
@@ -41,12 +41,11 @@ export class GetMemoryHandler {
   async execute(call: Call<GetMemoryArgs>): Promise<OpenedMemory> {
     const { scene, args } = call;
     const viewer = await this.situations.viewerOf(call);
-    const [memory] = await loadMemories(scene.sql, [args.memory_id], scene.revision);
-    if (!memory || !(isOwn(scene.actor, memory) || holdsAt(memory, scene.now)))
-      throw notFound('memory', args.memory_id);
+    const anywhere = visibleMemories(scene, { grants: viewer.grants, situation: 'any' });
+    const [memory] = await anywhere.withIds([args.memory_id], scene.revision);
+    if (!memory) throw notFound('memory', args.memory_id);
     if (!accessTo(memory, viewer)) {
       const [grant] = grantsOver(memory, viewer);
-      if (!grant) throw notFound('memory', args.memory_id);
       const declaration = JSON.stringify(recallWith(grant, memory));
       throw new Refusal(
         'anchor_required',
@@ -60,7 +59,7 @@ export class GetMemoryHandler {
       .map(({ id }) => id);
     return {
       ...view,
-      history: await withPastBeliefs(scene, await this.presenter.showAt(call, ids, scene.revision)),
+      history: await withPastBeliefs(scene, await this.presenter.showOwn(call, ids, scene.revision)),
     };
   }
 }

@@ -1,5 +1,4 @@
-import { queryRecords } from '#event-log';
-import { UsageRecorder } from '#usage';
+import { MEMORY_USES, UsageRecorder } from '#usage';
 import {
   Choice,
   defineQuery,
@@ -15,13 +14,12 @@ import {
 } from '#verbs';
 import { KnownAt, ValidAt } from '../clocks.js';
 import { TIERS, type Tier } from '../events.js';
+import { FIXED_COLUMNS, ownMemories, TEXT_COLUMNS, type Visible } from '../gate.js';
 import { STATUSES, type Status, type StoredMemory } from '../memory.js';
 import { Presenter } from '../presenter.js';
-import { STATE_COLUMNS } from '../state-columns.js';
-import { FIXED_COLUMNS, TEXT_COLUMNS } from '../queries.js';
 import { RINGS, type Ring } from '../rings.js';
+import { STATE_COLUMNS } from '../state-columns.js';
 import { Memory } from '../views.js';
-import { isOwn, withinPins } from '../visibility.js';
 
 const SORTS = ['recency', 'importance', 'recall_count'] as const;
 
@@ -58,19 +56,19 @@ export const ListMemories = defineQuery({
   tool: {},
 });
 
-type Row = StoredMemory & { recall_count: number };
+type Row = Visible<StoredMemory & { recall_count: number }>;
 
 const heldAt = (time: string): string => `m.content IS NOT NULL AND (
   m.valid_from <= ${time} AND (m.valid_to IS NULL OR m.valid_to > ${time}) OR EXISTS (
     SELECT 1 FROM jsonb_to_recordset(m.earlier_validity) AS earlier (valid_from timestamptz, valid_to timestamptz)
     WHERE earlier.valid_from <= ${time} AND earlier.valid_to > ${time}))`;
 
-/** Stands in for `memories`, with each row in the state that it had then. The pins judge its present anchor too. */
-const asKnownAt = (time: string, pins: string): string => `(
-  SELECT ${FIXED_COLUMNS}, m.revision, state.* FROM memories m, LATERAL (
-    SELECT ${STATE_COLUMNS} FROM past_states WHERE id = m.id AND changed_at <= ${time} AND until_at > ${time}
+/** Stands in for `own_memories`, with each row in the state that it had then. Both that and its present one are within the pins. */
+const asKnownAt = (time: string): string => `(
+  SELECT ${FIXED_COLUMNS}, state.* FROM own_memories m, LATERAL (
+    SELECT ${STATE_COLUMNS} FROM own_past_states WHERE id = m.id AND changed_at <= ${time} AND until_at > ${time}
     UNION ALL SELECT ${STATE_COLUMNS} WHERE m.changed_at <= ${time}) state
-  WHERE m.content IS NOT NULL AND ${withinPins(pins, 'm.project_id')})`;
+  WHERE m.content IS NOT NULL)`;
 
 /** Rows that an index can give in order: by `rank` from the top down, and then the newer first. */
 interface Stretch {
@@ -86,10 +84,10 @@ function fetchStretch(
 ): Promise<Row[]> {
   const parameters: unknown[] = [];
   const bind = (value: unknown): string => `$${parameters.push(value)}`;
-  const owner = bind(scene.actor.id);
+
   const { scope, task_id, context_id, project_id, tier, valid_at, known_at } = args;
   const status = args.status ?? (valid_at ? 'any' : 'current');
-  const pins = bind(scene.actor.token.projectIds ?? null);
+
   const conditions = Object.entries({
     scope,
     task_id,
@@ -108,18 +106,17 @@ function fetchStretch(
 
   if (after) {
     const [, lastRank, lastId] = after;
-    const lastRevision = `(SELECT revision FROM memories WHERE id = ${bind(lastId)} AND owner_id = ${owner})`;
+    const lastRevision = `(SELECT revision FROM memories WHERE id = ${bind(lastId)} AND owner_id = ${bind(scene.actor.id)})`;
     conditions.push(
       rank
         ? `AND (${rank}, m.revision) < (${bind(lastRank)}::float8, ${lastRevision})`
         : `AND m.revision < ${lastRevision}`,
     );
   }
-  return queryRecords(
-    scene.sql,
+  return ownMemories(scene).query<Row>(
     `SELECT ${TEXT_COLUMNS}, ${STATE_COLUMNS}, coalesce(u.recall_count, 0) AS recall_count
-     FROM ${known_at ? asKnownAt(bind(known_at), pins) : 'memories'} m LEFT JOIN memory_uses u ON u.reader_id = m.owner_id AND u.memory_id = m.id
-     WHERE m.owner_id = ${owner} AND ${withinPins(pins)} ${conditions.join(' ')}
+     FROM ${known_at ? asKnownAt(bind(known_at)) : 'own_memories'} m LEFT JOIN ${MEMORY_USES} u ON u.reader_id = m.owner_id AND u.memory_id = m.id
+     WHERE true ${conditions.join(' ')}
      ORDER BY ${rank ? `${rank} DESC,` : ''} m.revision DESC LIMIT ${bind(limit)}`,
     parameters,
   );
@@ -155,7 +152,7 @@ export class ListMemoriesHandler {
     const { sort = 'recency' } = call.args;
     const pager = new Pager(call.args, [(part) => part === sort, Number.isFinite, isId]);
     await this.usage.flush();
-    const fetched = (await fetchPage(call, pager)).filter((row) => isOwn(call.scene.actor, row));
+    const fetched = await fetchPage(call, pager);
     const { rows, page } = pager.cut(fetched, (row) => [sort, sort === 'recency' ? 0 : row[sort], row.id]);
     const views = await this.presenter.show(call, rows);
     return { memories: views.map((view, at) => ({ ...view, recall_count: rows[at].recall_count })), ...page };

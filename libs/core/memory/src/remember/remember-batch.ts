@@ -14,8 +14,8 @@ import {
   type Scene,
 } from '#verbs';
 import { ContradictionSource } from '../contradictions.js';
+import { ownMemories } from '../gate.js';
 import { Presenter } from '../presenter.js';
-import { loadTwins } from '../queries.js';
 import { Situations, type AnchorResolver } from '../situations.js';
 import { Replacer } from './replacing.js';
 import { CITABLE_EVENTS, demandCitable, type CitableEvents } from './sources.js';
@@ -38,7 +38,7 @@ async function decideBatch(
     claims.filter((claim) => claim !== undefined),
   );
   const batchClaim = claimOf(call);
-  const twins = await loadTwins(scene, statements);
+  const twins = await ownMemories(scene).twinsOf(statements);
   const writes: NewEvent[] = [];
   const receipts: NewEvent[] = [];
 
@@ -68,7 +68,7 @@ async function decideBatch(
       ? new Refusal(error.code, `memories[${result.length}]: ${error.message}`)
       : error;
   }
-  return { events: [...resolver.newProjects, ...writes, ...receipts], result };
+  return { events: [...resolver.prerequisites, ...writes, ...receipts], result };
 }
 
 @Handles(RememberBatch)

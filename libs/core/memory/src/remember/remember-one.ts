@@ -32,7 +32,7 @@ export class RememberHandler {
       const replacer = await Replacer.for(scene, this.contradictions, [statement]);
       const { events, result } = store(scene, statement, anchors, twins, replacer);
       noteMade(made, events, scene);
-      return { events: [...resolver.newProjects, ...events], result };
+      return { events: [...resolver.prerequisites, ...events], result };
     };
     // Unless it replaces some, it depends on other memories only through its twin and a repository's new project.
     const { id } = call.scene.actor;

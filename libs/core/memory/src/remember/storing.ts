@@ -2,10 +2,9 @@ import type { NewEvent } from '#event-log';
 import type { Call, FirstAnswer, Outcome, Scene } from '#verbs';
 import type { MemoryRemembered } from '../events.js';
 import { prepareFeatures } from '../features.js';
+import { ownMemories, type Visible } from '../gate.js';
 import { contentHash, type StoredMemory } from '../memory.js';
 import type { Presenter } from '../presenter.js';
-import { firstStateOf } from '../projection.js';
-import { loadMemories } from '../queries.js';
 import { place, type Anchors } from '../rings.js';
 import type { Twins } from '../twins.js';
 import { remember, type Statement } from './decisions.js';
@@ -48,14 +47,12 @@ export function store(
 }
 
 /** By id, the memories that a write made, which its answer need not read back. */
-export type Made = Map<string, StoredMemory>;
+export type Made = Map<string, Visible<StoredMemory>>;
 
-export function noteMade(made: Made, events: NewEvent[], { actor, now }: Scene): void {
-  for (const event of events) {
-    if (event.type !== 'memory.remembered') continue;
-    const memory = firstStateOf(event as MemoryRemembered, actor.token.id, now);
-    made.set(memory.id, { ...memory, credential_name: actor.token.name });
-  }
+export function noteMade(made: Made, events: NewEvent[], scene: Scene): void {
+  for (const event of events)
+    if (event.type === 'memory.remembered')
+      made.set(event.subject, ownMemories(scene).madeBy(event as MemoryRemembered));
 }
 
 /** A duplicate shows the first write's title, so it counts as a read. A new memory only echoes the request. */
@@ -67,7 +64,8 @@ export async function present(
 ): Promise<Remembered[]> {
   const ids = stored.map(({ id }) => id);
   const known = ids.flatMap((id) => made.get(id) ?? []);
-  const memories = known.length === ids.length ? known : await loadMemories(call.scene.sql, ids, revision);
+  const memories =
+    known.length === ids.length ? known : await ownMemories(call.scene).afterWrite(ids, revision);
   const views = await (stored.some(({ duplicate }) => duplicate)
     ? presenter.show(call, memories)
     : presenter.unrecorded(call, memories));

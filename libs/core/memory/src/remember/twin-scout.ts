@@ -1,7 +1,7 @@
 import type { Sql } from '#event-log';
 import type { Scene } from '#verbs';
+import { ownMemories } from '../gate.js';
 import { memoryProjection } from '../projection.js';
-import { loadTwins } from '../queries.js';
 import { Twins } from '../twins.js';
 
 /** Most texts are new. One query shows that for all the writes that wait, and spares each a query of its own. */
@@ -17,7 +17,7 @@ export class TwinScout {
   /** Under the lock. */
   async twinsOf(scene: Scene, statement: { content_hash: string }): Promise<Twins> {
     const isNew = this.waiting.size > 1 && !(await this.isKnown(scene, statement.content_hash));
-    return isNew ? new Twins([], scene.now) : loadTwins(scene, [statement]);
+    return isNew ? new Twins([], scene.now) : ownMemories(scene).twinsOf([statement]);
   }
 
   /** Writes keep joining a group while it is decided, so it asks again for those that came since. */

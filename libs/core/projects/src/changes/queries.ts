@@ -1,10 +1,11 @@
 import { queryRecords, type Sql } from '#event-log';
+import { PRINCIPALS, tokenRevision } from '#identity';
 import { reaches, type Scene } from '#verbs';
 import { isAccepted, type Route } from './routes.js';
 
-const OWN_DOING = '(NOT r.by_reversal AND r.requested_by = ANY(u.owner_ids || u.id))';
+const OWN_DOING = '(NOT r.by_reversal AND r.requested_by = ANY(u.self_and_owners))';
 
-const OPEN_ROUTES = 'repository_routes r JOIN principals u ON u.id = r.user_id AND r.is_open';
+const OPEN_ROUTES = `repository_routes r JOIN ${PRINCIPALS} u ON u.id = r.user_id AND r.is_open`;
 
 /**
  * In the order in which a write prefers them: to the principal's own projects, then to those that it has joined, then to
@@ -80,7 +81,7 @@ async function pinnedWith({ sql, actor }: Scene, repository: string, routes: Rou
   const listings = await selectRoutes(
     sql,
     `r.user_id = p.owner_id AND r.project_id = ANY($1) AND r.repository = $2
-       AND r.revision < (SELECT revision FROM tokens WHERE id = $3)`,
+       AND r.revision < ${tokenRevision('$3')}`,
     [actor.token.projectIds, repository, actor.token.id],
   );
   return listings.map(({ project_id }) => project_id);
@@ -106,8 +107,29 @@ export const poolAcceptances = (
   userIds: string[],
 ): Promise<{ pool_id: string; user_id: string }[]> =>
   sql.query(
-    `SELECT pool.id AS pool_id, u.id AS user_id FROM pools pool JOIN principals u ON u.id = ANY($2)
+    `SELECT pool.id AS pool_id, u.id AS user_id FROM pools pool JOIN ${PRINCIPALS} u ON u.id = ANY($2)
        LEFT JOIN pool_answers a ON a.pool_id = pool.id AND a.user_id = u.id
-     WHERE pool.id = ANY($1) AND (a.answer = 'accepted' OR pool.owner_id = ANY(u.owner_ids || u.id))`,
+     WHERE pool.id = ANY($1) AND (a.answer = 'accepted' OR pool.owner_id = ANY(u.self_and_owners))`,
     [poolIds, userIds],
   );
+
+/** Each standing pool, paired with each principal whose acceptance it would need, and their answer if they gave one. */
+export const POOL_REQUESTS = `(
+  SELECT pool.id AS pool_id, pool.project_ids, pool.owner_id AS requested_by, pool.recorded_at,
+    u.id AS user_id, a.answer, a.answered_by
+  FROM pools pool JOIN ${PRINCIPALS} u ON pool.owner_id <> ALL(u.self_and_owners)
+    LEFT JOIN pool_answers a ON a.pool_id = pool.id AND a.user_id = u.id
+  WHERE NOT pool.dissolved)`;
+
+/** Whose route it is, where it leads, and when it was last accepted. Undefined if it never was. */
+export async function lastAcceptance(
+  sql: Sql,
+  routeId: string,
+): Promise<{ user_id: string; project_id: string; revision: number } | undefined> {
+  const rows = await sql.query<{ user_id: string; project_id: string; revision: number }[]>(
+    `SELECT user_id, project_id, accepted_revision AS revision FROM repository_routes
+     WHERE id = $1 AND accepted_revision IS NOT NULL`,
+    [routeId],
+  );
+  return rows.at(0);
+}

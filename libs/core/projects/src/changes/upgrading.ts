@@ -1,3 +1,4 @@
+import { PRINCIPALS } from '#identity';
 import { difference } from 'es-toolkit';
 import type { Sql } from '#event-log';
 import type { ChangeAnswered } from '../events.js';
@@ -17,23 +18,22 @@ export async function needsUpgrade(sql: Sql): Promise<boolean> {
   return found.length > 0;
 }
 
-const hasWritten = (userId: string, projectIds: string, since: string): string =>
-  `EXISTS (SELECT 1 FROM memories m WHERE m.owner_id = ${userId} AND m.project_id = ANY(${projectIds})
-     AND m.revises IS NULL AND m.revision > ${since})`;
+/** Makes SQL that is true if the principal has remembered something in one of the projects after a revision. */
+export type HasWritten = (userId: string, projectIds: string, since: string) => string;
 
 /**
  * Changes used to take effect unasked. Whoever has remembered something in the project since one was made counts as
  * having accepted it, so that their writes go on going there. Everybody else is asked.
  */
-export async function acceptancesBeforeUpgrade(sql: Sql): Promise<ChangeAnswered[]> {
+export async function acceptancesBeforeUpgrade(sql: Sql, hasWritten: HasWritten): Promise<ChangeAnswered[]> {
   const routes = await selectRoutes(
     sql,
     `r.before_upgrade AND r.answer IS NULL AND ${hasWritten('r.user_id', 'ARRAY[r.project_id]', 'r.revision')}`,
     [],
   );
   const pools = await sql.query<{ pool_id: string; user_id: string }[]>(
-    `SELECT pool.id AS pool_id, u.id AS user_id FROM pools pool, principals u
-     WHERE pool.before_upgrade AND NOT pool.dissolved AND pool.owner_id <> ALL(u.owner_ids || u.id)
+    `SELECT pool.id AS pool_id, u.id AS user_id FROM pools pool, ${PRINCIPALS} u
+     WHERE pool.before_upgrade AND NOT pool.dissolved AND pool.owner_id <> ALL(u.self_and_owners)
        AND NOT EXISTS (SELECT 1 FROM pool_answers WHERE pool_id = pool.id AND user_id = u.id)
        AND ${hasWritten('u.id', 'pool.project_ids', 'pool.revision')}
      ORDER BY pool.revision, u.revision`,

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { sortBy, unionBy } from 'es-toolkit';
 import type { NewEvent, Sql } from '#event-log';
+import { agentsOf, principalsWithIds } from '#identity';
 import type { Scene } from '#verbs';
 import { membersOf } from '../queries.js';
 import { ProjectRow, type MemberRow } from '../rows.js';
 import { memberRemoved } from './decisions.js';
-import { sidesOf, type Account, type Departure } from './sides.js';
+import { sidesOf, type Departure } from './sides.js';
 
 export async function departureFrom(
   sql: Sql,
@@ -12,11 +14,9 @@ export async function departureFrom(
   members: Pick<MemberRow, 'user_id'>[],
   userId: string,
 ): Promise<Departure> {
-  const accounts = await sql.query<Account[]>(
-    'SELECT id, owner_ids FROM principals WHERE id = ANY($1) OR owner_ids && $1::text[] ORDER BY revision',
-    [[project.owner_id, userId, ...members.map(({ user_id }) => user_id)]],
-  );
-  return sidesOf(project, accounts, userId);
+  const ids = [project.owner_id, userId, ...members.map(({ user_id }) => user_id)];
+  const accounts = unionBy(await principalsWithIds(sql, ids), await agentsOf(sql, ids), ({ id }) => id);
+  return sidesOf(project, sortBy(accounts, ['revision']), userId);
 }
 
 /** What ends when a member goes. The features that let text cross between members each add their part. */

@@ -1,3 +1,4 @@
+import { findPrincipal } from '#identity';
 import { notFound } from '#kernel';
 import { defineCommand, demand, Flag, Handles, Text, TextList, WriteArgs, Writer, type Call } from '#verbs';
 import { demandJoined, loadDetails, membersOf } from '../queries.js';
@@ -37,8 +38,7 @@ export class AddMemberHandler {
       demand(actor, 'share');
       const project = await demandJoined(scene, args.project_id);
       const events = setMember(actor, args, project, await membersOf(sql, project.id));
-      const found = await sql.query<unknown[]>('SELECT 1 FROM principals WHERE id = $1', [args.user_id]);
-      if (found.length === 0) throw notFound('principal', args.user_id);
+      if (!(await findPrincipal(sql, args.user_id))) throw notFound('principal', args.user_id);
       return { events, result: null };
     });
     return loadDetails(call.scene.sql, await demandJoined(call.scene, args.project_id));

@@ -1,3 +1,4 @@
+import { PRINCIPALS } from '#identity';
 import { queryRecords, type Sql } from '#event-log';
 import { notFound, Refusal } from '#kernel';
 import { demandEligible, demandPrincipal, demandSharingOn } from '#sharing';
@@ -17,7 +18,7 @@ export function selectRecaps(
     sql,
     `SELECT r.*, author.name AS author_name, author.stopped AS author_stopped,
        (SELECT count(*) ${PENDING_ITEMS}) AS pending_count
-     FROM recaps r, LATERAL (SELECT name, stopped FROM principals WHERE id = author_id) author
+     FROM recaps r, LATERAL (SELECT name, stopped FROM ${PRINCIPALS} p WHERE id = author_id) author
      WHERE ${where} ORDER BY revision LIMIT ${limit}`,
     parameters,
   );
@@ -25,6 +26,61 @@ export function selectRecaps(
 
 export const itemsOf = (sql: Sql, recapId: string): Promise<Item[]> =>
   queryRecords(sql, 'SELECT * FROM recap_items WHERE recap_id = $1 ORDER BY revision', [recapId]);
+
+const ITEMS_IN_RECAPS = 'recap_items item JOIN recaps ON recaps.id = recap_id';
+
+/** The items that principals accepted from their own recaps, each with the memory that it became. For an erasure to join. */
+export const SELF_ACCEPTED_ITEMS = `(
+  SELECT author_id, memory_id, evidence, text->>'content' AS content, text->>'title' AS title
+  FROM ${ITEMS_IN_RECAPS} WHERE receiver_id = author_id)`;
+
+export interface ItemText {
+  id: string;
+  recap_id: string;
+  author_id: string;
+  receiver_id: string;
+  status: string;
+  evidence?: string[];
+  /** The receiver's memory, once accepted. */
+  memory_id?: string;
+  content?: string;
+  title?: string;
+}
+
+/** The items that the caller wrote, and those that became one of these memories of the caller's, unless they are erased. */
+export const itemTextsOf = ({ sql, actor }: Scene, memoryIds: string[]): Promise<ItemText[]> =>
+  queryRecords(
+    sql,
+    `SELECT item.id, recap_id, author_id, receiver_id, status, evidence, memory_id,
+       text->>'content' AS content, text->>'title' AS title
+     FROM ${ITEMS_IN_RECAPS} WHERE text IS NOT NULL AND (author_id = $1 OR receiver_id = $1 AND memory_id = ANY($2))
+     ORDER BY item.revision`,
+    [actor.id, memoryIds],
+  );
+
+/** Those of the texts that an inferred recap has already offered to the caller, in this project or in none. */
+export async function alreadyInferred(
+  { sql, actor }: Scene,
+  contents: string[],
+  projectId?: string,
+): Promise<Set<string>> {
+  const rows = await sql.query<{ content: string }[]>(
+    `SELECT text->>'content' AS content FROM ${ITEMS_IN_RECAPS}
+     WHERE author_id = $1 AND kind = 'inferred' AND (project_id IS NULL OR project_id = $2) AND text->>'content' = ANY($3)`,
+    [actor.id, projectId ?? null, contents],
+  );
+  return new Set(rows.map(({ content }) => content));
+}
+
+/** The recap and the receiver of each of these items. It judges no access. */
+export const itemParties = (
+  sql: Sql,
+  ids: string[],
+): Promise<{ id: string; recap_id: string; receiver_id: string; erased: boolean }[]> =>
+  sql.query(
+    `SELECT item.id, recap_id, receiver_id, text IS NULL AS erased FROM ${ITEMS_IN_RECAPS} WHERE item.id = ANY($1)`,
+    [ids],
+  );
 
 /** A hand-off reaches its receiver only while sharing is on and they are eligible. */
 async function demandCanReceive({ sql, actor }: Scene): Promise<void> {

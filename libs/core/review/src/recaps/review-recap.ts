@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { invalidArgument } from '#kernel';
 import {
   contentHash,
-  loadTwins,
   Memory,
+  ownMemories,
   Presenter,
   RINGS,
   SituatedWriteArgs,
@@ -65,13 +65,15 @@ export class RecapReviewer {
         { project_id: recap.project_id },
         ring ?? 'user',
       );
-      const twins = await loadTwins(
-        scene,
+      const twins = await ownMemories(scene).twinsOf(
         items.map(({ text }) => ({ content_hash: text && contentHash(text.content) })),
         (memory) => mayStandIn(memory, recap),
       );
       const events = review(scene.actor, recap, items, { ...choice, ring, declared }, twins, scene.now);
-      return { events: events.length > 0 ? [...resolver.newProjects, ...events] : [], result: choice.accept };
+      return {
+        events: events.length > 0 ? [...resolver.prerequisites, ...events] : [],
+        result: choice.accept,
+      };
     });
 
     const accepted = (await itemsOf(call.scene.sql, id)).filter((item) => acceptedIds.includes(item.id));
@@ -80,7 +82,7 @@ export class RecapReviewer {
       accepted.flatMap((item) => item.grant_id ?? []),
     );
     return {
-      memories: await this.presenter.showAt(
+      memories: await this.presenter.showOwn(
         call,
         accepted.flatMap((item) => item.memory_id ?? []),
         revision,

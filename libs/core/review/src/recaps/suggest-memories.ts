@@ -1,5 +1,5 @@
 import { invalidArgument, Refusal } from '#kernel';
-import { MEMORY_BYTES, SituatedWriteArgs, Situations, writtenIn } from '#memory';
+import { MEMORY_BYTES, ownMemories, SituatedWriteArgs, Situations } from '#memory';
 import { demandEligible, demandPrincipal, demandSharingOn } from '#sharing';
 import {
   defineCommand,
@@ -77,7 +77,7 @@ export class SuggestMemoriesHandler {
       const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(call.args);
       const wanted = { limit: MAX_RECAP_ITEMS + 1, withSensitive: receiverId === scene.actor.id };
-      const sources = items ? [] : await writtenIn(scene, anchors, wanted);
+      const sources = items ? [] : await ownMemories(scene).writtenIn(anchors, wanted);
       if (sources.length > MAX_RECAP_ITEMS) {
         throw new Refusal(
           'too_large',
@@ -92,7 +92,7 @@ export class SuggestMemoriesHandler {
         items ? listed(items) : gather(sources),
       );
       return {
-        events: [...resolver.newProjects, recap, ...proposed],
+        events: [...resolver.prerequisites, recap, ...proposed],
         result: { recap_id: recap.subject, memory_ids: proposed.map(({ subject }) => subject) },
       };
     });

@@ -3,7 +3,7 @@ import { isEqual, partition } from 'es-toolkit';
 import { REDACTED, withoutCredentialsAcross } from '#credentials';
 import { EventLog, queryRecords, stampOf, type NewEvent, type Reactor, type Sql } from '#event-log';
 import { LOG, type Instant, type Log } from '#kernel';
-import { contentHash, currentWithText, LATEST, loadMemories } from '#memory';
+import { contentHash, memoriesOf, MEMORY_FACTS } from '#memory';
 import type { Lineage } from '../article.js';
 import type { ArticleImprinted, ArticleText } from '../events.js';
 import { articlesProjection } from '../projection.js';
@@ -18,7 +18,7 @@ export const IMPRINTER = 'system:imprint';
 const IS_CURRENT_IMPRINT = `credential = '${IMPRINTER}' AND status = 'current'`;
 
 const hasImprint = (condition: string): string =>
-  `EXISTS (SELECT 1 FROM memories WHERE article_id = a.id AND ${IS_CURRENT_IMPRINT} AND ${condition})`;
+  `EXISTS (SELECT 1 FROM ${MEMORY_FACTS} m WHERE article_id = a.id AND ${IS_CURRENT_IMPRINT} AND ${condition})`;
 
 const IS_REVISED = 'head_id IS DISTINCT FROM imprinted_id';
 
@@ -55,14 +55,14 @@ async function leftBy(sql: Sql, articleId?: string): Promise<{ imprints: Imprint
 
 async function currentImprintsOf(
   sql: Sql,
-  lineageId: string,
+  { id, owner_id }: Behind,
 ): Promise<Pick<Imprinting, 'following' | 'withheld'>> {
-  const rows = await sql.query<{ id: string }[]>(
-    `SELECT id FROM memories WHERE article_id = $1 AND ${IS_CURRENT_IMPRINT} ORDER BY revision`,
-    [lineageId],
+  const own = memoriesOf(sql, owner_id);
+  const rows = await own.query<{ id: string }>(
+    `SELECT id FROM own_by_key WHERE article_id = $1 AND ${IS_CURRENT_IMPRINT} ORDER BY revision`,
+    [id],
   );
-  const ids = rows.map(({ id }) => id);
-  const [withheld, following] = partition(await loadMemories(sql, ids, LATEST), isWithheld);
+  const [withheld, following] = partition(await own.withIds(rows.map((row) => row.id)), isWithheld);
   return { following, withheld };
 }
 
@@ -135,14 +135,14 @@ export class Imprinter {
     await ledger.commit(async (sql, { now }) => {
       if (!isEqual(await behind(sql, lineageId), lineage)) return { events: [], result: null };
       const events = lineage.draft
-        ? withhold((await currentImprintsOf(sql, lineageId)).following)
+        ? withhold((await currentImprintsOf(sql, lineage)).following)
         : await this.imprinting(sql, lineage, { wanted, earlier }, now);
       return { events: events.map((event) => ({ ...event, ...author })), result: null };
     });
   }
 
   private async imprinting(sql: Sql, lineage: Behind, revised: Revised, now: Instant): Promise<NewEvent[]> {
-    const { following, withheld } = await currentImprintsOf(sql, lineage.id);
+    const { following, withheld } = await currentImprintsOf(sql, lineage);
     const home = homeOf((await lineageOf(sql, lineage.id)) as Lineage);
     const heldElsewhere = await this.heldElsewhere(sql, { lineage, home, following, ...revised });
     const done: ArticleImprinted = {
@@ -160,9 +160,9 @@ export class Imprinter {
   ): Promise<Set<string>> {
     const { owner_id, project_id } = lineage;
     const texts = new Map(wanted.map(({ content }) => [contentHash(content), content]));
-    const twins = (await currentWithText(sql, [...texts.keys()])).filter(
+    const twins = (await memoriesOf(sql, owner_id).withText([...texts.keys()])).filter(
       (twin) =>
-        twin.owner_id === owner_id &&
+        twin.status === 'current' &&
         twin.project_id === home &&
         twin.scope === (project_id ? 'project' : 'user') &&
         !isWithheld(twin) &&

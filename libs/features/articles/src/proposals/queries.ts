@@ -1,3 +1,4 @@
+import { principalName } from '#identity';
 import { queryRecords, type Sql } from '#event-log';
 import { notFound } from '#kernel';
 import type { Scene } from '#verbs';
@@ -15,7 +16,7 @@ export const selectProposals = (
 ): Promise<StoredProposal[]> =>
   queryRecords(
     sql,
-    `SELECT *, (SELECT name FROM principals WHERE id = proposer_id) AS proposer_name,
+    `SELECT *, ${principalName('proposer_id')} AS proposer_name,
        (SELECT title FROM article_revisions WHERE id = article_id) AS title
      FROM proposals WHERE ${where} ORDER BY revision DESC LIMIT ${limit}`,
     parameters,

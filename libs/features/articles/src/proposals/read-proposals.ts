@@ -1,4 +1,4 @@
-import { withinPins } from '#memory';
+import { withinPins } from '#identity';
 import { UsageRecorder } from '#usage';
 import {
   Choice,

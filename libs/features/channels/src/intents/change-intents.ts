@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { intersection } from 'es-toolkit';
 import { refuseSecretKeys } from '#bindings';
-import { PrincipalRow } from '#identity';
+import { controls, findPrincipal } from '#identity';
 import { conflict, invalidArgument, notFound } from '#kernel';
 import { demandLed, projectIdsOf } from '#projects';
 import {
@@ -67,10 +67,9 @@ function demandFitting(args: CreateIntentArgs): void {
 /** The intent shows the member's key, so the member is the actor, an agent of theirs, or in a project with them. */
 async function keyToEnrol(scene: Scene, userId: string): Promise<string | undefined> {
   const { sql, actor } = scene;
-  const member = await sql.findOneBy(PrincipalRow, { id: userId });
+  const member = await findPrincipal(sql, userId);
   const common = intersection(await projectIdsOf(sql, [actor.id]), await projectIdsOf(sql, [userId]));
-  if (!member || !([member.id, ...member.owner_ids].includes(actor.id) || common.length > 0))
-    throw notFound('principal', userId);
+  if (!member || !(controls(actor, member) || common.length > 0)) throw notFound('principal', userId);
   return (await keysOf(scene, userId)).at(0);
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, type Authored, type NewEvent } from '#event-log';
-import { PrincipalRow } from '#identity';
+import { loadPrincipal } from '#identity';
 import { Refusal } from '#kernel';
 import { demandLedBy } from '#projects';
 import type { Call, Scene } from '#verbs';
@@ -44,7 +44,7 @@ export class IntentCompleter {
     const { actor_id, credential } = intent;
     const keys = await keysOf(scene, actor_id);
     const match = signed.find((arrival) => completes(arrival, intent, keys, scene.now));
-    if (!match || (await scene.sql.findOneByOrFail(PrincipalRow, { id: actor_id })).stopped) return [];
+    if (!match || (await loadPrincipal(scene.sql, actor_id)).stopped) return [];
     const data = { event_id: match.heard.id };
     const completed: IntentCompleted = { type: 'intent.completed', subject: id, owner: actor_id, data };
     return [completed, ...(await this.bindingFor(scene, intent))].map((event) => ({

@@ -1,6 +1,6 @@
 import { refuseSecretKeys } from '#bindings';
 import { notFound } from '#kernel';
-import { demandJoined, demandLed } from '#projects';
+import { demandJoined, demandLed, findProject } from '#projects';
 import {
   Choice,
   defineCommand,
@@ -19,7 +19,7 @@ import { Rooms } from '../talk/rooms.js';
 import { bind, demandMayBind, switchInheritance, unbind, type Project } from './decisions.js';
 import { VISIBILITIES, type Visibility } from './events.js';
 import { Links } from './links.js';
-import { inherits, projectWithId } from './queries.js';
+import { inherits } from './queries.js';
 import { Channel, channelView } from './read-links.js';
 
 class ProjectArgs extends WriteArgs {
@@ -99,7 +99,7 @@ export const UnbindChannel = defineCommand({
 
 /** One member of a channel can make it a shared room against the wish of the rest, so somebody has to settle that. */
 async function demandMayUnbind(scene: Scene, id: string): Promise<Project> {
-  const project = holds(scene.actor, 'administer') ? await projectWithId(scene.sql, id) : undefined;
+  const project = holds(scene.actor, 'administer') ? await findProject(scene.sql, id) : undefined;
   return project ?? demandLed(scene, id);
 }
 

@@ -1,6 +1,6 @@
 import { groupBy, memoize } from 'es-toolkit';
 import { queryRecords } from '#event-log';
-import { PrincipalRow } from '#identity';
+import { loadPrincipal, PrincipalRow } from '#identity';
 import type { Scene } from '#verbs';
 import { keysOf } from '../holders.js';
 import type { Link } from '../links/decisions.js';
@@ -62,7 +62,7 @@ export async function dueAnnouncements(
     const [{ recipient_id, kind }] = notices;
     const keys = await keysOf(scene, recipient_id);
     if (keys.length === 0) continue;
-    const recipient = await sql.findOneByOrFail(PrincipalRow, { id: recipient_id });
+    const recipient = await loadPrincipal(sql, recipient_id);
     if (recipient.stopped) continue;
     const subjects = notices.map(({ subject }) => subject);
     const open = new Set(await ANNOUNCED[kind].stillOpen(asRecipient(scene, recipient), subjects));

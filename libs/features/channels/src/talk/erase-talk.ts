@@ -1,5 +1,5 @@
 import { bindingsOfKeys, NOSTR } from '#bindings';
-import { PrincipalRow } from '#identity';
+import { controls, loadPrincipal } from '#identity';
 import { forbidden } from '#kernel';
 import { Choice, defineCommand, Handles, holds, Text, WriteArgs, type Call, type Scene } from '#verbs';
 import { ChannelWriter } from '../channel-writer.js';
@@ -39,8 +39,7 @@ async function mayErase({ sql, actor }: Scene, { pubkey, created_at }: Talk): Pr
   if (holds(actor, 'administer')) return true;
   const holder = holderAt(await bindingsOfKeys(sql, NOSTR, [pubkey]), pubkey, created_at);
   if (!holder?.proven) return false;
-  const signer = await sql.findOneByOrFail(PrincipalRow, { id: holder.principal_id });
-  return [signer.id, ...signer.owner_ids].includes(actor.id);
+  return controls(actor, await loadPrincipal(sql, holder.principal_id));
 }
 
 @Handles(EraseChannelEvent)

@@ -1,3 +1,4 @@
+import { memoriesOf } from '#memory';
 import { readableArticles, selectRevisions, type Article } from '#articles';
 import type { Scene } from '#verbs';
 import type { Candidate } from './target.js';
@@ -12,9 +13,9 @@ export async function candidatesFor(
   const heads = await selectRevisions(scene.sql, 'id = ANY($1)', [
     readable.map(({ lineage }) => lineage.head_id),
   ]);
-  const notes = await scene.sql.query<{ article_id: string }[]>(
-    'SELECT article_id FROM memories WHERE owner_id = $1 AND written_in_context = $2 AND article_id IS NOT NULL',
-    [scene.actor.id, contextId],
+  const notes = await memoriesOf(scene.sql, scene.actor.id).query<{ article_id: string }>(
+    'SELECT article_id FROM own_memories WHERE written_in_context = $1 AND article_id IS NOT NULL',
+    [contextId],
   );
   const ties = new Map<string, Candidate['tie']>([
     ...readable.map(

@@ -1,3 +1,4 @@
+import { WriteHistory } from '../write-history.js';
 import { Inject, Injectable } from '@nestjs/common';
 import { shuffle } from 'es-toolkit';
 import { debounceTime, tap } from 'rxjs';
@@ -30,6 +31,7 @@ export class ContradictionChecker {
     private readonly settings: Settings,
     private readonly embeddings: Embeddings,
     private readonly eventLog: EventLog,
+    private readonly history: WriteHistory,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.feed = new NeighbourFeed(eventLog.ledger.sql);
@@ -65,7 +67,7 @@ export class ContradictionChecker {
 
   private async checkBatch(ownerId: string, revision: number, size: number): Promise<void> {
     const { ledger } = this.eventLog;
-    const batch = await nextUnchecked(ledger.sql, ownerId, size);
+    const batch = await nextUnchecked(ledger.sql, this.history, ownerId, size);
     const last = batch.at(-1);
     if (!last) return;
     const neighbours = await this.feed.of(ownerId, last.revision, revision);
@@ -73,7 +75,7 @@ export class ContradictionChecker {
     const alike = batch
       .map(({ id, call_revision }) => [id, neighbours.of(id, call_revision)] as const)
       .filter(([, ids]) => ids.length > 0);
-    const findings = await new Comparison(ledger.sql, this.embeddings).findingsAmong(new Map(alike));
+    const findings = await new Comparison(ledger.sql, this.embeddings).findingsAmong(ownerId, new Map(alike));
     if (findings.length > 0) {
       const { contradictions: mode, llmUrl } = this.settings;
       const policy = { retiresUnasked: mode === 'auto', hasReviewer: llmUrl !== undefined };

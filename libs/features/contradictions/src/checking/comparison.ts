@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { memoize } from 'es-toolkit';
 import type { Embeddings } from '#embeddings';
-import { queryRecords, type Sql } from '#event-log';
+import type { Sql } from '#event-log';
 import type { Instant } from '#kernel';
+import { memoriesOf } from '#memory';
 import { closenessOf } from '#ranking';
 import { statesEndOf } from '../ending/ending.js';
 import { claimOf } from '../judge/claim.js';
@@ -34,13 +35,12 @@ export class Comparison {
     private readonly embeddings: Embeddings,
   ) {}
 
-  async findingsAmong(neighbours: Map<string, string[]>): Promise<Finding[]> {
+  async findingsAmong(ownerId: string, neighbours: Map<string, string[]>): Promise<Finding[]> {
     if (neighbours.size === 0) return [];
-    const rows = await queryRecords<Statement>(
-      this.sql,
+    const rows = await memoriesOf(this.sql, ownerId).query<Statement>(
       `SELECT id, revision, changed_revision, content, title, features, source_agent, provenance, sensitive,
          valid_from, credential
-       FROM memories WHERE id = ANY($1) AND status = 'current' AND content IS NOT NULL`,
+       FROM own_by_key WHERE id = ANY($1) AND status = 'current' AND content IS NOT NULL`,
       [[...new Set([...neighbours].flat(2))]],
     );
     const statements = new Map(rows.map((row) => [row.id, row]));

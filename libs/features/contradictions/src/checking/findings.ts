@@ -1,9 +1,10 @@
+import { singlyGranted } from '#sharing';
 import type { Authored, NewEvent, Sql } from '#event-log';
 import { newId, type Instant } from '#kernel';
 import { loadFacts, type MemoryFacts } from '#memory';
 import { canClash, mayRetireUnasked, superseded } from '../decisions.js';
 import { SYSTEM_CREDENTIAL, type ContradictionFound, type Tier } from '../events.js';
-import { pairKey, precedents, singlyGranted } from '../queries.js';
+import { pairKey, precedents } from '../queries.js';
 
 export interface Finding {
   olderId: string;

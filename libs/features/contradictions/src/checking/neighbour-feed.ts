@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { queryRecords, type Sql } from '#event-log';
+import type { Sql } from '#event-log';
+import { memoriesOf } from '#memory';
 import { termsIn } from '#ranking';
 import { MAX_CLAIM_CHARACTERS } from '../judge/claim.js';
 import { Neighbours, type Entry } from './neighbours.js';
@@ -33,19 +34,18 @@ export class NeighbourFeed {
       writtenUpTo: 0,
       changedUpTo: revision,
     };
-    const changed = await queryRecords<Entry>(
-      this.sql,
-      `SELECT ${ENTRY} FROM memories WHERE owner_id = $1 AND changed_revision > $2 AND changed_revision <> revision`,
-      [ownerId, fed.changedUpTo],
+    const own = memoriesOf(this.sql, ownerId);
+    const changed = await own.query<Entry>(
+      `SELECT ${ENTRY} FROM own_memories WHERE changed_revision > $1 AND changed_revision <> revision`,
+      [fed.changedUpTo],
     );
     for (const entry of changed) fed.neighbours.update(entry);
 
     while (fed.writtenUpTo < writtenUpTo) {
-      const rows = await queryRecords<Entry & { features?: string }>(
-        this.sql,
+      const rows = await own.query<Entry & { features?: string }>(
         `SELECT ${ENTRY}, CASE WHEN length(content) <= ${MAX_CLAIM_CHARACTERS} AND article_id IS NULL THEN features END AS features
-         FROM memories WHERE owner_id = $1 AND revision > $2 AND revision <= $3 ORDER BY revision LIMIT ${PAGE_ROWS}`,
-        [ownerId, fed.writtenUpTo, writtenUpTo],
+         FROM own_memories WHERE revision > $1 AND revision <= $2 ORDER BY revision LIMIT ${PAGE_ROWS}`,
+        [fed.writtenUpTo, writtenUpTo],
       );
       for (const { features, ...entry } of rows) if (features) fed.neighbours.add(entry, termsIn(features));
       fed.writtenUpTo = rows.at(-1)?.revision ?? writtenUpTo;

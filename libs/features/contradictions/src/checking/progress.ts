@@ -1,6 +1,8 @@
+import type { WriteHistory } from '../write-history.js';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import type { Sql } from '#event-log';
-import { withinPins } from '#memory';
+import { PRINCIPALS, withinPins } from '#identity';
+import { MEMORY_FACTS } from '#memory';
 import type { Scene } from '#verbs';
 
 /**
@@ -23,12 +25,12 @@ export class CreateCheckProgress implements MigrationInterface {
 }
 
 const unchecked = (owner: string): string =>
-  `FROM memories WHERE owner_id = ${owner}
+  `FROM ${MEMORY_FACTS} m WHERE owner_id = ${owner}
      AND revision > coalesce((SELECT revision FROM contradiction_checks WHERE owner_id = ${owner}), 0)`;
 
 export async function ownersWithUnchecked(sql: Sql): Promise<string[]> {
   const rows = await sql.query<{ id: string }[]>(
-    `SELECT p.id FROM principals p, LATERAL (SELECT 1 ${unchecked('p.id')} ORDER BY revision LIMIT 1) first`,
+    `SELECT p.id FROM ${PRINCIPALS} p, LATERAL (SELECT 1 ${unchecked('p.id')} ORDER BY revision LIMIT 1) first`,
   );
   return rows.map(({ id }) => id);
 }
@@ -40,12 +42,14 @@ export interface Unchecked {
   call_revision: number;
 }
 
-export const nextUnchecked = (sql: Sql, ownerId: string, limit: number): Promise<Unchecked[]> =>
+export const nextUnchecked = (
+  sql: Sql,
+  history: WriteHistory,
+  ownerId: string,
+  limit: number,
+): Promise<Unchecked[]> =>
   sql.query(
-    `SELECT id, revision, coalesce((
-       SELECT max(first_revision) FROM commits c
-       WHERE c.credential = m.credential AND c.recorded_at = m.recorded_at AND first_revision <= m.revision
-     ), revision) AS call_revision
+    `SELECT id, revision, coalesce(${history.commitStartOf('m')}, revision) AS call_revision
      FROM (SELECT id, revision, credential, recorded_at ${unchecked('$1')} ORDER BY revision LIMIT $2) m
      ORDER BY revision`,
     [ownerId, limit],

@@ -1,20 +1,23 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { EventLog, type Reactor, type Authored } from '#event-log';
+import { EventLog, type Authored, type Reactor } from '#event-log';
 import { LOG, type Log } from '#kernel';
-import { LATEST, loadMemories, type StoredMemory } from '#memory';
+import { memoriesOf, type StoredMemory } from '#memory';
 import { LanguageModel } from '#models';
 import { Settings } from '#settings';
+import { singlyGranted } from '#sharing';
 import type { Scene } from '#verbs';
 import { canClash, mayRetireUnasked, superseded } from '../decisions.js';
 import type { ContradictionReviewed, Review } from '../events.js';
-import { AWAITS_REVIEW, selectContradictions, singlyGranted, type Contradiction } from '../queries.js';
+import { AWAITS_REVIEW, selectContradictions, type Contradiction } from '../queries.js';
 import { bySystem } from './findings.js';
 import { reviewIn, reviewPrompt } from './review-prompt.js';
 
 type State = Pick<Scene, 'sql' | 'now'>;
 
-const sidesOf = ({ sql }: State, { retiring_id, keeping_id }: Contradiction): Promise<StoredMemory[]> =>
-  loadMemories(sql, [retiring_id, keeping_id], LATEST);
+const sidesOf = (
+  { sql }: State,
+  { owner_id, retiring_id, keeping_id }: Contradiction,
+): Promise<StoredMemory[]> => memoriesOf(sql, owner_id).withIds([retiring_id, keeping_id]);
 
 /** Puts each borderline pair to the language model, once. Until then, and if that fails, it is the owner's to decide. */
 @Injectable()

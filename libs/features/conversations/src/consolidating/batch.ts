@@ -1,20 +1,19 @@
 import { sortBy } from 'es-toolkit';
-import { queryRecords, type Author, type NewEvent } from '#event-log';
+import type { Author, NewEvent } from '#event-log';
+import { tokenPins } from '#identity';
 import type { Instant } from '#kernel';
-import { withinPins, type GrantSource, type MemoryFacts } from '#memory';
+import { memoriesOf, type GrantSource } from '#memory';
+import { MEMORY_USES } from '#usage';
 import type { Scene } from '#verbs';
 import { promote, type Candidate, type Permission, type Tally } from './decisions.js';
 
 const BATCH_MEMORIES = 500;
 const KEPT_IMPORTANCE = 0.5;
 
-/** For a query over `memories m`: it is important enough, or its owner has had a use for it. */
+/** For a query over memories `m`: it is important enough, or its owner has had a use for it. */
 export const WORTH_KEEPING = `m.tier = 'working' AND m.status = 'current' AND m.scope <> 'task' AND (
   m.importance >= ${KEPT_IMPORTANCE}
-  OR EXISTS (SELECT 1 FROM memory_uses WHERE reader_id = m.owner_id AND memory_id = m.id))`;
-
-const FACTS =
-  'm.id, m.owner_id, m.status, m.scope, m.task_id, m.context_id, m.project_id, m.content_hash, m.sensitive, m.valid_from';
+  OR EXISTS (SELECT 1 FROM ${MEMORY_USES} u WHERE reader_id = m.owner_id AND memory_id = m.id))`;
 
 export interface Run extends Permission {
   ownerId: string;
@@ -36,22 +35,18 @@ export async function decideBatch(
   run: Run,
   afterRevision: number,
 ): Promise<Batch> {
-  const { ownerId, pins = null, contextIds = null, recordedBefore = 'infinity' } = run;
-  const candidates = await queryRecords<Candidate>(
-    sql,
-    `SELECT ${FACTS}, m.revision, m.credential,
-       EXISTS (SELECT 1 FROM tokens WHERE id = m.credential AND project_ids IS NOT NULL) AS is_by_pinned_token
-     FROM memories m WHERE owner_id = $1 AND revision > $2 AND ${WORTH_KEEPING} AND ${withinPins('$3')}
-       AND ($4::text[] IS NULL OR context_id = ANY($4)) AND recorded_at < $5
+  const { ownerId, pins, contextIds = null, recordedBefore = 'infinity' } = run;
+  const own = memoriesOf(sql, ownerId, pins);
+  const candidates = await own.query<Candidate>(
+    `SELECT id, owner_id, status, scope, task_id, context_id, project_id, content_hash, sensitive, valid_from, revision,
+       credential, ${tokenPins('m.credential')} IS NOT NULL AS is_by_pinned_token
+     FROM own_memories m
+     WHERE revision > $1 AND ${WORTH_KEEPING} AND ($2::text[] IS NULL OR context_id = ANY($2)) AND recorded_at < $3
      ORDER BY revision LIMIT ${BATCH_MEMORIES}`,
-    [ownerId, afterRevision, pins, contextIds, recordedBefore],
+    [afterRevision, contextIds, recordedBefore],
   );
-  const longTerm = await queryRecords<MemoryFacts>(
-    sql,
-    `WITH same AS MATERIALIZED (SELECT * FROM memories WHERE content_hash = ANY($2))
-     SELECT ${FACTS} FROM same m WHERE owner_id = $1 AND tier = 'long_term' AND status = 'current'
-       AND valid_to IS NULL AND ${withinPins('$3')}`,
-    [ownerId, candidates.map(({ content_hash }) => content_hash), pins],
+  const longTerm = (await own.withText(candidates.flatMap(({ content_hash }) => content_hash ?? []))).filter(
+    ({ tier, status, valid_to }) => tier === 'long_term' && status === 'current' && valid_to === undefined,
   );
   const { standing } = await grants.by({ sql, now, actor: { id: ownerId } });
   const { promotions, tally } = promote(candidates, longTerm, standing, run);

@@ -1,8 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { NEVER } from 'rxjs';
 import { EventLog, type Reactor } from '#event-log';
+import { PRINCIPALS } from '#identity';
 import { currentInstant, LOG, type Instant, type Log } from '#kernel';
-import { GrantSource } from '#memory';
+import { GrantSource, MEMORY_FACTS } from '#memory';
 import { Settings } from '#settings';
 import { decideBatch, WORTH_KEEPING } from './batch.js';
 
@@ -63,8 +64,8 @@ export class ScheduledConsolidation {
     const { ledger } = this.eventLog;
     await ledger.barrier();
     const owners = await ledger.sql.query<{ id: string }[]>(
-      `SELECT id FROM principals p WHERE NOT stopped
-         AND EXISTS (SELECT 1 FROM memories m WHERE owner_id = p.id AND recorded_at < $1 AND ${WORTH_KEEPING})`,
+      `SELECT id FROM ${PRINCIPALS} p WHERE NOT stopped
+         AND EXISTS (SELECT 1 FROM ${MEMORY_FACTS} m WHERE owner_id = p.id AND recorded_at < $1 AND ${WORTH_KEEPING})`,
       [dueAt],
     );
     return { dueAt, owners: owners.map(({ id }) => ({ id, afterRevision: 0 })) };

@@ -1,4 +1,4 @@
-import { GrantSource, withinPins } from '#memory';
+import { GrantSource, ownMemories } from '#memory';
 import { Settings } from '#settings';
 import { UsageRecorder } from '#usage';
 import {
@@ -45,17 +45,16 @@ export class GetConsolidationHandler {
     private readonly usage: UsageRecorder,
   ) {}
 
-  async execute({ scene: { sql, actor, now } }: Call): Promise<Consolidation> {
+  async execute({ scene }: Call): Promise<Consolidation> {
     await this.usage.flush();
-    const [counts] = await sql.query<Pick<Consolidation, 'working' | 'worth_keeping'>[]>(
+    const [counts] = await ownMemories(scene).query<Pick<Consolidation, 'working' | 'worth_keeping'>>(
       `SELECT count(*) AS working, count(*) FILTER (WHERE ${WORTH_KEEPING}) AS worth_keeping
-       FROM memories m WHERE owner_id = $1 AND tier = 'working' AND status = 'current' AND ${withinPins('$2')}`,
-      [actor.id, actor.token.projectIds ?? null],
+       FROM own_memories m WHERE tier = 'working' AND status = 'current'`,
     );
     const seconds = this.settings.consolidationSeconds;
     return {
       interval_seconds: seconds,
-      next_run_at: seconds > 0 ? runsAround(now, seconds).next : undefined,
+      next_run_at: seconds > 0 ? runsAround(scene.now, seconds).next : undefined,
       ...counts,
     };
   }

@@ -109,7 +109,7 @@ export class InferRecapHandler {
       if (unknown.length === 0) return { events: [], result: {} };
       const kept = new Set((await this.keepsUnasked(scene, anchors)) ? confident : []);
       const events = propose(scene, turns, unknown, anchors, kept);
-      return { events: [...resolver.newProjects, ...events], result: { recap_id: events[0].subject } };
+      return { events: [...resolver.prerequisites, ...events], result: { recap_id: events[0].subject } };
     });
     return result;
   }

@@ -1,3 +1,4 @@
+import { queryOfRecall } from '#usage';
 import { queryRecords } from '#event-log';
 import { queriesReadableBy, type Scene } from '#verbs';
 import { topicOf, type Kind } from '../findings.js';
@@ -21,7 +22,7 @@ function topicOfDismissal({ kind, memory_ids, entity_ids, query }: Dismissal): s
 export async function dismissalsOf({ sql, actor }: Scene): Promise<Map<string, string>> {
   const rows = await queryRecords<Dismissal>(
     sql,
-    `SELECT id, kind, memory_ids, entity_ids, (SELECT asked->>'query' FROM reads WHERE reads.id = recall_id) AS query
+    `SELECT id, kind, memory_ids, entity_ids, ${queryOfRecall('recall_id')} AS query
      FROM fixes WHERE owner_id = $1 AND decision = 'dismiss' AND NOT undone
        AND ($2::text IS NULL OR recall_id IS NULL OR credential = $2)`,
     [actor.id, queriesReadableBy(actor)],

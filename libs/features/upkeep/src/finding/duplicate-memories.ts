@@ -1,5 +1,5 @@
 import { chunk } from 'es-toolkit';
-import { LATEST, loadMemories } from '#memory';
+import { ownMemories } from '#memory';
 import { identify, rowsToFetch, type Finding, type Inquiry } from '../findings.js';
 import { sparesAmong, type Copy } from '../rules/redundancy.js';
 import { wordingOf } from '../rules/wording.js';
@@ -34,7 +34,7 @@ export class Wordings {
     const found: Finding[] = [];
     for (const part of chunk(groups, GROUPS_A_QUERY)) {
       if (found.length >= rowsToFetch(inquiry)) break;
-      const memories = await loadMemories(inquiry.scene.sql, part.flat(), LATEST);
+      const memories = await ownMemories(inquiry.scene).withIds(part.flat());
       const byId = new Map(memories.map((memory) => [memory.id, memory]));
       for (const ids of part) {
         const copies = ids.flatMap((id) => byId.get(id) ?? []);

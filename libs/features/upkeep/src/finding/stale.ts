@@ -1,8 +1,8 @@
-import { queryRecords } from '#event-log';
 import type { Instant } from '#kernel';
-import type { MemoryFacts } from '#memory';
+import { ownMemories, type MemoryFacts } from '#memory';
+import { MEMORY_USES } from '#usage';
 import { dayOf, identify, rowsToFetch, stampOf, type Finding, type Inquiry } from '../findings.js';
-import { eligibility, ELIGIBLE, UNEXPIRED } from './survey.js';
+import { ELIGIBLE, UNEXPIRED } from './survey.js';
 
 /** What its writer marked as this important is worth keeping for the rare day on which it is needed. */
 const IMPORTANT = 0.8;
@@ -21,17 +21,17 @@ const findingOf = ({ id, touched_at, expired, valid_to = '' }: Row): Finding => 
 export async function findStale(inquiry: Inquiry, unusedSince: Instant, only?: string[]): Promise<Finding[]> {
   const granted = (anchor: 'memory_id' | 'context_id' | 'project_id'): string[] =>
     inquiry.grants.all.flatMap((grant) => grant[anchor] ?? []);
-  const rows = await queryRecords<Row>(
-    inquiry.scene.sql,
+  const rows = await ownMemories(inquiry.scene).query<Row>(
     `SELECT id, valid_to, NOT ${UNEXPIRED} AS expired, greatest(changed_at, last_recalled_at) AS touched_at
-     FROM memories LEFT JOIN memory_uses ON reader_id = $1 AND memory_id = id
-     WHERE ${ELIGIBLE} AND ${only ? 'id = ANY($4)' : '$4::text[] IS NULL'} AND (
-       valid_to <= $3 OR
-       changed_at <= $5 AND valid_from <= $5 AND coalesce(last_recalled_at <= $5, true) AND importance < ${IMPORTANT}
-         AND (scope = 'task' OR (id = ANY($6) OR context_id = ANY($7) OR project_id = ANY($8)) IS NOT TRUE))
-     ORDER BY revision LIMIT $9`,
+     FROM own_memories LEFT JOIN ${MEMORY_USES} u ON reader_id = $2 AND memory_id = id
+     WHERE ${ELIGIBLE} AND ${only ? 'id = ANY($3)' : '$3::text[] IS NULL'} AND (
+       valid_to <= $1
+       OR changed_at <= $4 AND valid_from <= $4 AND coalesce(last_recalled_at <= $4, true) AND importance < ${IMPORTANT}
+         AND (scope = 'task' OR (id = ANY($5) OR context_id = ANY($6) OR project_id = ANY($7)) IS NOT TRUE))
+     ORDER BY revision LIMIT $8`,
     [
-      ...eligibility(inquiry.scene),
+      inquiry.scene.now,
+      inquiry.scene.actor.id,
       only ?? null,
       unusedSince,
       granted('memory_id'),

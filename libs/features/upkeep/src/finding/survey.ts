@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { withinPins } from '#memory';
+import { ownMemories } from '#memory';
 import type { Scene } from '#verbs';
 
 const SURVEYED_MEMORIES = 100_000;
@@ -8,33 +8,31 @@ const PAGE_ROWS = 1000;
 const MAX_TEXT_BYTES = 2000;
 
 /**
- * For a query over `memories`, with `eligibility` as its first parameters. Imprints follow their article, and working
- * memories wait for a consolidation.
+ * SQL for the memories that upkeep looks at, in a query whose `$1` is the present time. Imprints are left out because they
+ * follow their article, and working memories because they wait for a consolidation.
  */
-export const ELIGIBLE = `owner_id = $1 AND ${withinPins('$2')} AND status = 'current' AND valid_from <= $3
-  AND article_id IS NULL AND tier = 'long_term'`;
+export const ELIGIBLE = `status = 'current' AND valid_from <= $1 AND article_id IS NULL AND tier = 'long_term'`;
 
-export const UNEXPIRED = 'coalesce(valid_to > $3, true)';
-
-export const eligibility = ({ actor, now }: Scene): unknown[] => [
-  actor.id,
-  actor.token.projectIds ?? null,
-  now,
-];
+export const UNEXPIRED = 'coalesce(valid_to > $1, true)';
 
 export type Surveyed = [id: string, content: string, features: string];
 
+interface Page {
+  oldest?: number;
+  rows?: Surveyed[];
+}
+
 /** Visits the caller's memories that hold now, newest first, a page at a time, so that other requests get their turn. */
 export async function survey(scene: Scene, visit: (memory: Surveyed) => void): Promise<void> {
-  let before: number | null = Number.MAX_SAFE_INTEGER;
+  let before: number | undefined = Number.MAX_SAFE_INTEGER;
   let characters = 0;
-  for (let seen = 0; before !== null && seen < SURVEYED_MEMORIES; seen += PAGE_ROWS) {
-    const [page]: { oldest: number | null; rows: Surveyed[] | null }[] = await scene.sql.query(
+  for (let seen = 0; before !== undefined && seen < SURVEYED_MEMORIES; seen += PAGE_ROWS) {
+    const [page]: Page[] = await ownMemories(scene).query<Page>(
       `SELECT min(revision) AS oldest, json_agg(json_build_array(id, content, features) ORDER BY revision DESC)
          FILTER (WHERE ${ELIGIBLE} AND ${UNEXPIRED} AND octet_length(content) <= ${MAX_TEXT_BYTES}) AS rows
-       FROM (SELECT * FROM memories WHERE owner_id = $1 AND revision < $4 AND ${withinPins('$2')}
+       FROM (SELECT * FROM own_memories WHERE revision < $2
              ORDER BY revision DESC LIMIT ${PAGE_ROWS}) page`,
-      [...eligibility(scene), before],
+      [scene.now, before],
     );
     for (const memory of page.rows ?? []) {
       visit(memory);
@@ -48,9 +46,9 @@ export async function survey(scene: Scene, visit: (memory: Surveyed) => void): P
 
 /** Those of these memories that a survey would visit. */
 export async function surveyOnly(scene: Scene, ids: string[]): Promise<Surveyed[]> {
-  const rows = await scene.sql.query<Record<'id' | 'content' | 'features', string>[]>(
-    `SELECT id, content, features FROM memories WHERE id = ANY($4) AND ${ELIGIBLE} AND ${UNEXPIRED}`,
-    [...eligibility(scene), ids],
+  const rows = await ownMemories(scene).query<Record<'id' | 'content' | 'features', string>>(
+    `SELECT id, content, features FROM own_by_key WHERE id = ANY($2) AND ${ELIGIBLE} AND ${UNEXPIRED}`,
+    [scene.now, ids],
   );
   return rows.map(({ id, content, features }) => [id, content, features]);
 }

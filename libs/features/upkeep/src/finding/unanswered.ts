@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
-import { queriesReadableBy } from '#verbs';
+import { latestQueries } from '#usage';
 import { findingId, topicOf, type Finding, type Inquiry } from '../findings.js';
 import { gistOf } from '../rules/wording.js';
 
@@ -12,17 +12,11 @@ const MAX_QUERY_CHARACTERS = 300;
 export const topicOfQuery = (query: string): string => topicOf('unanswered', [gistOf(query)]);
 
 /** A question stops being unanswered once a later asking finds something. Only an owner token sees those of other tokens. */
-export async function findUnanswered({ scene: { sql, actor } }: Inquiry, only?: string): Promise<Finding[]> {
-  const recalls = await sql.query<{ id: string; query: string; answered: boolean }[]>(
-    `SELECT id, asked->>'query' AS query, cardinality(memory_ids) > 0 OR cut->'over_budget_ids' IS NOT NULL AS answered
-     FROM (SELECT * FROM reads
-           WHERE reader_id = $1 AND asked IS NOT NULL AND ($2::text IS NULL OR credential = $2)
-             AND ${only ? 'id = $3' : '$3::text IS NULL'}
-           ORDER BY revision DESC LIMIT ${LATEST_QUERIES}) latest
-     WHERE length(asked->>'query') <= ${MAX_QUERY_CHARACTERS}
-       AND situation->'valid_at' IS NULL AND situation->'known_at' IS NULL
-     ORDER BY revision`,
-    [actor.id, queriesReadableBy(actor), only ?? null],
+export async function findUnanswered({ scene }: Inquiry, only?: string): Promise<Finding[]> {
+  const recalls = await latestQueries(
+    scene,
+    { queries: LATEST_QUERIES, characters: MAX_QUERY_CHARACTERS },
+    only,
   );
   const open = new Map<string, NonNullable<Finding['asked']>>();
   for (const part of chunk(recalls, QUERIES_A_TURN)) {

@@ -1,23 +1,23 @@
-import { queryRecords } from '#event-log';
 import type { Instant } from '#kernel';
-import { withinPins, type Grants, type MemoryFacts } from '#memory';
+import { ownMemories, type Grants, type MemoryFacts } from '#memory';
+import { projectIdsOf } from '#projects';
 import { dayOf, identify, rowsToFetch, stampOf, type Finding, type Inquiry } from '../findings.js';
-import { eligibility, ELIGIBLE, UNEXPIRED } from './survey.js';
+import { ELIGIBLE, UNEXPIRED } from './survey.js';
 
 type Row = MemoryFacts & { anchor: string; active_at: Instant; joined: boolean };
 
-const JOINED = `coalesce(project_id IN (
-  SELECT id FROM projects WHERE owner_id = $1 UNION ALL SELECT project_id FROM project_members WHERE user_id = $1), false)`;
+/** `$3` has the projects that the caller owns or is a member of. */
+const JOINED = 'coalesce(project_id IN (SELECT unnest($3::text[])), false)';
 
 /** The anchors of one ring that the caller has neither declared nor changed a memory under since $5. */
 const idleAnchors = (ring: string, isOneMemory: boolean): string => `
   SELECT anchor, greatest(changed_at, declared_at) AS active_at
-  FROM (SELECT ${ring}_id AS anchor, max(changed_at) AS changed_at FROM memories
-        WHERE owner_id = $1 AND ${withinPins('$2')} AND ${ring}_id IS NOT NULL
-          ${isOneMemory ? `AND ${ring}_id = (SELECT ${ring}_id FROM memories WHERE id = $4)` : 'AND $4::text IS NULL'}
+  FROM (SELECT ${ring}_id AS anchor, max(changed_at) AS changed_at FROM own_memories
+        WHERE ${ring}_id IS NOT NULL
+          ${isOneMemory ? `AND ${ring}_id = (SELECT ${ring}_id FROM own_by_key WHERE id = $4)` : 'AND $4::text IS NULL'}
           ${ring === 'project' ? `AND NOT ${JOINED}` : ''}
         GROUP BY 1) written
-    LEFT JOIN (SELECT anchor, declared_at FROM declared_anchors WHERE reader_id = $1 AND ring = '${ring}') d USING (anchor)
+    LEFT JOIN (SELECT anchor, declared_at FROM declared_anchors WHERE reader_id = $2 AND ring = '${ring}') d USING (anchor)
   WHERE greatest(changed_at, declared_at) <= $5`;
 
 function findingOf(memory: Row, grants: Grants): Finding {
@@ -43,23 +43,24 @@ export async function findUnreachable(
   idleSince: Instant,
   only?: string,
 ): Promise<Finding[]> {
+  const { scene } = inquiry;
+  const joined = await projectIdsOf(scene.sql, [scene.actor.id]);
   const found: Finding[] = [];
   for (const ring of ['task', 'context', 'project']) {
-    const rows = await queryRecords<Row>(
-      inquiry.scene.sql,
+    const rows = await ownMemories(scene).query<Row>(
       `WITH idle AS MATERIALIZED (${idleAnchors(ring, only !== undefined)}),
        stranded AS MATERIALIZED (
          SELECT id, owner_id, status, scope, task_id, context_id, project_id, content_hash, anchor, active_at,
            ${JOINED} AS joined
-         FROM idle JOIN memories ON ${ring}_id = anchor
+         FROM idle JOIN own_memories ON ${ring}_id = anchor
          WHERE ${ELIGIBLE} AND ${UNEXPIRED} AND scope = '${ring}' AND lent_to IS NULL AND ($4 IS NULL OR id = $4)
          ORDER BY revision LIMIT $6)
        SELECT * FROM stranded s WHERE NOT EXISTS (
-         SELECT 1 FROM (SELECT * FROM memories WHERE content_hash = s.content_hash OFFSET 0) twin
-         WHERE owner_id = $1 AND status = 'current' AND valid_from <= $3 AND valid_to IS NULL
+         SELECT 1 FROM (SELECT * FROM own_by_key WHERE content_hash = s.content_hash OFFSET 0) twin
+         WHERE status = 'current' AND valid_from <= $1 AND valid_to IS NULL
            AND scope = CASE WHEN s.joined THEN 'project' ELSE 'user' END
            AND (task_id, context_id, project_id) IS NOT DISTINCT FROM (s.task_id, s.context_id, s.project_id))`,
-      [...eligibility(inquiry.scene), only ?? null, idleSince, rowsToFetch(inquiry)],
+      [scene.now, scene.actor.id, joined, only ?? null, idleSince, rowsToFetch(inquiry)],
     );
     found.push(...rows.map((row) => findingOf(row, inquiry.grants)));
   }

@@ -2,15 +2,7 @@ import { resolve, superseded } from '#contradictions';
 import type { NewEvent } from '#event-log';
 import { conflict, invalidArgument, newId } from '#kernel';
 import { forget } from '#lineage';
-import {
-  demandOwnFacts,
-  demandRightToWiden,
-  GrantSource,
-  liveMerges,
-  loadTwins,
-  mergeEntities,
-  rescope,
-} from '#memory';
+import { demandRightToWiden, GrantSource, liveMerges, mergeEntities, ownMemories, rescope } from '#memory';
 import { UsageRecorder } from '#usage';
 import { Choice, defineCommand, demand, Handles, Text, Writer, type Call } from '#verbs';
 import { DECISIONS, type Decision, type FindingDismissed, type FindingFixed } from '../events.js';
@@ -42,7 +34,7 @@ async function eventsOf(
   memoryIds: string[],
   { scene, grants }: Inquiry,
 ): Promise<NewEvent[]> {
-  const [memory, other] = await demandOwnFacts(scene, memoryIds);
+  const [memory, other] = await ownMemories(scene).demandFacts(memoryIds);
   switch (remedy.action) {
     case 'resolve':
       return [resolve(remedy.contradiction, 'approve').event ?? [], superseded(memory, other)].flat();
@@ -52,7 +44,13 @@ async function eventsOf(
     case 'forget':
       return forget({}, memory, [memory], scene.now);
     case 'rescope': {
-      const events = rescope(scene.actor, memory, remedy.ring, {}, await loadTwins(scene, [memory]));
+      const events = rescope(
+        scene.actor,
+        memory,
+        remedy.ring,
+        {},
+        await ownMemories(scene).twinsOf([memory]),
+      );
       demandRightToWiden(scene.actor, [memory], events, grants);
       return events;
     }

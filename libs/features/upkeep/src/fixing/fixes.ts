@@ -1,6 +1,7 @@
 import { queryRecords } from '#event-log';
+import { withinPins } from '#identity';
 import { notFound, type Instant } from '#kernel';
-import { withinPins } from '#memory';
+import { MEMORY_FACTS } from '#memory';
 import {
   Choice,
   defineQuery,
@@ -40,7 +41,7 @@ const selectFixes = ({ sql, actor }: Scene, condition: string, id: unknown, limi
     `SELECT id AS fix_id, kind, decision, action, memory_ids, merge_id, recall_id, recorded_at, undone FROM fixes
      WHERE owner_id = $1 AND (${condition}) AND ($2::text[] IS NULL OR
        kind <> 'duplicate_entities' AND (recall_id IS NULL OR credential = $3) AND NOT EXISTS (
-         SELECT 1 FROM memories WHERE memories.id = ANY(memory_ids) AND NOT ${withinPins('$2')}))
+         SELECT 1 FROM ${MEMORY_FACTS} m WHERE m.id = ANY(memory_ids) AND NOT ${withinPins('$2')}))
      ORDER BY revision DESC LIMIT $5`,
     [actor.id, actor.token.projectIds ?? null, actor.token.id, id, limit],
   );

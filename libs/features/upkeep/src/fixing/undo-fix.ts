@@ -3,12 +3,13 @@ import { conflict, type Refusal } from '#kernel';
 import {
   beliefChanged,
   beliefOf,
-  demandOwnFacts,
   demandRightToWiden,
+  factsAt,
   GrantSource,
+  inLineage,
   liveMerges,
-  loadMemories,
-  loadTwins,
+  MEMORY_FACTS,
+  ownMemories,
   rescope,
   undoMerge,
   type Grants,
@@ -48,7 +49,7 @@ async function unmerging(scene: Scene, mergeId: string): Promise<NewEvent[]> {
 async function demandUntouched({ sql }: Scene, fixId: string, id: string, lineageId = id): Promise<number> {
   const versions = await sql.query<{ id: string; changed_revision: number; is_later: boolean }[]>(
     `SELECT id, changed_revision, changed_revision > (SELECT revision FROM fixes WHERE id = $2) AS is_later
-     FROM memories WHERE id = $1 OR lineage_id = $1 AND lineage_id <> id`,
+     FROM ${MEMORY_FACTS} m WHERE ${inLineage('m', '$1')}`,
     [lineageId, fixId],
   );
   const version = versions.find((each) => each.id === id);
@@ -63,10 +64,10 @@ async function puttingBack(
   { fix_id, action, memory_ids }: Fix,
   grants: Grants,
 ): Promise<NewEvent[]> {
-  const [memory] = await demandOwnFacts(scene, memory_ids.slice(0, 1));
+  const [memory] = await ownMemories(scene).demandFacts(memory_ids.slice(0, 1));
   const fixedAt = await demandUntouched(scene, fix_id, memory.id, memory.lineage_id);
-  const [before] = await loadMemories(scene.sql, [memory.id], fixedAt - 1);
-  const twins = await loadTwins(scene, [memory], ({ id }) => !memory_ids.includes(id));
+  const [before] = await factsAt(scene.sql, [memory.id], fixedAt - 1);
+  const twins = await ownMemories(scene).twinsOf([memory], ({ id }) => !memory_ids.includes(id));
   if (action === 'rescope') {
     const events = rescope(scene.actor, memory, before.scope, {}, twins);
     demandRightToWiden(scene.actor, [memory], events, grants);

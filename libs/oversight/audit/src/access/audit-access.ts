@@ -1,4 +1,4 @@
-import { PrincipalRow } from '#identity';
+import { findPrincipal } from '#identity';
 import { notFound, type Instant } from '#kernel';
 import {
   declarationFor,
@@ -110,7 +110,7 @@ export class AuditAccessHandler {
     const { sql, actor, now, revision } = scene;
     const { memory_id } = args;
     const memory = (await loadFacts(sql, [memory_id])).get(memory_id);
-    const owner = memory && (await sql.findOneBy(PrincipalRow, { id: memory.owner_id }));
+    const owner = memory && (await findPrincipal(sql, memory.owner_id));
     if (!owner || !audits(actor, owner)) throw notFound('memory', memory_id);
 
     const valid_at = args.valid_at ?? args.known_at ?? now;

@@ -1,13 +1,10 @@
-import { PrincipalRow, TokenRow } from '#identity';
+import { findPrincipal, findToken, loadPrincipal } from '#identity';
 import { notFound } from '#kernel';
 import {
-  accessTo,
+  factsKnownAt,
   Grants,
   GrantSource,
-  grantsOver,
-  holdsAt,
-  isOwn,
-  loadMemories,
+  visibleMemories,
   type Ring,
   type StoredMemory,
   type Viewer,
@@ -16,7 +13,7 @@ import { Rerun } from '#recall';
 import { loadRecall, UsageRecorder, type RecordedRecall } from '#usage';
 import { Handles, readsQueriesOf, type Actor, type Call, type Scene } from '#verbs';
 import { lapseOf } from '../access/obstacles.js';
-import { memoryAt, pastOf } from '../access/past.js';
+import { pastOf } from '../access/past.js';
 import { audits, auditsAll } from '../audited-token.js';
 import { exclusionOf, recordedFinding, type Encounter } from './reasons.js';
 import {
@@ -31,7 +28,7 @@ import {
 /** Without its query, unless the caller may read that. A pinned token finds only the recalls that it made itself. */
 async function demandRecall({ sql, actor }: Scene, id: string): Promise<RecordedRecall> {
   const recall = await loadRecall(sql, id);
-  const reader = recall && (await sql.findOneBy(PrincipalRow, { id: recall.reader_id }));
+  const reader = recall && (await findPrincipal(sql, recall.reader_id));
   const isPinnedOut = actor.token.projectIds && recall?.credential !== actor.token.id;
   if (!recall || !reader || !audits(actor, reader) || isPinnedOut) throw notFound('recall', id);
   return readsQueriesOf(actor, recall.reader_id, recall.credential)
@@ -41,21 +38,21 @@ async function demandRecall({ sql, actor }: Scene, id: string): Promise<Recorded
 
 /** The visibility rule asks only who an actor is, and what their token is pinned to. */
 async function readerOf({ sql, actor }: Scene, { reader_id, credential }: RecordedRecall): Promise<Actor> {
-  const token = await sql.findOneBy(TokenRow, { id: credential });
+  const token = await findToken(sql, credential);
   return { ...actor, id: reader_id, token: { ...actor.token, projectIds: token?.project_ids ?? undefined } };
 }
 
 async function encounterOf(scene: Scene, recall: RecordedRecall, memory: StoredMemory): Promise<Encounter> {
   const { sql } = scene;
   const { reader_id, ledger_revision: revision, read_at, situation } = recall;
-  const owner = await sql.findOneByOrFail(PrincipalRow, { id: memory.owner_id });
+  const owner = await loadPrincipal(sql, memory.owner_id);
   const past = await pastOf(sql, memory.id, owner, { revision });
   const live = past.grants.filter(
     (grant) => grant.grantee_id === reader_id && !lapseOf(grant, past, read_at),
   );
   return {
     present: past.memory,
-    known: await memoryAt(sql, memory.id, { revision, time: situation.known_at }),
+    known: await factsKnownAt(sql, memory.id, { revision, time: situation.known_at }),
     viewer: { actor: await readerOf(scene, recall), situation, grants: new Grants(live) },
   };
 }
@@ -104,13 +101,8 @@ export class GetRecallHandler {
     viewer: Viewer,
     recall: RecordedRecall,
   ): Promise<Map<string, string | undefined>> {
-    const { sql, actor, now, revision } = call.scene;
-    const shown = (await loadMemories(sql, recall.memory_ids, revision)).filter(
-      (memory) =>
-        memory.content !== undefined &&
-        accessTo(memory, viewer) &&
-        (isOwn(actor, memory) || holdsAt(memory, now)),
-    );
+    const visible = await visibleMemories(call.scene, viewer).withIds(recall.memory_ids, call.scene.revision);
+    const shown = visible.filter(({ content }) => content !== undefined);
     this.usage.recordOpened(
       call,
       shown.map(({ id }) => id),
@@ -119,11 +111,9 @@ export class GetRecallHandler {
   }
 
   private async explain(scene: Scene, viewer: Viewer, recall: RecordedRecall, id: string): Promise<Verdict> {
-    const [memory] = await loadMemories(scene.sql, [id], scene.revision);
-    const isSeen =
-      memory &&
-      (isOwn(scene.actor, memory) || (grantsOver(memory, viewer).length > 0 && holdsAt(memory, scene.now)));
-    if (!isSeen) throw notFound('memory', id);
+    const anywhere = visibleMemories(scene, { grants: viewer.grants, situation: 'any' });
+    const [memory] = await anywhere.withIds([id], scene.revision);
+    if (!memory) throw notFound('memory', id);
     const finding = recordedFinding(recall, id) ?? (await this.whyNot(scene, viewer, recall, memory));
     return { memory_id: id, ...finding, detail: REASONS[finding.reason] };
   }

@@ -2,6 +2,7 @@ import {
   contentOf,
   isOwnArticle,
   lineOf,
+  ownHeads,
   proposalView,
   selectLineages,
   selectProposals,
@@ -48,16 +49,10 @@ interface Found {
   newest: Pick<ExportedRevision, 'newest_title' | 'newest_hash'>;
 }
 
-async function* revisionsAfter({ sql, actor }: Scene, pager: Pager): AsyncGenerator<Found> {
+async function* revisionsAfter(scene: Scene, pager: Pager): AsyncGenerator<Found> {
+  const { sql, actor } = scene;
   const [afterId = null, afterVersion = 0] = (pager.after ?? []) as [string?, number?];
-  const heads = await sql.query<(Found['newest'] & { id: string })[]>(
-    `WITH own AS (SELECT id, head_id, revision FROM articles JOIN article_revisions USING (id) WHERE owner_id = $1)
-     SELECT own.id, head.title AS newest_title, head.content_hash AS newest_hash
-     FROM own JOIN article_revisions head ON head.id = own.head_id
-     WHERE $2::text IS NULL OR own.revision >= (SELECT revision FROM own WHERE id = $2) ORDER BY own.revision`,
-    [actor.id, afterId],
-  );
-  for (const { id, ...newest } of heads) {
+  for (const { id, ...newest } of await ownHeads(scene, afterId)) {
     const [lineage] = await selectLineages(sql, 'a.id = $1', [id]);
     if (!isOwnArticle(actor, lineage)) continue;
     for (const revision of await lineOf(sql, lineage))

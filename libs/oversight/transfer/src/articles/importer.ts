@@ -1,5 +1,12 @@
 import { memoize } from 'es-toolkit';
-import { analysedPassagesOf, isOwnArticle, selectLineages, type ArticleText } from '#articles';
+import {
+  analysedPassagesOf,
+  isOwnArticle,
+  ownWithText,
+  selectLineages,
+  takenRevisionIds,
+  type ArticleText,
+} from '#articles';
 import type { NewEvent } from '#event-log';
 import type { Situations } from '#memory';
 import type { Scene } from '#verbs';
@@ -10,13 +17,9 @@ import { ExportedRevision } from './record.js';
 import { demandNext, demandPossible, restoredRevision, type Restored } from './restore.js';
 
 /** It came back by way of another server, or was saved on both. */
-async function isHeld({ sql, actor }: Scene, record: ExportedRevision, projectId?: string): Promise<boolean> {
-  const twins = await selectLineages(
-    sql,
-    'head.content_hash = $1 AND head.title = $2 AND a.owner_id = $3 AND a.project_id IS NOT DISTINCT FROM $4',
-    [record.newest_hash, record.newest_title, actor.id, projectId ?? null],
-  );
-  return twins.some((twin) => isOwnArticle(actor, twin));
+async function isHeld(scene: Scene, record: ExportedRevision, projectId?: string): Promise<boolean> {
+  const twins = await ownWithText(scene, record.newest_hash, record.newest_title, projectId);
+  return twins.some((twin) => isOwnArticle(scene.actor, twin));
 }
 
 export function revisionImporter(situations: Situations, isDryRun = false): Importer<ExportedRevision> {
@@ -42,10 +45,10 @@ export function revisionImporter(situations: Situations, isDryRun = false): Impo
       ]);
       const stored = new Map(lineages.map((lineage) => [lineage.id, lineage]));
       const restored = new Map<string, Restored>(stored);
-      const taken = await sql.query<{ id: string }[]>('SELECT id FROM article_revisions WHERE id = ANY($1)', [
+      const takenIds = await takenRevisionIds(
+        sql,
         records.map(({ article_id }) => here(article_id)),
-      ]);
-      const takenIds = new Set(taken.map(({ id }) => id));
+      );
       const projectMap = new ProjectMap(situations, scene);
 
       async function eventsFor(record: ExportedRevision): Promise<NewEvent[]> {
@@ -72,7 +75,7 @@ export function revisionImporter(situations: Situations, isDryRun = false): Impo
         });
         return [saved];
       }
-      return { eventsFor, newProjects: projectMap.created };
+      return { eventsFor, prerequisites: projectMap.created };
     },
   };
 }
