@@ -1,7 +1,14 @@
-import { STREAM_NAMES, EventLog, exportStream, importPage, SqlEventStore, textErased } from '#event-log';
+import {
+  demandOwnLog,
+  EventLog,
+  exportStream,
+  importPage,
+  SqlEventStore,
+  STREAM_NAMES,
+  textErased,
+} from '#event-log';
 import { EventStoreDbStore } from '#eventstoredb';
 import { createLog } from '#kernel';
-import { demandOwnLog } from '../../apps/server/src/own-log.js';
 import { createTestStore, REAL_SERVER_URL } from '../eventstoredb/test-store.js';
 import { eventually } from '../support/eventually.js';
 import { noted, notes, write } from './notes.js';
