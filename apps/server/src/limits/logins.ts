@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { IsNull } from 'typeorm';
 import { EventLog, stampOf } from '#event-log';
-import { hashSecret, Authenticator, identityProjection, TokenRow } from '#identity';
+import { Authenticator, hashSecret, identityProjection, unrevokedTokenHashes } from '#identity';
 import { Refusal } from '#kernel';
 import { Settings } from '#settings';
 import type { Scene } from '#verbs';
@@ -25,7 +24,7 @@ export class Logins {
   private readonly hashesByStamp = new LRUCache<string, Set<string>>({
     max: 1,
     ignoreFetchAbort: true,
-    fetchMethod: () => this.loadHashes(),
+    fetchMethod: () => unrevokedTokenHashes(this.eventLog.ledger.sql),
   });
 
   constructor(
@@ -52,13 +51,5 @@ export class Logins {
   private async isIssued(secret: string): Promise<boolean> {
     const stamp = stampOf(await this.eventLog.ledger.barrier(), identityProjection);
     return (await this.hashesByStamp.forceFetch(stamp)).has(hashSecret(secret));
-  }
-
-  private async loadHashes(): Promise<Set<string>> {
-    const tokens = await this.eventLog.ledger.sql.find(TokenRow, {
-      select: { hash: true },
-      where: { revoked_at: IsNull() },
-    });
-    return new Set(tokens.map((token) => token.hash));
   }
 }

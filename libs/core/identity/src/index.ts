@@ -46,8 +46,9 @@ export {
   overseenToken,
   pageOfGrantees,
   principalsWithIds,
+  unrevokedTokenHashes,
 } from './queries.js';
-export { PrincipalRow, TokenRow } from './rows.js';
+export { PrincipalRow } from './rows.js';
 export { hashSecret, sessionSecret } from './secrets.js';
 export { ProjectMembership } from './tokens/create-token.js';
 export { limitsWithin, tokenIssued } from './tokens/decisions.js';
