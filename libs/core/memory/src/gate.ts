@@ -33,7 +33,7 @@ export const TEXT_COLUMNS = `${FIXED_COLUMNS}, ${tokenName('m.credential')} AS c
 /** A memory with the revisions of the ledger at which it was written and last changed. */
 export type LoadedMemory = StoredMemory & { revision: number; changed_revision: number };
 
-export const loadMemories = (sql: Sql, ids: string[], revision: number): Promise<LoadedMemory[]> =>
+const loadMemories = (sql: Sql, ids: string[], revision: number): Promise<LoadedMemory[]> =>
   selectAt(sql, { fixed: TEXT_COLUMNS, state: `${STATE_COLUMNS}, changed_revision` }, ids, revision);
 
 /** A memory that was found by its text. */

@@ -21,8 +21,7 @@ export { everHeldAt, KnownAt, ValidAt, type Clocks } from './clocks.js';
 export { ContradictionSource, type ContradictionFlags } from './contradictions.js';
 export { aliasFor, mergeEntities, undoMerge } from './entities/decisions.js';
 export { MergeCache } from './entities/merges.js';
-export { liveMerges, mergesOf } from './entities/queries.js';
-export { MergeRow } from './entities/rows.js';
+export { demandMerge, liveMerges, mergesOf, pageOfMerges } from './entities/queries.js';
 export { Merge, mergeView } from './entities/views.js';
 export {
   isRemembering,
@@ -48,7 +47,6 @@ export {
   prepareFeatures,
 } from './features.js';
 export {
-  loadMemories,
   memoriesOf,
   ownMemories,
   visibleMemories,
@@ -71,11 +69,10 @@ export { contentHash, holdsAt, type MemoryFacts, type Standing, type StoredMemor
 export {
   PASSAGE_IMPORTANCE,
   PassageSource,
+  type ArticlesInReach,
   type PassageVector,
-  type Shelf,
   type StoredPassage,
 } from './passages.js';
-export { statesKnownAt } from './past-states.js';
 export { demandRightToWiden, RecallWith, Rescoped } from './placing/audience.js';
 export { rescope } from './placing/decisions.js';
 export { Presenter } from './presenter.js';
@@ -84,7 +81,6 @@ export {
   factsAt,
   factsKnownAt,
   inLineage,
-  LATEST,
   lineagesOf,
   loadFacts,
   MEMORY_FACTS,
@@ -108,7 +104,7 @@ export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.j
 export { Situations } from './situations.js';
 export { Twins } from './twins.js';
 export { afterBeliefs, type Holdings } from './undoing/beliefs.js';
-export { Memory, writtenBy, WrittenBy } from './views.js';
+export { Memory, WrittenBy, writtenBy } from './views.js';
 export { accessTo, grantsOver, isOwn, type Viewer } from './visibility.js';
 
 export const memoryFeature = {

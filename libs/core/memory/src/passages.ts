@@ -7,7 +7,7 @@ import { entityFields, writtenBy, type Memory } from './views.js';
 export const PASSAGE_IMPORTANCE = 0.5;
 
 /** The articles that a reader may read, by the id of their newest revision, each with a project that declares it. */
-export type Shelf = Map<string, { via: Memory['via']; project_id?: string }>;
+export type ArticlesInReach = Map<string, { via: Memory['via']; project_id?: string }>;
 
 export interface StoredPassage {
   id: string;
@@ -38,7 +38,7 @@ export interface PassageVector {
 /** The port through which recall learns of articles. Only `articlesInReach` and `readableAmong` judge access. */
 export abstract class PassageSource {
   /** Returns the same object for as long as nothing in it changes, so that callers can cache by identity. */
-  abstract articlesInReach(scene: Scene): Promise<Shelf>;
+  abstract articlesInReach(scene: Scene): Promise<ArticlesInReach>;
   abstract ofArticles(sql: Sql, articleIds: string[]): Promise<StoredPassage[]>;
   abstract withIds(sql: Sql, ids: string[]): Promise<StoredPassage[]>;
   /** Those of the ids that name a passage of a revision that the caller can open. */
@@ -50,7 +50,11 @@ export abstract class PassageSource {
 }
 
 /** A passage in the shape of a memory, so that one list can rank both. Undefined if its article is not in reach. */
-export function passageView(passage: StoredPassage, articles: Shelf, merges: Merges): Memory | undefined {
+export function passageView(
+  passage: StoredPassage,
+  articles: ArticlesInReach,
+  merges: Merges,
+): Memory | undefined {
   const place = articles.get(passage.article_id);
   return (
     place && {

@@ -6,7 +6,7 @@ import { MergeCache } from './entities/merges.js';
 import { ownMemories, type Visible } from './gate.js';
 import { GrantSource } from './grants.js';
 import type { StoredMemory } from './memory.js';
-import { PassageSource, passageView, type Shelf } from './passages.js';
+import { PassageSource, passageView, type ArticlesInReach } from './passages.js';
 import { audienceOf, type Rescoped } from './placing/audience.js';
 import { memoryView, type Memory } from './views.js';
 import { isOwn } from './visibility.js';
@@ -23,7 +23,7 @@ export class Presenter {
   ) {}
 
   /** For an answer that only echoes what the caller sent, or that records its own read. */
-  async unrecorded({ scene }: Call, memories: StoredMemory[]): Promise<Memory[]> {
+  async unrecorded({ scene }: Call, memories: Visible<StoredMemory>[]): Promise<Memory[]> {
     const merges = await this.merges.of(scene);
     const own = memories.filter((memory) => isOwn(scene.actor, memory));
     const flags = await this.contradictions.flagsOn(scene, own);
@@ -33,12 +33,16 @@ export class Presenter {
     }));
   }
 
-  /** Those of the ids that name a passage of an article on the shelf. The caller records the read. */
-  async passagesAmong({ scene }: Call, ids: string[], shelf: Shelf | undefined): Promise<Memory[]> {
-    if (!shelf?.size) return [];
+  /** Those of the ids that name a passage of an article in reach. The caller records the read. */
+  async passagesAmong(
+    { scene }: Call,
+    ids: string[],
+    articles: ArticlesInReach | undefined,
+  ): Promise<Memory[]> {
+    if (!articles?.size) return [];
     const merges = await this.merges.of(scene);
     return (await this.passages.withIds(scene.sql, ids)).flatMap(
-      (each) => passageView(each, shelf, merges) ?? [],
+      (each) => passageView(each, articles, merges) ?? [],
     );
   }
 

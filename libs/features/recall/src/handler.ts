@@ -1,7 +1,7 @@
 import { difference } from 'es-toolkit';
 import { Embeddings } from '#embeddings';
 import { invalidArgument, newId } from '#kernel';
-import { LATEST, loadMemories, PassageSource, Presenter, Situations } from '#memory';
+import { PassageSource, Presenter, Situations, visibleMemories } from '#memory';
 import { VISIBLE } from '#ranking';
 import { UsageRecorder } from '#usage';
 import { Handles, type Call } from '#verbs';
@@ -9,7 +9,6 @@ import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
 import { PointInTime } from './point-in-time.js';
-import { markOf, type RecallViewer } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
 import {
   DEFAULT_RESULTS,
@@ -19,6 +18,7 @@ import {
   type Recalled,
   type RecalledMemory,
 } from './verb.js';
+import { markOf, type RecallViewer } from './visibility.js';
 
 const WITHOUT_MEANING =
   'The embedding model is still loading or has failed, so this went by words and entities, and may miss paraphrases.';
@@ -103,7 +103,7 @@ export class RecallHandler {
     past?: PointInTime,
   ): Promise<RecalledMemory[]> {
     const ids = [...hits.keys()];
-    const stored = (await loadMemories(call.scene.sql, ids, LATEST))
+    const stored = (await visibleMemories(call.scene, viewer).withIds(ids))
       .filter((memory) => (past ? past.markOf(memory) : markOf(memory, viewer)) === VISIBLE)
       .map((memory) => past?.rewind(memory) ?? memory);
     const views = [

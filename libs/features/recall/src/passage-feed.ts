@@ -5,7 +5,7 @@ import {
   PASSAGE_IMPORTANCE,
   type IndexEntry,
   type PassageSource,
-  type Shelf,
+  type ArticlesInReach,
   type StoredPassage,
 } from '#memory';
 import type { SlotTable } from './slot-table.js';
@@ -45,7 +45,7 @@ export class PassageFeed {
     private readonly source: PassageSource,
   ) {}
 
-  async take(sql: Sql, articles: Shelf, model: string | undefined): Promise<void> {
+  async take(sql: Sql, articles: ArticlesInReach, model: string | undefined): Promise<void> {
     const missing = [...articles.keys()].filter((id) => !this.loadedIds.has(id));
     for (const ids of chunk(missing, ARTICLES_A_PAGE)) {
       await this.add(await this.source.ofArticles(sql, ids));
@@ -70,7 +70,7 @@ export class PassageFeed {
     }
   }
 
-  private async takeVectors(sql: Sql, articles: Shelf, model: string): Promise<void> {
+  private async takeVectors(sql: Sql, articles: ArticlesInReach, model: string): Promise<void> {
     const wanted = [...this.vectorless.values()].filter(({ standing }) =>
       articles.has(standing.passage_of ?? ''),
     );

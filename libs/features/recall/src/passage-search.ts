@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { Embeddings } from '#embeddings';
+import { PassageSource, type ArticlesInReach, type StoredPassage } from '#memory';
 import { HIDDEN, VISIBLE } from '#ranking';
 import type { Scene } from '#verbs';
-import { Embeddings } from '#embeddings';
-import { PassageSource, type Shelf, type StoredPassage } from '#memory';
-import { CurrentMask } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
+import { CurrentMask } from './visibility.js';
 
 const SEARCHED_PASSAGES = 500;
 
@@ -24,7 +24,7 @@ export class PassageSearch {
     articleIds: Set<string>,
   ): Promise<{ passage: StoredPassage; score: number }[]> {
     // This only tells the index what to load. The articles that a recall includes would lack the caller's drafts.
-    const articles: Shelf = new Map([...articleIds].map((id) => [id, { via: 'own' }]));
+    const articles: ArticlesInReach = new Map([...articleIds].map((id) => [id, { via: 'own' }]));
     const [{ slots }, meaning] = await Promise.all([
       this.indexes.of(scene, { articles }),
       this.embeddings.meaningOf(text),

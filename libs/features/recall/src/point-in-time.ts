@@ -4,7 +4,7 @@ import {
   everHeldAt,
   holdsAt,
   isOwn,
-  statesKnownAt,
+  memoriesOf,
   type Clocks,
   type MemoryFacts,
   type StoredMemory,
@@ -31,7 +31,7 @@ export class PointInTime {
     { valid_at, known_at }: Clocks,
     now: Instant,
   ): Promise<PointInTime> {
-    const rows = await statesKnownAt(sql, viewer.actor.id, known_at);
+    const rows = await memoriesOf(sql, viewer.actor.id).statesKnownAt(known_at);
     // With `known_at` alone, the question is what was believed then to hold then.
     const times = { now, valid: valid_at ?? known_at ?? now, known: known_at };
     return new PointInTime(viewer, times, new Map(rows.map((row) => [row.id, row])));
@@ -42,7 +42,7 @@ export class PointInTime {
   }
 
   /** The memory as it stood at that time. */
-  rewind(memory: StoredMemory): StoredMemory {
+  rewind<Row extends StoredMemory>(memory: Row): Row {
     return { ...memory, ...this.states.get(memory.id) };
   }
 

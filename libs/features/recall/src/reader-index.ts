@@ -16,9 +16,9 @@ import {
 import { HIDDEN, VISIBLE, type Entity, type IndexOptions } from '#ranking';
 import { usesSince } from '#usage';
 import type { Scene } from '#verbs';
+import { PassageFeed } from './passage-feed.js';
 import { SlotTable } from './slot-table.js';
 import { markOf, CurrentMask, type RecallViewer } from './visibility.js';
-import { PassageFeed } from './passage-feed.js';
 
 const CACHED_MASKS = 16;
 const MAX_OUTDATED_PASSAGES = 20_000;

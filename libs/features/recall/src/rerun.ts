@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { Embeddings } from '#embeddings';
+import { PassageSource } from '#memory';
 import { VISIBLE } from '#ranking';
 import type { AskedText, RecordedRecall } from '#usage';
 import type { Scene } from '#verbs';
-import { Embeddings } from '#embeddings';
-import { PassageSource } from '#memory';
 import { PointInTime } from './point-in-time.js';
-import type { RecallViewer } from './visibility.js';
 import { ReaderIndexes } from './reader-indexes.js';
+import type { RecallViewer } from './visibility.js';
 
 const SEARCHED_RANKS = 1000;
 
-/** Asks one of the caller's recorded queries again, over their own memories as known then and those that they borrow now. */
+/** Asks a recorded query again, over the caller's own memories as known then and those that they borrow now. */
 @Injectable()
 export class Rerun {
   constructor(

@@ -1,4 +1,4 @@
-import { accessTo, type Ring, type Shelf, type Standing, type Viewer } from '#memory';
+import { accessTo, type Ring, type ArticlesInReach, type Standing, type Viewer } from '#memory';
 import { ELSEWHERE, HIDDEN, VisibilityMask, VISIBLE } from '#ranking';
 import type { SlotTable } from './slot-table.js';
 
@@ -7,7 +7,7 @@ export interface RecallViewer extends Viewer {
   /** The rings to which the recall is limited. */
   rings?: Ring[];
   /** The articles whose passages can be found too. */
-  articles?: Shelf;
+  articles?: ArticlesInReach;
   /** The results go to a model although nobody asked for them, so a text that holds a credential is hidden. */
   unasked?: boolean;
 }

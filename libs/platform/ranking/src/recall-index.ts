@@ -1,7 +1,7 @@
 import { unpackVector } from './meaning/packing.js';
 import { search, type RecallQuery, type RecallResult } from './search/search.js';
-import { Tally } from './search/tally.js';
 import type { Ablation } from './search/state.js';
+import { Tally } from './search/tally.js';
 import { Corpus, type IndexedMemory } from './store/corpus.js';
 import { countMarked } from './store/lists.js';
 import { VISIBLE, type VisibilityMask } from './store/visibility-mask.js';

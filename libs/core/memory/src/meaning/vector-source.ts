@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DETECTOR_VERSION } from '#credentials';
 import { VectorWriter, type Batch, type Embeddable, type VectorSource } from '#embeddings';
 import { queryRecords, type Sql } from '#event-log';
+import { PRINCIPALS } from '#identity';
 import { redactedText } from '../features.js';
 import { memoryProjection } from '../projection.js';
 import { gaps, waiting } from './vector-cache.js';
@@ -61,7 +62,7 @@ export class MemoryVectors implements VectorSource {
 
   async *nextRound(sql: Sql, model: string, isFirstPass: boolean): AsyncIterable<Batch> {
     const owners = await sql.query<{ id: string }[]>(
-      `SELECT p.id FROM principals p, LATERAL (SELECT 1 ${waiting('p.id', 'model = $1')} ORDER BY revision LIMIT 1) first`,
+      `SELECT p.id FROM ${PRINCIPALS} p, LATERAL (SELECT 1 ${waiting('p.id', 'model = $1')} ORDER BY revision LIMIT 1) first`,
       [model],
     );
     for (const { id } of owners)

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { isEqual } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { queryRecords, stampOf, type Sql } from '#event-log';
-import { withinPins } from '#identity';
-import { PassageSource, type PassageVector, type Shelf, type StoredPassage } from '#memory';
+import { tokenName, withinPins } from '#identity';
+import { PassageSource, type PassageVector, type ArticlesInReach, type StoredPassage } from '#memory';
 import { projectsProjection } from '#projects';
 import type { Scene } from '#verbs';
 import { articlesProjection } from '../projection.js';
@@ -18,7 +18,7 @@ const selectPassages = (sql: Sql, where: string, ids: string[]): Promise<StoredP
     sql,
     `SELECT p.id, p.article_id, p.position, p.title, p.content, p.features, p.redacted IS NOT NULL AS sensitive,
        r.lineage_id, r.version, r.revision, r.recorded_at,
-       r.credential, (SELECT name FROM tokens WHERE tokens.id = r.credential) AS credential_name, a.owner_id
+       r.credential, ${tokenName('r.credential')} AS credential_name, a.owner_id
      FROM passages p JOIN article_revisions r ON r.id = p.article_id JOIN articles a ON a.id = r.lineage_id
      WHERE ${where} = ANY($1)`,
     [ids],
@@ -27,18 +27,18 @@ const selectPassages = (sql: Sql, where: string, ids: string[]): Promise<StoredP
 @Injectable()
 export class StoredPassages extends PassageSource {
   /** An entry is valid until any article, proposal or project changes. */
-  private readonly byReader = new LRUCache<string, { articles: Shelf; stamp: string }>({
+  private readonly byReader = new LRUCache<string, { articles: ArticlesInReach; stamp: string }>({
     maxSize: CACHED_ARTICLES,
     sizeCalculation: ({ articles }) => articles.size + 1,
   });
 
-  async articlesInReach(scene: Scene): Promise<Shelf> {
+  async articlesInReach(scene: Scene): Promise<ArticlesInReach> {
     const key = JSON.stringify([scene.actor.id, scene.actor.token.projectIds]);
     const stamp = stampOf(scene, articlesProjection, proposalsProjection, projectsProjection);
     const cached = this.byReader.get(key);
     if (cached?.stamp === stamp) return cached.articles;
 
-    const loaded: Shelf = new Map(
+    const loaded: ArticlesInReach = new Map(
       (await readable(scene))
         .filter((opened) => !isOwnDraft(opened))
         .map(({ lineage, access }) => [

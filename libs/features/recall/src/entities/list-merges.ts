@@ -1,5 +1,5 @@
-import { Merge, MergeRow, mergeView } from '#memory';
-import { defineQuery, Handles, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
+import { Merge, mergeView, pageOfMerges } from '#memory';
+import { defineQuery, Handles, ObjectList, Page, PageArgs, type Call } from '#verbs';
 
 export class MergeList extends Page {
   @ObjectList(Merge) merges!: Merge[];
@@ -18,8 +18,7 @@ export const ListMerges = defineQuery({
 @Handles(ListMerges)
 export class ListMergesHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<MergeList> {
-    const query = scene.sql.createQueryBuilder(MergeRow, 'merge').where({ owner_id: scene.actor.id });
-    const { rows, page } = await pageInCreationOrder(query, args);
+    const { rows, page } = await pageOfMerges(scene, args);
     return { merges: rows.map(mergeView), ...page };
   }
 }

@@ -1,14 +1,8 @@
 import { notFound } from '#kernel';
-import { aliasFor, liveMerges, Merge, mergeEntities, MergeRow, mergeView, undoMerge } from '#memory';
+import { aliasFor, demandMerge, liveMerges, Merge, mergeEntities, mergeView, undoMerge } from '#memory';
 import { entityNamed, type Entity } from '#ranking';
-import { defineCommand, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
 import { ReaderIndexes } from '../reader-indexes.js';
-
-async function ownMerge({ sql, actor }: Scene, id: string): Promise<MergeRow> {
-  const merge = await sql.findOneBy(MergeRow, { id, owner_id: actor.id });
-  if (!merge) throw notFound('merge', id);
-  return merge;
-}
 
 export class MergeEntitiesArgs extends WriteArgs {
   @Text({ about: 'A name or an entity id. A name that no memory has yet becomes an alias.' }) entity!: string;
@@ -49,7 +43,7 @@ export class MergeEntitiesHandler {
       const merged = mergeEntities(scene.actor, entity, into, live);
       return { events: [merged], result: merged.subject };
     });
-    return mergeView({ ...(await ownMerge(call.scene, id)), undone: false });
+    return mergeView({ ...(await demandMerge(call.scene, id)), undone: false });
   }
 }
 
@@ -75,9 +69,9 @@ export class UndoMergeHandler {
   async execute(call: Call<UndoMergeArgs>): Promise<Merge> {
     const { merge_id: id } = call.args;
     await this.writer.write(call, async (scene) => ({
-      events: undoMerge(await ownMerge(scene, id)),
+      events: undoMerge(await demandMerge(scene, id)),
       result: null,
     }));
-    return mergeView(await ownMerge(call.scene, id));
+    return mergeView(await demandMerge(call.scene, id));
   }
 }

@@ -1,10 +1,10 @@
-import type { Clues } from './clues.js';
-import { neighboursOf } from './neighbours.js';
 import type { Boosts } from './boosts.js';
+import type { Clues } from './clues.js';
 import { heldWeight } from './floor.js';
-import type { Closeness } from './vector-search.js';
+import { neighboursOf } from './neighbours.js';
 import { PARAMETERS } from './parameters.js';
 import { articleFactor, highest, type Scores, type SearchState } from './state.js';
+import type { Closeness } from './vector-search.js';
 
 /** Scores by meaning, raised by closer neighbours, for those of the slots that have a vector. */
 export function scoreMeanings(

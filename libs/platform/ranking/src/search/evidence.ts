@@ -1,13 +1,13 @@
 import { VISIBLE } from '../store/visibility-mask.js';
 import { blend, scoreMeanings } from './blending.js';
-import type { Clues } from './clues.js';
-import { liftByThread } from './neighbours.js';
 import { boostsFor } from './boosts.js';
+import type { Clues } from './clues.js';
 import { isRelevant } from './floor.js';
 import { candidatesByWords, scoreWords } from './matching.js';
-import type { VectorSearch } from './vector-search.js';
+import { liftByThread } from './neighbours.js';
 import { PARAMETERS } from './parameters.js';
 import { highest, type Scores, type SearchState } from './state.js';
+import type { VectorSearch } from './vector-search.js';
 
 /** Leaves out the weak matches, unless they hold a name that was asked for or all the words of the best. */
 function withoutTail(scores: Scores, share: number, { found }: Clues, { tally }: SearchState): Scores {

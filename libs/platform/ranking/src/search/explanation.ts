@@ -1,9 +1,9 @@
 import type { Entity } from '../text/features.js';
 import type { Clue } from './clues.js';
 import { entityNode } from './graph.js';
-import type { VectorSearch } from './vector-search.js';
 import type { Ranking } from './ranking.js';
 import type { SearchState } from './state.js';
+import type { VectorSearch } from './vector-search.js';
 
 export type Step = { slot: number } | { entity: Entity };
 

@@ -18,7 +18,7 @@ export function isRelevant(held: number, { found, termWeight }: Clues): boolean 
   return terms >= PARAMETERS.floorTerms || weight >= PARAMETERS.floorCoverage * termWeight;
 }
 
-/** The relevance floor for closeness. It rises with the number of memories, as does the closeness that one has by chance. */
+/** The relevance floor for closeness. It rises with the number of memories, as chance closeness does. */
 export const leastCloseness = (memories: number): number =>
   Math.min(
     PARAMETERS.floorClosenessAtMost,

@@ -1,7 +1,7 @@
 import { occurrences } from '../store/lists.js';
+import type { Boosts } from './boosts.js';
 import type { Clue } from './clues.js';
 import { answerTo, neighboursOf } from './neighbours.js';
-import type { Boosts } from './boosts.js';
 import { PARAMETERS } from './parameters.js';
 import { bestOf, type Scores, type SearchState } from './state.js';
 

@@ -1,13 +1,13 @@
 import { ELSEWHERE, VISIBLE } from '../store/visibility-mask.js';
-import { directMatches } from './evidence.js';
-import { isRelevant, leastCloseness } from './floor.js';
 import { cluesOf, parseQuery, type ParsedQuery } from './clues.js';
+import { directMatches } from './evidence.js';
 import { explain, type Explanation } from './explanation.js';
+import { isRelevant, leastCloseness } from './floor.js';
 import { tallyClues } from './matching.js';
-import { VectorSearch, type Meaning } from './vector-search.js';
 import { PARAMETERS } from './parameters.js';
 import { rank } from './ranking.js';
 import { bestOf, highest, type Scores, type SearchState } from './state.js';
+import { VectorSearch, type Meaning } from './vector-search.js';
 
 export interface RecallQuery {
   text?: string;

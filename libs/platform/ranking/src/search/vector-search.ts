@@ -1,7 +1,7 @@
 import { closenessOf, type Calibration } from '../meaning/calibration.js';
 import { unitVector } from '../meaning/packing.js';
-import { ELSEWHERE, HIDDEN, VISIBLE } from '../store/visibility-mask.js';
 import type { Vectors } from '../store/vectors.js';
+import { ELSEWHERE, HIDDEN, VISIBLE } from '../store/visibility-mask.js';
 import { leastCloseness } from './floor.js';
 import { PARAMETERS } from './parameters.js';
 import { bestOf, type Scores, type SearchState } from './state.js';

@@ -1,8 +1,8 @@
 import { mentionNamed, withSurvivors, type Merges } from '../text/entities.js';
 import type { Entity, MentionSpan } from '../text/features.js';
 import { Lists } from './lists.js';
-import { VISIBLE } from './visibility-mask.js';
 import { StringTable } from './string-table.js';
+import { VISIBLE } from './visibility-mask.js';
 
 /** The entities of all memories, numbered, with merged ones under the number of their survivor. */
 export class EntityTable {
