@@ -16,14 +16,7 @@ import { Minter } from './tokens/minter.js';
 
 export { ensureAdministrator } from './administrator.js';
 export { Authenticator } from './authenticator.js';
-export {
-  lockoutBy,
-  overseesHoldersOf,
-  overseesPrincipal,
-  selfAndAgentsOf,
-  tokensStemmingFrom,
-  type SuspectToken,
-} from './containment.js';
+export { lockoutBy, tokensStemmingFrom, type SuspectToken } from './containment.js';
 export {
   controlledBy,
   principalName,
@@ -42,6 +35,7 @@ export {
   findByIdOrEmail,
   findPrincipal,
   findToken,
+  holdersOf,
   loadPrincipal,
   overseenToken,
   pageOfGrantees,

@@ -1,5 +1,4 @@
 import { intersection } from 'es-toolkit';
-import { Any } from 'typeorm';
 import {
   about,
   both,
@@ -15,7 +14,8 @@ import {
 } from '#event-log';
 import type { AccountRole } from '#verbs';
 import type { PrincipalChanged, PrincipalCreated } from './events.js';
-import { PrincipalRow } from './rows.js';
+import { principalsWithIds } from './queries.js';
+import type { PrincipalRow } from './rows.js';
 
 const STILL_REVOKED = defineReason('still_revoked', 'Tokens stay revoked unless restore_tokens is passed.');
 const OWN_ACCOUNT = defineReason(
@@ -87,7 +87,7 @@ const undoRoles = undoSetting<AccountEvent, AccountRole[], Accounts>({
 export const undoAccounts: Undoer<Accounts> = {
   source: {
     async load(sql, targets) {
-      const rows = await sql.findBy(PrincipalRow, { id: Any(subjectsOf(targets)) });
+      const rows = await principalsWithIds(sql, subjectsOf(targets));
       return new Map(rows.map((row) => [row.id, row]));
     },
   },

@@ -15,13 +15,13 @@ import {
 } from '#verbs';
 import { QuarantineRow } from './projection.js';
 import { Quarantine, quarantineView } from './views.js';
-import { selfAndAgentsOf } from '#identity';
+import { controlledBy } from '#identity';
 
 /** The quarantines of the caller's tokens and its agents' tokens. An administrator sees all. */
 function overseenQuarantines({ sql, actor }: Scene): SelectQueryBuilder<QuarantineRow> {
   const all = sql.createQueryBuilder(QuarantineRow, 'quarantine');
   if (actor.roles.includes('admin')) return all;
-  return all.where(`holder_id IN (${selfAndAgentsOf(':actorId')})`, { actorId: actor.id });
+  return all.where(`holder_id IN ${controlledBy(':actorId')}`, { actorId: actor.id });
 }
 
 export async function demandQuarantine(scene: Scene, id: string): Promise<QuarantineRow> {

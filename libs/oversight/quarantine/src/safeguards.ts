@@ -1,5 +1,5 @@
 import type { Authored, NewEvent, Reversal } from '#event-log';
-import { lockoutBy, overseesHoldersOf, type SuspectToken } from '#identity';
+import { lockoutBy, holdersOf, oversees, type SuspectToken } from '#identity';
 import { forbidden } from '#kernel';
 import { mayDisclose } from '#sharing';
 import { demand, type Call, type Scene } from '#verbs';
@@ -13,7 +13,8 @@ export const eventsOf = (reversals: Reversal[], { verb }: Call): (NewEvent & Pic
 
 /** Somebody who is no longer an administrator cannot reach, through an old token, the people whom it invited. */
 export async function demandOversight(scene: Scene, credentials: string[]): Promise<void> {
-  if (await overseesHoldersOf(scene, credentials)) return;
+  const holders = await holdersOf(scene.sql, credentials);
+  if (holders.every((holder) => oversees(scene.actor, holder))) return;
   throw forbidden('In that time this token invited people, whom a quarantine follows. Ask an administrator.');
 }
 

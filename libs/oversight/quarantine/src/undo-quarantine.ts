@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import { ArrayOverlap, IsNull, MoreThan } from 'typeorm';
 import { Imprinter } from '#articles';
-import { overseesPrincipal } from '#identity';
+import { loadPrincipal, oversees } from '#identity';
 import { conflict, forbidden } from '#kernel';
 import { defineCommand, demand, Flag, Handles, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import type { QuarantineUndone } from './events.js';
@@ -38,8 +38,8 @@ async function demandLatest({ sql }: Scene, { credentials, revision }: Quarantin
     );
 }
 
-async function demandRightToRestore(scene: Scene, { imposed_by }: QuarantineRow): Promise<void> {
-  if (await overseesPrincipal(scene, imposed_by)) return;
+async function demandRightToRestore({ sql, actor }: Scene, { imposed_by }: QuarantineRow): Promise<void> {
+  if (oversees(actor, await loadPrincipal(sql, imposed_by))) return;
   throw forbidden('Somebody above you imposed this quarantine. Leave out restore_tokens, or ask them.');
 }
 

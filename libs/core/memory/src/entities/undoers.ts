@@ -1,5 +1,4 @@
 import { uniq } from 'es-toolkit';
-import { Any } from 'typeorm';
 import {
   about,
   combined,
@@ -11,7 +10,8 @@ import {
   type Undoer,
 } from '#event-log';
 import { obstacleToMerge } from './decisions.js';
-import { MergeRow } from './rows.js';
+import { mergesOf } from './queries.js';
+import type { MergeRow } from './rows.js';
 
 const undoEachMerge = undoSetting<NewEvent, boolean, MergeRow[]>({
   change: switchedOnBy('entities.merged', 'entities.merge_restored'),
@@ -24,7 +24,7 @@ const undoEachMerge = undoSetting<NewEvent, boolean, MergeRow[]>({
 /** A merge is restored only if it fits with those that stay: it must not merge an entity twice, or close a cycle. */
 export const undoMerges: Undoer<MergeRow[]> = {
   source: {
-    load: (sql, targets) => sql.findBy(MergeRow, { owner_id: Any(uniq(targets.map(({ owner }) => owner))) }),
+    load: (sql, targets) => mergesOf(sql, uniq(targets.map(({ owner }) => owner))),
   },
   rule(history, docket) {
     const { reversals, kept } = undoEachMerge.rule(history, docket);

@@ -9,27 +9,17 @@ import {
   type Recorded,
   type Sql,
 } from '#event-log';
+import { itemParties } from './queries.js';
 
 const FINAL = defineReason(
   'final',
   'The review of an item is final. What was accepted is retired as a memory.',
 );
 
-interface Item {
-  id: string;
-  recap_id: string;
-  receiver_id: string;
-  erased: boolean;
-}
+type Item = Awaited<ReturnType<typeof itemParties>>[number];
 
 async function loadItems(sql: Sql, targets: Recorded[]): Promise<Map<string, Item>> {
-  const items = await inPages(subjectsOf(targets), (ids) =>
-    sql.query<Item[]>(
-      `SELECT item.id, recap_id, receiver_id, text IS NULL AS erased
-       FROM recap_items item JOIN recaps ON recaps.id = recap_id WHERE item.id = ANY($1)`,
-      [ids],
-    ),
-  );
+  const items = await inPages(subjectsOf(targets), (ids) => itemParties(sql, ids));
   return new Map(items.map((item) => [item.id, item]));
 }
 
