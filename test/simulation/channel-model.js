@@ -14,12 +14,16 @@ export const standsIn = (world, channel, binder) =>
     (each) => lineOf(each).includes(binder) && !isStopped(each) && isOnRoster(channel, each),
   );
 
-export const isInEffect = (world, channel, project) => {
+/** Only then does a project learn anything of the channel, even that it is a direct message. */
+export const isBoundByMember = (world, channel, project) => {
   const binder = channel.binders.get(project);
   return (
-    !channel.isDirect && !isStopped(binder) && hasJoined(binder, project) && standsIn(world, channel, binder)
+    Boolean(binder) && !isStopped(binder) && hasJoined(binder, project) && standsIn(world, channel, binder)
   );
 };
+
+export const isInEffect = (world, channel, project) =>
+  !channel.isDirect && isBoundByMember(world, channel, project);
 
 export const projectsOn = (world, channel) =>
   [...channel.binders.keys()].filter((project) => isInEffect(world, channel, project));

@@ -81,7 +81,7 @@ function reads(world, dice, seen) {
   };
 }
 
-/** Every text matches the query, so whatever did not come back was kept out by some rule. */
+/** Every text matches the query, so whatever did not come back was kept out by some rule, or by a low limit. */
 function pastRecall(world, dice, seen) {
   const recall = dice.pick(world.recalls.slice(-15));
   if (!recall) return;
@@ -112,7 +112,8 @@ function pastRecall(world, dice, seen) {
           ok(token.principal === reader && isSeen(result) && !result.erased, `${memory_id} has text.`);
       }
       if (!memory) return;
-      same(why.basis, recall.shown.includes(memory) ? 'recorded' : 'history');
+      const wasOutranked = recall.isCut && ['below_limit', 'no_match', 'not_ranked'].includes(why.reason);
+      if (!wasOutranked) same(why.basis, recall.shown.includes(memory) ? 'recorded' : 'history');
       if (isElsewhere(memory)) same(why.reason, 'out_of_reach');
       seen(`why: ${why.reason}`);
     },

@@ -1,6 +1,6 @@
 import { allPages, same, sameSet } from '../answers.js';
 import { sitsIn } from '../article-model.js';
-import { addressOf, hears, isInEffect, projectsOn } from '../channel-model.js';
+import { addressOf, hears, isBoundByMember, isInEffect, projectsOn } from '../channel-model.js';
 
 function listChannels(world, dice) {
   const token = dice.anyToken();
@@ -14,7 +14,9 @@ function listChannels(world, dice) {
       sameSet(
         channels.map(({ channel_id, state, shared }) => [channel_id, state, shared]),
         world.channels
-          .filter(({ binders, isDirect }) => binders.has(project) && !isDirect)
+          .filter(
+            (each) => each.binders.has(project) && !(each.isDirect && isBoundByMember(world, each, project)),
+          )
           .map((each) =>
             isInEffect(world, each, project)
               ? [each.id, 'bound', projectsOn(world, each).length > 1]

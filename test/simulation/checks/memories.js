@@ -161,7 +161,7 @@ function recallVaguely(world, dice) {
         .filter(({ id }) => memories.some(({ memory_id }) => memory_id === id))
         .filter((memory) => isOwnInReach(memory) || borrowedBy(world, token, situation, memory).length > 0);
       sameMemories(token, memories, shown);
-      world.recalls.push({ id: recall_id, token, query, shown, elsewhere: [] });
+      world.recalls.push({ id: recall_id, token, query, shown, elsewhere: [], isCut: true });
     },
   };
 }

@@ -1,7 +1,15 @@
 import { finalizeEvent, generateSecretKey, getPublicKey } from 'nostr-tools/pure';
 import { administers } from '../account-model.js';
 import { same } from '../answers.js';
-import { addressOf, isInEffect, projectsOn, RELAY, RELAY_SECRET, standsIn } from '../channel-model.js';
+import {
+  addressOf,
+  isBoundByMember,
+  isInEffect,
+  projectsOn,
+  RELAY,
+  RELAY_SECRET,
+  standsIn,
+} from '../channel-model.js';
 import { hasJoined, leads, lineOf, NEEDS } from '../model.js';
 import { nowOf, timeOfHour } from '../time.js';
 import { leadOf } from './teams.js';
@@ -40,10 +48,10 @@ function retireKey(world, dice) {
   };
 }
 
-/** Each is dated after the one before, so the latest word is the last to arrive. */
-const forward = (world, secret, event, onRecorded) => ({
+/** Unless told otherwise each is dated after the one before, so the latest word is the last to arrive. */
+const forward = (world, secret, event, onRecorded, atMs = world.startedAtMs + 1000 * nowOf(world)) => ({
   token: world.admin.tokens[0],
-  args: { relay: RELAY, events: [sign(secret, event, world.startedAtMs + 1000 * nowOf(world))] },
+  args: { relay: RELAY, events: [sign(secret, event, atMs)] },
   onAnswer({ results: [{ status }] }) {
     same(status, 'recorded');
     onRecorded();
@@ -83,11 +91,19 @@ function speak(world, dice, seen) {
   const { key } = speaker;
   if (!key) return;
   const content = `message ${nowOf(world)}`;
-  return forward(world, key.secret, { kind: 9, tags: [['h', channel.id]], content }, () => {
+  const onRecorded = () => {
     const projects = projectsOn(world, channel);
     seen('talk kept from a pending binding', projects.length < channel.binders.size);
     channel.messages.push({ speaker, content, project: projects.length === 1 ? projects[0] : undefined });
-  });
+  };
+  // By the clock, since a message that is dated after its key's retirement is nobody's.
+  return forward(
+    world,
+    key.secret,
+    { kind: 9, tags: [['h', channel.id]], content },
+    onRecorded,
+    world.clock.nowMs(),
+  );
 }
 
 function bind(world, dice, seen) {
@@ -96,15 +112,16 @@ function bind(world, dice, seen) {
   const token = dice.tokenOf(leadOf(world, dice, project), NEEDS.manage);
   const { principal } = token;
   const isBound = channel.binders.has(project);
-  const isMember = standsIn(world, channel, principal);
+  const isOutsider = channel.roster && !standsIn(world, channel, principal);
+  if (isOutsider && channel.isDirect && isBoundByMember(world, channel, project)) return;
   return {
     token,
     needs: 'manage',
     args: { project_id: project.id, ...addressOf(channel) },
     refusals: hasJoined(principal, project)
       ? [
-          (!leads(principal, project) || (channel.roster && !isMember && !isBound)) && 'forbidden',
-          channel.isDirect && 'conflict',
+          (!leads(principal, project) || (isOutsider && !isBound)) && 'forbidden',
+          channel.isDirect && !isOutsider && 'conflict',
         ]
       : ['not_found'],
     onAnswer({ state }) {

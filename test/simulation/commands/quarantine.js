@@ -4,7 +4,7 @@ import auditChecks from '../checks/audit.js';
 import memoryChecks from '../checks/memories.js';
 import teamChecks from '../checks/teams.js';
 import { as, only } from '../focus.js';
-import { lineOf, NEEDS } from '../model.js';
+import { lineOf, NEEDS, twinOf } from '../model.js';
 import { tokenFrom } from '../world.js';
 import grantCommands from './grants.js';
 import lineageCommands, { carry } from './lineage.js';
@@ -116,6 +116,8 @@ const quarantine = (suspect, moment) => ({
 function beginIncident(world, dice) {
   const principal = dice.pick(world.memories)?.owner;
   if (!principal) return;
+  // A quarantine brings no memory back beside one that stands in for it, which is not modelled.
+  if (world.memories.some((each) => each.owner === principal && each.current && twinOf(world, each))) return;
   return {
     token: principal.tokens[0],
     needs: 'manage',
