@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
-import { inPages, type Ruling, type Sql } from '#event-log';
-import { lineagesOf, type BeliefChanged } from '#memory';
+import type { Ruling, Sql } from '#event-log';
+import type { BeliefChanged } from '#memory';
+import { retiredInFavourOf } from './queries.js';
 
 /**
  * Warnings for the report of a quarantine, each with at most `maxIds` memories. A contradiction ties two memories
@@ -17,19 +18,7 @@ export async function looseEnds(sql: Sql, { reversals, kept }: Ruling, maxIds: n
   const builtOn = new Set(
     kept.filter(({ later }) => later && later.type !== 'memory.forgotten').map(({ event }) => event.subject),
   );
-  const settled = await sql.query<{ retiring_id: string; keeping_id: string }[]>(
-    `SELECT retiring_id, keeping_id FROM contradictions
-     WHERE keeping_id = ANY($1) AND state IN ('retired', 'approved') ORDER BY revision`,
-    [[...retired, ...builtOn]],
-  );
-  const versions = await inPages(settled, (page) =>
-    lineagesOf(
-      sql,
-      page.map(({ retiring_id }) => retiring_id),
-    ),
-  );
-  const superseded = new Set(versions.filter(({ status }) => status === 'superseded').map(({ id }) => id));
-  const pairs = settled.filter(({ retiring_id }) => superseded.has(retiring_id));
+  const pairs = await retiredInFavourOf(sql, [...retired, ...builtOn]);
   const changed = new Set(changes.map(({ subject }) => subject));
   const warn = (chosen: typeof pairs, problem: string, cure: string): string[] => {
     const ids = uniq(chosen.map(({ retiring_id }) => retiring_id)).slice(0, maxIds);

@@ -10,6 +10,7 @@ import {
   type Sql,
 } from '#event-log';
 import type { ChannelUnbound } from './events.js';
+import { linksOfProjects } from './queries.js';
 
 type Link = ChannelUnbound['data'];
 
@@ -17,9 +18,7 @@ type Link = ChannelUnbound['data'];
 function loadLinks(sql: Sql, targets: Recorded[]): Promise<Link[]> {
   const unbindings = targets.filter(({ type }) => type === 'channel.unbound');
   return inPages(uniq(unbindings.map(({ data }) => (data as Link).project_id)), (ids) =>
-    sql.query<Link[]>('SELECT project_id, relay, channel_id FROM channel_links WHERE project_id = ANY($1)', [
-      ids,
-    ]),
+    linksOfProjects(sql, ids),
   );
 }
 
