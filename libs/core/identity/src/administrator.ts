@@ -35,7 +35,8 @@ export async function ensureAdministrator(
     const secret = newSecret();
     // The folder may have served another database, whose only token this is.
     if (existsSync(tokenFile)) await copyFile(tokenFile, `${tokenFile}.replaced-${Date.now()}`);
-    // Before the commit: a crash in between leaves a file that the next start replaces, never a lost token.
+    // The file is written before the commit, so a crash leaves a file that the next start replaces, and never a lost
+    // token.
     await writeFileAtomic(tokenFile, `${secret}\n`, { mode: 0o600 });
     const token = tokenIssued(
       id,

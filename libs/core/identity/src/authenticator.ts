@@ -62,7 +62,7 @@ export class Authenticator extends Actors {
     const position = await ledger.barrier();
     const hash = hashSecret(secret);
     const actor = await this.byTokenHash(ledger.sql, position, hash);
-    // Only here, and never under the lock, where the state may yet be rolled back.
+    // The cache is filled only here. Under the lock, what was read may yet be rolled back.
     this.cache.set(hash, { actor, stamp: stampOf(position, identityProjection) });
     return { ...position, sql: ledger.sql, actor };
   }

@@ -27,7 +27,10 @@ export const principalsWithIds = async (sql: Sql, ids: string[]): Promise<Princi
 export const agentsOf = (sql: Sql, ownerIds: string[]): Promise<PrincipalRow[]> =>
   sql.find(PrincipalRow, { where: { owner_ids: ArrayOverlap(ownerIds) }, order: OLDEST_FIRST });
 
-/** The accounts that can receive memories, other than the caller's. `search` has words of a name or description, or a whole address. */
+/**
+ * The accounts that can receive memories, other than the caller's. `search` has words of a name or description, or a
+ * whole address.
+ */
 export function pageOfGrantees(
   { sql, actor }: Scene,
   args: PageArgs,
@@ -61,7 +64,9 @@ export async function overseenPrincipal({ sql, actor }: Scene, id: string): Prom
 
 export const findToken = (sql: Sql, id: string): Promise<TokenRow | null> => sql.findOneBy(TokenRow, { id });
 
-/** A token and its holder. It is not found unless `mayKnow` accepts the caller, who by default must oversee the holder. */
+/**
+ * A token and its holder. It is not found unless `mayKnow` accepts the caller, who by default must oversee the holder.
+ */
 export async function overseenToken(
   { sql, actor }: Scene,
   id: string,

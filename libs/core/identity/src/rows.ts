@@ -14,9 +14,9 @@ export class PrincipalRow {
   @Column('text', { array: true }) owner_ids!: string[];
   @Column('boolean') grantee!: boolean;
   @Column('boolean') disabled!: boolean;
-  /** Then only an administrator enables it. */
+  /** Whether an administrator disabled it, in which case only an administrator can enable it. */
   @Column('boolean') disabled_by_administrator!: boolean;
-  /** It, or an owner above it, is disabled. */
+  /** Whether it, or an owner above it, is disabled. */
   @Column('boolean') stopped!: boolean;
   /** The person has not accepted their invitation, so somebody else may have seen their credentials. */
   @Column('boolean') invitation_open!: boolean;

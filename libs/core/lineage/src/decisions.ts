@@ -8,16 +8,14 @@ import {
   endsBeforeItBegins,
   forgotten,
   resumed,
-} from '#memory';
-import type {
-  Belief,
-  BeliefChanged,
-  MemoryEvent,
-  MemoryFacts,
-  MemoryLent,
-  MemoryRevised,
-  StoredMemory,
-  Twins,
+  type Belief,
+  type BeliefChanged,
+  type MemoryEvent,
+  type MemoryFacts,
+  type MemoryLent,
+  type MemoryRevised,
+  type StoredMemory,
+  type Twins,
 } from '#memory';
 
 function demandCurrent(memory: MemoryFacts, lineage: MemoryFacts[]): void {
@@ -44,7 +42,7 @@ function makeWay(others: MemoryFacts[], start: Instant, reason?: string): Belief
   });
 }
 
-/** What a caller says of the end. Saying nothing keeps the memory's own. */
+/** The end that a caller gives a memory. With neither field, it keeps its own. */
 export interface End {
   valid_to?: Instant;
   no_end?: boolean;
@@ -144,7 +142,7 @@ export function forget(
 function restoredBelief(asked: End, version: Belief, ownEnd: Instant | undefined, now: Instant): Belief {
   const valid_to = endOf(asked, ownEnd);
   if (!namesEnd(asked) && hasPassed(valid_to, now)) {
-    // Its time is over. One that a correction had displaced altogether gets that time back.
+    // Its end has passed, so it keeps its dates. One that a correction had left with no time at all gets its end back.
     const wasDisplaced = version.valid_from === version.valid_to;
     return { ...beliefOf(version), status: 'current', ...(wasDisplaced && { valid_to }) };
   }
@@ -169,7 +167,7 @@ export function revert(
     throw conflict(`Memory ${version.id} is erased, which cannot be undone. Remember it anew.`);
   const belief = restoredBelief(asked, version, ownEnd, now);
   demandNoTwin({ ...version, ...belief }, lineage, twins);
-  // One whose time is over displaces only what held in that time.
+  // A version that has ended displaces only those that held at the same time.
   const [overlapping, others] = partition(
     lineage.filter(({ id }) => id !== version.id),
     (other) => [other, ...(other.earlier_validity ?? [])].some((spell) => overlap(spell, belief)),

@@ -9,7 +9,7 @@ export const beliefOf = ({ status, valid_from, valid_to, earlier_validity }: Bel
   earlier_validity,
 });
 
-/** Never lengthens an interval. One that had not begun becomes empty. */
+/** Cuts an interval short at `end`. It never lengthens one, and one that had not begun becomes empty. */
 const endBy = ({ valid_from, valid_to }: Validity, end: Instant): Validity => ({
   valid_from,
   valid_to: valid_to !== undefined && valid_to < end ? valid_to : later(end, valid_from),
@@ -27,7 +27,7 @@ export const endedBy = (belief: Belief, end: Instant): Belief => ({
   earlier_validity: nonEmpty((belief.earlier_validity ?? []).map((interval) => endBy(interval, end))),
 });
 
-/** Holds again over `validity`, and keeps the times before it in which it held. */
+/** Makes a belief current again over `validity`, and keeps the earlier times in which it held. */
 export function resumed(belief: Belief, validity: Validity): Belief {
   const { valid_from, valid_to, earlier_validity = [] } = endedBy(belief, validity.valid_from);
   return {

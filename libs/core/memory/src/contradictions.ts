@@ -7,7 +7,7 @@ export type ContradictionFlags = Pick<Memory, 'contradictions' | 'superseded_by'
 
 /** The port through which memory learns of contradictions. */
 export abstract class ContradictionSource {
-  /** By id, for those of the caller's own memories that have any. */
+  /** The open contradictions or the successor of each of the caller's own memories that has any, by id. */
   abstract flagsOn(scene: Scene, own: MemoryFacts[]): Promise<Map<string, ContradictionFlags>>;
 
   /** The events by which a writer retires one of their memories in favour of another. */

@@ -15,7 +15,10 @@ export interface Analysis {
   sensitive: boolean;
 }
 
-/** Undefined if there is no credential. The parts are read together, since a title can be the content's label. */
+/**
+ * The text without its credentials, or undefined if it has none. The parts are read together, since a title such as
+ * "Password" can label the content.
+ */
 export function redactedText({
   title = '',
   content,
@@ -33,7 +36,7 @@ export function redactedText({
   };
 }
 
-/** The mark that stands for a credential is no word to search by. */
+/** Analyses a redacted text, leaving out the mark that replaced each credential so that nobody can search for it. */
 export const featuresOfRedacted = ({ title, content, entities }: MemoryText): string =>
   analyze({ title: title?.replaceAll(REDACTED, '…'), content: content.replaceAll(REDACTED, '…'), entities });
 
@@ -51,13 +54,17 @@ export const featuresOf = (text: MemoryText): string => analysisOf(text).feature
 export const isSensitive = (text: MemoryText): boolean =>
   prepared.get(text)?.sensitive ?? redactedText(text) !== undefined;
 
-/** Analyses texts ahead of their write, so that the projection, which runs under the lock, finds the work done. */
-export async function prepareFeatures(texts: MemoryText[]): Promise<void> {
+/** Does slow work on each item, and lets other requests run in between. */
+export async function eachInTurns<Item>(items: Item[], work: (item: Item) => unknown): Promise<void> {
   let yieldedAt = performance.now();
-  for (const text of texts) {
-    prepared.set(text, analysed(text));
+  for (const item of items) {
+    work(item);
     if (performance.now() - yieldedAt < MAX_BLOCKING_MS) continue;
     await nextTurn();
     yieldedAt = performance.now();
   }
 }
+
+/** Analyses texts ahead of their write, so that the projection, which runs under the lock, finds the work done. */
+export const prepareFeatures = (texts: MemoryText[]): Promise<void> =>
+  eachInTurns(texts, (text) => prepared.set(text, analysed(text)));

@@ -24,7 +24,10 @@ export interface Grant extends GrantTerms {
   grantee_id: string;
 }
 
-/** A revision can carry a grant to another memory, under the same id. */
+/**
+ * Identifies a grant and what it covers now. The id alone will not do, since a revision can carry a grant to another
+ * memory.
+ */
 export const coverageKey = ({ id, memory_id }: Grant): string => `${id} ${memory_id}`;
 
 const COVERS = ['memory_id', 'context_id', 'project_id'] as const;
@@ -41,7 +44,10 @@ export class Grants {
     }
   }
 
-  /** Task notes never cross, and neither do earlier versions. A credential crosses only by a grant that names its memory. */
+  /**
+   * The grants that lend this memory. Task notes and earlier versions are never lent, and a memory with a credential
+   * only by a grant that names it.
+   */
   covering(memory: Standing): Grant[] {
     if (memory.scope === 'task' || memory.status !== 'current') return [];
     const { id: memory_id, context_id, project_id } = memory;

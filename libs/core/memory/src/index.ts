@@ -41,6 +41,7 @@ export {
 } from './events.js';
 export {
   ANALYSIS_VERSION,
+  eachInTurns,
   featuresOf,
   featuresOfRedacted,
   isSensitive,

@@ -5,7 +5,7 @@ import type { Placement } from './rings.js';
 
 export { STATUSES, type Status } from './events.js';
 
-/** All that decides who sees a memory, and where. */
+/** The part of a memory that decides who sees it, and in which situations. */
 export interface Standing extends Placement {
   /** Needed only to judge another principal's memory. */
   id?: string;
@@ -13,7 +13,7 @@ export interface Standing extends Placement {
   status: Status;
   /** The tasks to which it is lent. */
   lent_to?: string[];
-  /** Its text holds a credential. That never changes, until an erasure takes the text. */
+  /** Whether its text holds a credential. Only an erasure changes that. */
   sensitive?: boolean;
   /** For a passage, which stands in the recall index as a memory does: its article's revision. */
   passage_of?: string;

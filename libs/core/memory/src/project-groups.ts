@@ -4,13 +4,13 @@ import { isAccepted, poolAcceptances, routesFor } from '#projects';
 import type { Grants } from './grants.js';
 import type { Situation } from './visibility.js';
 
-/** How a read came to count several projects as declared. */
+/** How a read came to count several projects as declared: through a repository that they share, or through pools. */
 export interface Joining {
   repository?: string;
   /** The project that it named, or those that have the repository. */
   declared: string[];
   pools: { id: string; project_ids: string[] }[];
-  /** Those, and what the pools added. */
+  /** The declared projects, together with those that the pools added. */
   project_ids: string[];
 }
 
@@ -21,7 +21,10 @@ export interface Accepted {
   poolIds: string[];
 }
 
-/** Each declared project counts by itself in any case, as it would if the reader had named it. */
+/**
+ * The sets of projects that count as declared together for one grantor's memories. Each declared project counts at
+ * least by itself, as it would if the reader had named it.
+ */
 export function groupsOf({ declared, pools, project_ids }: Joining, accepted: Accepted): string[][] {
   const together = intersection(declared, accepted.projectIds);
   const groups = declared.map((id) => {
@@ -57,7 +60,7 @@ export async function projectGroups(
       projectIds: routesOf[id]?.map(({ project_id }) => project_id) ?? [],
       poolIds: acceptancesOf[id]?.map(({ pool_id }) => pool_id) ?? [],
     });
-    // Only a bound grant needs two projects at once. Every recall records this, so it is kept short.
+    // Only a bound grant needs two projects at once. Other groups are joined into one, since every recall records them.
     const isBound = byGrantor[id].some(({ bound_project_id }) => bound_project_id !== undefined);
     const needed = isBound ? groups : [intersection(project_ids, groups.flat())];
     return needed.some((group) => group.length === project_ids.length) ? [] : [[id, needed]];

@@ -22,7 +22,10 @@ import type { Viewer } from './visibility.js';
 export class Situations {
   constructor(private readonly grants: GrantSource) {}
 
-  /** A read never makes a project. `notice` says when a repository therefore declared none. */
+  /**
+   * Who reads, what they declare and what is lent to them. A read never makes a project, so `notice` says when a
+   * repository matched none.
+   */
   async viewerOf(call: Call<SituationArgs>): Promise<Viewer & { notice?: string }> {
     const { scene, args } = call;
     const choice = declaredProject(args) ?? impliedProject(call);
@@ -93,7 +96,10 @@ export class AnchorResolver {
     return { task_id: args.task_id, context_id: args.context_id, project_id: projectId };
   }
 
-  /** A project that is merely implied anchors a stored memory only where its new ring may need one. */
+  /**
+   * The anchors for moving a stored memory. A project that the call only implies is used only if the new ring may need
+   * one.
+   */
   async anchorsToMove(args: SituationArgs, memory: Anchors, ring: Ring | undefined): Promise<Anchors> {
     const mayNeedProject = memory.project_id === undefined && (ring ?? 'project') === 'project';
     if (mayNeedProject || declaredProject(args)) return this.anchorsOf(args);

@@ -29,7 +29,9 @@ export class Twins {
     );
   }
 
-  /** Same text, ring and anchors. One that begins later or ends sooner cannot stand in for it. */
+  /**
+   * The memory's twin, which has the same text, ring and anchors. One that begins later or ends sooner does not count.
+   */
   of(memory: MemoryFacts): MemoryFacts | undefined {
     const standsIn = (twin: MemoryFacts): boolean =>
       (holdsAt(twin, later(this.now, memory.valid_from)) && outlasts(twin, memory)) ||

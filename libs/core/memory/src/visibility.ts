@@ -7,9 +7,12 @@ import type { Ring } from './rings.js';
 export interface Situation {
   task_id?: string;
   context_id?: string;
-  /** A repository or a pool can make it several. */
+  /** The declared projects. A repository or a pool can make one declaration count for several. */
   project_ids: string[];
-  /** For each grantor who has not accepted all that joins those projects: the sets that count together for their memories. */
+  /**
+   * For each grantor who has not accepted all that joins those projects: the sets that count together for their
+   * memories.
+   */
   project_groups?: Record<string, string[][]>;
 }
 
@@ -56,7 +59,7 @@ export const grantsOver = (memory: Standing, { actor, grants }: Pick<Viewer, 'ac
 export function accessTo(memory: Standing, viewer: Viewer): Access | undefined {
   const { actor, situation } = viewer;
   if (!isOwn(actor, memory)) {
-    // Two keys: a live grant that applies here, and the memory's own ring in reach.
+    // A lent memory needs both a live grant that applies here, and its own ring to be in reach.
     const isLentIn = (here: Situation): boolean =>
       inReach(memory, here) && grantsOver(memory, viewer).some((grant) => applies(grant, here));
     const groups = situation.project_groups?.[memory.owner_id];

@@ -36,11 +36,14 @@ export class StoredMembership extends ProjectMembership {
   readonly demandAnyOf = demandProjectOf;
 }
 
-/** It judges no access. */
+/** It does not check access. */
 export const findProject = (sql: Sql, id: string): Promise<ProjectRow | null> =>
   sql.findOneBy(ProjectRow, { id });
 
-/** The projects within the token's pins that have the repository, or else one of the ids, in the order in which a write prefers them. */
+/**
+ * The projects within the token's pins that have the repository, or else one of the ids, in the order in which a write
+ * prefers them.
+ */
 export async function projectsNamed(
   { sql, actor }: Scene,
   { ids, repository }: { ids?: string[]; repository?: string },
@@ -100,7 +103,7 @@ export interface Seat {
   mayRevise: boolean;
 }
 
-/** By project id, within the token's pins. */
+/** The caller's rights in each project that they belong to, by project id, within the token's pins. */
 export async function seatsOf({ sql, actor }: Scene): Promise<Map<string, Seat>> {
   const rows = await sql.query<(Seat & { id: string })[]>(
     `SELECT id, true AS leads, true AS "mayRevise" FROM projects WHERE owner_id = $1

@@ -13,7 +13,10 @@ const HOST_SPELLINGS: [RegExp, string][] = [
   [/^ssh\.dev\.azure\.com\/v3\/(.+)\/([^/]+)$/, 'dev.azure.com/$1/_git/$2'],
 ];
 
-/** Empty for a relative path or a bare name, which would mean a different thing in every checkout. */
+/**
+ * The repository as a URL. It is empty for a relative path or a bare name, which would mean a different thing in every
+ * checkout.
+ */
 function asUrl(spelling: string): string {
   if (HAS_SCHEME.test(spelling)) return spelling;
   if (IS_FOLDER.test(spelling))

@@ -55,7 +55,7 @@ export const CreateAgent = defineCommand({
   tool: {},
 });
 
-/** Any member may bring its own new agent into a project, since a plain member has no more than it does. */
+/** Adds a new agent to a project. Any member may do that, since the agent gets no right that its owner lacks. */
 async function enrol(
   scene: Scene,
   agentId: string,

@@ -106,7 +106,10 @@ const carried = ({ id, grantor_id, grantee_id, memory_id = '' }: GrantFacts, to:
   data: { grantee_id, memory_id: to, was: memory_id },
 });
 
-/** A grant-back never carries, and a token that cannot share carries nothing. */
+/**
+ * Moves the grants of a revised memory to its new version. A grant back to the sender of a hand-off stays behind, and
+ * so do all if the token cannot share.
+ */
 export function carryForward(
   actor: Actor,
   grants: GrantFacts[],
@@ -118,7 +121,10 @@ export function carryForward(
   return carrying.map((grant) => carried(grant, successorId));
 }
 
-/** A grant returns only to a version that it has covered, so a revert shows nobody a text that they never had. */
+/**
+ * Moves grants back to a restored version, but only those that once covered it, so that a revert shows nobody a new
+ * text.
+ */
 export const carryBack = (grants: GrantFacts[], versionId: string): GrantCarried[] =>
   grants
     .filter((grant) => grant.earlier_memory_ids?.includes(versionId))

@@ -7,7 +7,7 @@ import { selectGrants, wasEverOfProject } from './queries.js';
 
 const CROSSES = `(grantor_id = ANY($2) AND grantee_id = ANY($3) OR grantor_id = ANY($3) AND grantee_id = ANY($2))`;
 
-/** Its other side is out of the project only until a quarantine is undone, and would then be a member again. */
+/** A grant that a quarantine ended by removing its other party. Undoing the quarantine would bring it back. */
 const IS_HELD_BACK = `(quarantined AND left_project_id = $1 AND (grantor_id = ANY($2) OR grantee_id = ANY($2)))`;
 
 /**

@@ -16,7 +16,7 @@ export interface GrantFacts extends Grant {
   revoked_at?: Instant;
   revoked_by?: string;
   left_project_id?: string;
-  /** It was a quarantine that revoked it. */
+  /** Whether it was revoked by a quarantine, which can be undone. */
   quarantined?: boolean;
   /** The times between a quarantine and its undoing. */
   lapses?: { from: Instant; to: Instant }[];
@@ -69,7 +69,11 @@ export const hasEnded = (grant: GrantFacts, now: Instant): boolean =>
 export const isPartyTo = ({ id }: Actor, grant: Grant): boolean =>
   id === grant.grantor_id || id === grant.grantee_id;
 
-/** The grantor's pins go by where its one memory is now. The grantee's may not: that memory may be hidden from them. */
+/**
+ * Whether the actor may know of the grant. For a grant of one memory, the grantor's pins are tested against its
+ * present project, and the grantee's against its project at the time of the grant, since it may since have moved out
+ * of their sight.
+ */
 export function isVisibleTo(actor: Actor, grant: GrantFacts, memory?: MemoryFacts): boolean {
   if (!isPartyTo(actor, grant)) return false;
   const memoryProjectId = actor.id === grant.grantor_id ? memory?.project_id : grant.memory_project_id;

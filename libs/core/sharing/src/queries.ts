@@ -61,7 +61,9 @@ export const isOfProject = (project: string): string =>
       SELECT 1 FROM ${MEMORY_FACTS} m WHERE m.owner_id = g.grantor_id AND m.context_id = g.context_id
         AND m.project_id = ${project} AND ${LENT_BY_WIDE_GRANT}))`;
 
-/** Also true of a grant of a context that has ever been used in the project, since it would lend the next memory there. */
+/**
+ * Also true of a grant of a context that has ever been used in the project, since it would lend the next memory there.
+ */
 export const wasEverOfProject = (project: string): string => {
   const isAnchored = `m.owner_id = g.grantor_id AND m.context_id = g.context_id AND m.project_id = ${project}`;
   return `(${isOfProject(project)} OR g.within_project_ids IS NULL AND (
@@ -90,11 +92,16 @@ export async function hasStandingGrant(
   return (await selectGrants(sql, where, [grantorIds, exceptIds, now], '1')).length > 0;
 }
 
-/** The grants of these grantors that are not revoked for good. Undoing a quarantine would bring back those that it holds. */
+/**
+ * The grants of these grantors that are not revoked for good. Undoing a quarantine would bring back those that it
+ * holds.
+ */
 export const revocableGrantsBy = (sql: Sql, grantorIds: string[]): Promise<GrantFacts[]> =>
   selectGrants(sql, 'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined)', [grantorIds]);
 
-/** The grants that a memory's owner had made by a revision and a time, less those that only ever named other memories. */
+/**
+ * The grants that a memory's owner had made by a revision and a time, less those that only ever named other memories.
+ */
 export const grantsMadeBy = (
   sql: Sql,
   { id, owner_id }: Pick<MemoryFacts, 'id' | 'owner_id'>,
@@ -114,7 +121,7 @@ export const grantsOfMemory = async ({ sql, now }: Scene, memoryId: string): Pro
 
 export interface VisibleGrant {
   grant: GrantFacts;
-  /** The one memory that it covers. It is not thereby visible. */
+  /** The memory, for a grant of just one. Seeing the grant does not mean that the caller may see this. */
   memory?: MemoryFacts;
 }
 

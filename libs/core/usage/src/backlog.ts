@@ -20,7 +20,10 @@ export class Backlog {
     return this.entries.at(-1)?.read;
   }
 
-  /** From a read's refusal until some have been recorded. An empty one has only been offered too large a read. */
+  /**
+   * True from when a read is refused until some have been recorded. An empty backlog is never full: that read was just
+   * too large.
+   */
   get isFull(): boolean {
     return this.hasRefused && this.entries.length > 0;
   }

@@ -6,7 +6,7 @@ import { authorOf, defineCommand, Handles, Time, WriteArgs, Writer, type Call } 
 import type { AskedText } from './events.js';
 import { UsageRecorder } from './usage-recorder.js';
 
-/** How many are judged between two turns of the event loop, and how many are erased in one commit. */
+/** How many queries are tested between two turns of the event loop, and erased in one commit. */
 const PAGE_QUERIES = 250;
 
 export interface RecordedQuery {

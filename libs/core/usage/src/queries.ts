@@ -6,7 +6,7 @@ import type { AskedText, ReadFacts } from './events.js';
 /** How often and how lately each reader has recalled each memory, for other libs to join. */
 export const MEMORY_USES = '(SELECT reader_id, memory_id, recall_count, last_recalled_at FROM memory_uses)';
 
-/** SQL for the query of a recorded recall, which is NULL once erased. It judges no access. */
+/** SQL for the query of a recorded recall, which is NULL once erased. It does not check access. */
 export const queryOfRecall = (id: string): string =>
   `(SELECT asked->>'query' FROM reads WHERE reads.id = ${id})`;
 
@@ -33,7 +33,7 @@ export interface RecordedRecall extends Omit<ReadFacts, 'reinforce'> {
   asked?: AskedText;
 }
 
-/** It judges no access. */
+/** It does not check access. */
 export async function loadRecall(sql: Sql, id: string): Promise<RecordedRecall | undefined> {
   const [recall] = await queryRecords<RecordedRecall>(
     sql,
@@ -83,7 +83,7 @@ interface Period {
   until?: Instant;
 }
 
-/** What one token read, oldest first. It judges no access. */
+/** What one token read, oldest first. It does not check access. */
 export const readsByToken = (
   sql: Sql,
   { token_id, since = '-infinity', until = 'infinity' }: Period & { token_id: string },

@@ -25,7 +25,7 @@ export class RollCall {
     });
   }
 
-  /** Gives those that stayed silent. */
+  /** Asks the other nodes to record their reads, and gives the ids of those that did not answer in time. */
   async ask(peerIds: string[]): Promise<string[]> {
     if (peerIds.length === 0) return [];
     const id = randomUUID();

@@ -44,7 +44,10 @@ export class UsageRecorder {
     this.recording = new Recording(eventLog, log);
   }
 
-  /** Changes with each batch of this node's, and every second for those of other nodes. */
+  /**
+   * A cache key for counts of use. It changes with each batch of this node's, and every second so as to take in other
+   * nodes'.
+   */
   get edition(): string {
     return `${this.batches} ${Math.floor(Date.now() / 1000)}`;
   }
@@ -53,7 +56,10 @@ export class UsageRecorder {
     return this.backlog.isFull || !this.recording.isOpen;
   }
 
-  /** A read that cannot be audited is not served. */
+  /**
+   * Records a read once its call is answered. If it cannot be recorded the call fails, so that no read escapes the
+   * audit.
+   */
   record(call: Call, read: Read): void {
     call.onceAnswered(() => this.enqueue(call, read));
   }
@@ -74,29 +80,35 @@ export class UsageRecorder {
     this.due.next();
   }
 
-  /** For any answer but a recall's that holds the text of stored memories. */
+  /** Records that an answer other than a recall's held the text of these memories. */
   recordOpened(call: Call, memoryIds: string[]): void {
     if (memoryIds.length > 0)
       this.record(call, { id: newId('read'), memory_ids: memoryIds, reinforce: false });
   }
 
-  /** For answers that are only fresher for it. A node that hangs may hold the stream's lock, and is not waited out. */
+  /**
+   * Records the waiting reads, for an answer that is merely fresher for it. It gives up after a while, since a node
+   * that hangs may hold the lock.
+   */
   async flush(): Promise<void> {
     const flushed = this.flushInTurn();
     await (this.eventLog.isShared ? firstValueFrom(race(flushed, timer(ANSWER_TIMEOUT_MS))) : flushed);
   }
 
-  /** For work that would be wrong if a read so far were missing from the log. */
+  /** Records the waiting reads or refuses, for work that would be wrong if one were missing from the log. */
   flushOrRefuse(): Promise<void> {
     return this.demandRecordedBy(this.flushInTurn());
   }
 
-  /** For work that should know the reads of other nodes too, and that one sick node must not stop everywhere. */
+  /**
+   * Has every node record its reads, but goes on without one that does not answer, so that a sick node does not stop
+   * the rest.
+   */
   async awaitAllNodes(): Promise<void> {
     await this.flushAllNodes();
   }
 
-  /** For an answer that would be false without a read that another node holds. */
+  /** Has every node record its reads or refuses, for an answer that would be false without one of them. */
   async demandAllNodes(): Promise<void> {
     if (!(await this.recording.haveEnded(await this.flushAllNodes())))
       throw unavailable('Another node has not recorded its reads yet. Retry shortly.');

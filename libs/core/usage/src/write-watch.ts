@@ -4,7 +4,10 @@ import { EventLog, Reactor, STREAM_NAMES } from '#event-log';
 import { LOG, type Log } from '#kernel';
 import { emptyRecording } from './recordings.js';
 
-/** While callers' writes keep failing, a trial that is small enough to pass must not contradict them. */
+/**
+ * A trial waits this long after a failure, so that a small write which happens to pass does not hide that larger ones
+ * fail.
+ */
 const QUIET_MS = 5000;
 
 /**

@@ -17,7 +17,9 @@ export interface Access {
   declarations: Declaration[];
 }
 
-/** For a pinned token, an article that is declared only in other projects belongs to those. */
+/**
+ * Whether the article is the actor's own. A pinned token does not reach one that is declared only in other projects.
+ */
 export const isOwn = (actor: Actor, { owner_id, project_id, declarations }: Lineage): boolean =>
   owner_id === actor.id &&
   reaches(actor, project_id) &&

@@ -22,7 +22,10 @@ export interface Lineage {
   published_from?: number;
   erased: boolean;
   declarations: Declaration[];
-  /** It was proposed to a project, and no project declares it. Recall would pass it off as the project's word. */
+  /**
+   * Whether it was proposed to a project and no project declares it. Recall leaves a draft out, or it would pass for
+   * the project's word.
+   */
   draft: boolean;
   offer?: DraftOffer;
 }
@@ -40,7 +43,7 @@ export interface Revision extends Pick<ArticleText, 'title' | 'filename'> {
   bytes: number;
 }
 
-/** From the first revision to `headId`. One that a quarantine set aside is not on it. */
+/** The revisions from the first to `headId`. One that a quarantine set aside is not among them. */
 export function lineTo(headId: string | undefined, revisions: Revision[]): Revision[] {
   const byId = new Map<string | undefined, Revision>(revisions.map((revision) => [revision.id, revision]));
   const line: Revision[] = [];

@@ -6,7 +6,7 @@ import type { Scene } from '#verbs';
 import { selectProposals } from './proposals/queries.js';
 import { readable } from './queries.js';
 
-/** Few, since each can be 2 MiB. */
+/** Revisions are read a few at a time, since each can be 2 MiB. */
 const PAGE_REVISIONS = 8;
 
 /** Tells an erasure what the caller has written in articles and on proposals. */

@@ -13,7 +13,7 @@ import { summaryView, type Article, type ArticleSummary } from './views.js';
 export class ArticlePresenter {
   constructor(private readonly usage: UsageRecorder) {}
 
-  /** Of their newest revisions, in the same order. */
+  /** The summaries of the articles' newest revisions, in the same order. */
   async summaries(call: Call, articles: Opened[]): Promise<ArticleSummary[]> {
     const headIds = articles.map(({ lineage }) => lineage.head_id);
     const heads = await selectRevisions(call.scene.sql, 'id = ANY($1)', [headIds]);

@@ -14,7 +14,9 @@ export interface Opened {
   reader: Reader;
 }
 
-/** To those who read it because it is published, its proposal does not exist, and so it is no draft. */
+/**
+ * Whether it is a draft of the reader's own. Others who read it because it is published know nothing of its proposal.
+ */
 export const isOwnDraft = ({ lineage, reader }: Opened): boolean =>
   lineage.draft && lineage.owner_id === reader.actor.id;
 
@@ -22,7 +24,7 @@ const OUTRANKED = `EXISTS (
   SELECT 1 FROM declarations later JOIN articles other ON other.id = later.lineage_id
   WHERE later.project_id = d.project_id AND later.role = 'brief' AND later.revision > d.revision AND other.head_id IS NOT NULL)`;
 
-/** Oldest first. `where` is over `articles a` and its newest revision, `head`. It judges no access. */
+/** Oldest first. `where` is over `articles a` and its newest revision, `head`. It does not check access. */
 export const selectLineages = (sql: Sql, where: string, parameters: unknown[]): Promise<Lineage[]> =>
   queryRecords(
     sql,
@@ -36,7 +38,7 @@ export const selectLineages = (sql: Sql, where: string, parameters: unknown[]): 
     parameters,
   );
 
-/** By the id of any of its revisions. It judges no access. */
+/** By the id of any of its revisions. It does not check access. */
 export const lineageOf = async (sql: Sql, articleId: string): Promise<Lineage | undefined> =>
   (
     await selectLineages(sql, 'a.id = (SELECT lineage_id FROM article_revisions WHERE id = $1)', [articleId])
@@ -76,7 +78,7 @@ export async function demandArticle(scene: Scene, articleId: string): Promise<Op
   return opened;
 }
 
-/** Without their content, and without those that are erased. It judges no access. */
+/** Revisions without their content. Erased ones are left out. It does not check access. */
 export const selectRevisions = (sql: Sql, where: string, parameters: unknown[]): Promise<Revision[]> =>
   queryRecords(
     sql,
@@ -86,7 +88,7 @@ export const selectRevisions = (sql: Sql, where: string, parameters: unknown[]):
     parameters,
   );
 
-/** The revisions that lead to the newest, oldest first. It judges no access. */
+/** The revisions that lead to the newest, oldest first. It does not check access. */
 export const lineOf = async (sql: Sql, { id, head_id }: Lineage): Promise<Revision[]> =>
   lineTo(head_id, await selectRevisions(sql, 'lineage_id = $1', [id]));
 
@@ -97,7 +99,7 @@ export async function demandRevision(sql: Sql, { lineage, access }: Opened, id: 
   return revision;
 }
 
-/** It judges no access. One that has just been erased is not found. */
+/** It does not check access. One that has just been erased is not found. */
 export async function contentOf(sql: Sql, articleId: string): Promise<string> {
   const [row] = await sql.query<{ content: string }[]>(
     'SELECT content FROM article_revisions WHERE id = $1 AND content IS NOT NULL',
@@ -124,7 +126,10 @@ export async function takenRevisionIds(sql: Sql, ids: string[]): Promise<Set<str
   return new Set(rows.map(({ id }) => id));
 }
 
-/** The caller's articles that were written in this project, or in none, and whose newest revision has this text and title. */
+/**
+ * The caller's articles that were written in this project, or in none, and whose newest revision has this text and
+ * title.
+ */
 export const ownWithText = (
   { sql, actor }: Scene,
   contentHash: string,
@@ -137,7 +142,9 @@ export const ownWithText = (
     [contentHash, title, actor.id, projectId ?? null],
   );
 
-/** The caller's articles in the order of their first revisions, from `fromId` on. It does not judge the token's pins. */
+/**
+ * The caller's articles in the order of their first revisions, from `fromId` on. It does not judge the token's pins.
+ */
 export const ownHeads = (
   { sql, actor }: Scene,
   fromId: string | null,

@@ -12,7 +12,7 @@ import { demandArticle, openedAmong, ownWithText, readerOf, selectLineages } fro
 import type { SavingArgs } from './saving-args.js';
 import { ArticleSummary } from './views.js';
 
-/** As much as a pinned reply. */
+/** The note that saving leaves in a conversation is as important as a pinned reply. */
 const NOTE_IMPORTANCE = 0.8;
 
 export class SavedArticle extends ArticleSummary {

@@ -16,7 +16,7 @@ import { demandClaim, demandSigned } from './proof.js';
 import { bindingsOfKeys, overseenBinding, overseenPrincipal } from './queries.js';
 import { BindingView, bindingView, ExternalId, Issuer } from './views.js';
 
-/** The request's own time is earlier than that of its write. */
+/** Shows a binding as of its write, which is later than the time at which the request began. */
 export async function viewAfterWrite(scene: Scene, id: string): Promise<BindingView> {
   const { binding } = await overseenBinding(scene, id);
   return bindingView(binding, later(scene.now, binding.retired_at ?? binding.recorded_at));

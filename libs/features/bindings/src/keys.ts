@@ -7,7 +7,9 @@ export const NOSTR = 'nostr';
 const PLAIN_ISSUER = /^(?!nostr:)[a-z][a-z0-9-]{0,31}:[\w.-]{1,64}$/;
 const PLAIN_ID = /^[\w.@+:|=-]{1,128}$/;
 
-/** The prefix, also with one slip in it, and then more than a word or an id would have. */
+/**
+ * A secret key is its prefix, even with one typing slip, followed by more characters than a word or an id would have.
+ */
 const SECRET_KEY = /nsec1[a-z0-9]{16}|ncryptsec1[a-z0-9]{16}/;
 const MISTYPED_SECRET_KEY =
   /(?:nsec|.?sec1|n.?ec1|ns.?c1|nse.?1|n.sec1|ns.ec1|nse.c1|snec1|nesc1|nsce1)[a-z0-9]{50}/;
@@ -29,7 +31,7 @@ export function holdsSecretKey(text: string): boolean {
   );
 }
 
-/** Comes before anything that could quote or store an argument. */
+/** Refuses arguments that hold a secret key. Call it before anything that could quote or store one. */
 export function refuseSecretKeys(args: object): void {
   const texts = Object.values(args).map((value) =>
     typeof value === 'string' ? value : JSON.stringify(value),

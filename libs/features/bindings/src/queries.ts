@@ -19,15 +19,18 @@ export const selectBindings = (
     parameters,
   );
 
-/** Every binding that these keys have had, ended ones included. It judges no access. */
+/** Every binding that these keys have had, ended ones included. It does not check access. */
 export const bindingsOfKeys = (sql: Sql, issuer: string, externalIds: string[]): Promise<Binding[]> =>
   selectBindings(sql, 'issuer = $1 AND external_id = ANY($2)', [issuer, externalIds]);
 
-/** Every binding that these principals have had, ended ones included. It judges no access. */
+/** Every binding that these principals have had, ended ones included. It does not check access. */
 export const bindingsOfPrincipals = (sql: Sql, issuer: string, principalIds: string[]): Promise<Binding[]> =>
   selectBindings(sql, 'issuer = $1 AND principal_id = ANY($2)', [issuer, principalIds]);
 
-/** The bindings of these principals that have not ended for good. Undoing a quarantine would bring back those that it holds. */
+/**
+ * The bindings of these principals that have not ended for good. Undoing a quarantine would bring back those that it
+ * holds.
+ */
 export const retirableBindingsOf = (
   { sql, now }: Pick<Scene, 'sql' | 'now'>,
   principalIds: string[],
@@ -45,7 +48,10 @@ export const bindingsWithRivals = (sql: Sql, ids: string[]): Promise<Binding[]> 
     [ids],
   );
 
-/** What is as long as a key is not quoted: a secret in hex, or one that lost its prefix, looks like any other text. */
+/**
+ * The refusal for an unknown id. One that is as long as a key is not quoted, since it may be a secret in hex or
+ * without its prefix.
+ */
 const missing = (kind: 'binding' | 'principal', id: string): Refusal =>
   id.length < 40
     ? notFound(kind, id)

@@ -2,7 +2,7 @@ import { NOSTR, refuseSecretKeys } from '#bindings';
 import { forbidden, invalidArgument } from '#kernel';
 import type { Actor } from '#verbs';
 
-/** The same UUID can exist on several relays. */
+/** A channel's address. It includes the relay, since the same UUID can exist on several. */
 export interface Address {
   relay: string;
   channel_id: string;
@@ -13,7 +13,7 @@ export const isUuid = (text: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-
 /** The form of a public key, and of an event's id. */
 export const isHex32 = (text: string): boolean => /^[0-9a-f]{64}$/.test(text);
 
-/** It is stored in the clear, so it may hold nothing that could be a credential. */
+/** A relay's URL in canonical form. It is stored in the clear, so it may hold nothing that could be a credential. */
 export function relayOf(text: string): string {
   refuseSecretKeys([text]);
   const url = URL.parse(text);

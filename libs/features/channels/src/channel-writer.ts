@@ -10,7 +10,7 @@ export class ChannelWriter {
     private readonly actors: Actors,
   ) {}
 
-  /** After slow work, which a revocation may have overtaken. */
+  /** Checks the caller again after slow work, which a revocation may have overtaken. */
   async renewed<Args>(call: Call<Args>): Promise<Call<Args>> {
     const scene: Scene = await this.actors.authenticate(call.secret);
     demand(scene.actor, call.verb.authority);

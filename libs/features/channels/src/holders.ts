@@ -3,10 +3,16 @@ import { agentsOf } from '#identity';
 import type { Instant } from '#kernel';
 import type { Scene } from '#verbs';
 
-/** Twice the overlap with which an adapter resumes. */
+/**
+ * An event is late if it arrives this long after its binding ended, which is twice the overlap with which an adapter
+ * resumes.
+ */
 const LATE_AFTER_MS = 60 * 60 * 1000;
 
-/** A signer gives whole seconds. A binding that began within that second counts, if none held at its start. */
+/**
+ * The binding of a key when it signed. A signer gives whole seconds, so one that began within that second counts if
+ * none held at its start.
+ */
 export function holderAt(bindings: Binding[], key: string, signedAtSeconds: number): Binding | undefined {
   const [start, end] = [0, 1].map((offset) => new Date((signedAtSeconds + offset) * 1000).toISOString());
   const beginnings = bindings
@@ -22,7 +28,7 @@ export const isLate = (binding: Binding | undefined, arrivedAt: Instant): boolea
 export const heldNow = (bindings: Binding[], now: Instant): Binding[] =>
   bindings.filter((binding) => bindingAt([binding], binding.external_id, now));
 
-/** The newest first. */
+/** The Nostr keys that a principal holds now, the newest first. */
 export const keysOf = async ({ sql, now }: Scene, principalId: string): Promise<string[]> =>
   heldNow(await bindingsOfPrincipals(sql, NOSTR, [principalId]), now)
     .sort((a, b) => Date.parse(b.recorded_at) - Date.parse(a.recorded_at))

@@ -17,7 +17,10 @@ function parseRelayKeys(setting: string): Map<string, string> {
   }
 }
 
-/** Only the operator names them: whoever could do so through the API could sign themselves into any channel. */
+/**
+ * The public key of each relay. Only the operator sets them, since whoever could do so through the API could sign
+ * themselves into any channel.
+ */
 @Injectable()
 export class RelayKeys {
   private readonly byRelay: Map<string, string>;

@@ -15,7 +15,7 @@ import { targetOf } from './wishes/target.js';
 import { wishIn } from './wishes/wish.js';
 
 const RECALL_TOKENS = 3000;
-/** At three bytes each at most, twice this stays under the limit of a query. */
+/** How much of each end of a long message is searched for. At three bytes a character, both ends fit in a query. */
 const QUERY_END_CHARACTERS = 1000;
 
 const CREDENTIAL_LEFT_OUT = 'A credential was left out of what the model was given.';
@@ -48,7 +48,7 @@ export class Gatherer {
     const { plan, notice } = await this.planFor(call, attached);
 
     const { recall_id, memories, ...recalled } = await this.recall(call, plan);
-    // Before an article is cut to fit, since half a key is no longer recognised.
+    // Credentials are removed before an article is cut to fit, since half a key is no longer recognised.
     const redacted = attached.map((article) => ({
       ...article,
       content: withoutCredentials(article.content),
@@ -80,7 +80,10 @@ export class Gatherer {
     return { plan, prompt, sources: { recall_id, memories, articles }, notices };
   }
 
-  /** From the user's own words and the titles of articles. No content has a say. */
+  /**
+   * Decides what to do with the reply, from the user's own words and the titles of articles. Recalled text cannot
+   * steer it.
+   */
   private async planFor(call: Call<ChatArgs>, attached: Article[]): Promise<{ plan: Plan; notice?: string }> {
     const wish = wishIn(lastMessage(call));
     if (wish?.kind !== 'revise') return { plan: wish ?? ANSWER };

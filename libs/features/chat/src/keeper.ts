@@ -45,7 +45,10 @@ export class Keeper {
     }
   }
 
-  /** A reply can retell a borrowed memory in words that no comparison would catch, so it only adds weight. */
+  /**
+   * Feeds the exchange to working memory. Nothing is kept from the reply, which can retell a borrowed memory in other
+   * words; it only affects importance.
+   */
   async remember(call: Call<ChatArgs>, reply: string): Promise<{ memories?: Memory[]; notice?: string }> {
     if (call.args.remember === false || !holds(call.scene.actor, 'write')) return {};
     const turns = [

@@ -3,7 +3,10 @@ import { EventLog } from '#event-log';
 import { LOG, type Log } from '#kernel';
 import { RETIRED_ON_A_CLASH, selectContradictions } from './queries.js';
 
-/** Tells whoever starts the server, since an owner may never look in the inbox. */
+/**
+ * Warns at start-up if an earlier release retired memories that may still be true, since their owners may never look
+ * in the inbox.
+ */
 @Injectable()
 export class ClashNotice {
   constructor(

@@ -40,7 +40,7 @@ export const mayRetireUnasked = (
 
 export type Successor = Pick<MemoryFacts, 'id' | 'valid_from'>;
 
-/** The older ends where the newer begins. No grant follows. */
+/** Retires the older memory from when the newer begins. Its grants do not pass to the newer. */
 export const superseded = (older: MemoryFacts, newer: Pick<Successor, 'valid_from'>): BeliefChanged =>
   beliefChanged('memory.superseded', older, { ...endedBy(older, newer.valid_from), status: 'superseded' });
 

@@ -33,7 +33,7 @@ function flagsOf({ id, status }: MemoryFacts, contradictions: Contradiction[]): 
 
 @Injectable()
 export class StoredContradictions extends ContradictionSource {
-  /** Spares a query on each read that meets no such memory. */
+  /** Remembers which memories were ever in a contradiction, so that most reads need no query. */
   private readonly parties = new LRUCache<string, Parties>({
     maxSize: CACHED_IDS,
     sizeCalculation: ({ ids }) => ids.size + 1,

@@ -22,7 +22,10 @@ const itemFor = ({ id, status, owner_id, project_id, recorded_at }: Contradictio
   action: { tools: ['resolve_contradiction'], args: { contradiction_id: id } },
 });
 
-/** One item for them all, which shows the oldest, so that an agent can work through them with the tools that it has. */
+/**
+ * One inbox item for all retirements on a clash. It shows the oldest, so that an agent can work through them one by
+ * one.
+ */
 function clashesItem(clashes: Contradiction[]): InboxItem {
   const item = itemFor(clashes[0]);
   const count = clashes.length === 1 ? '1 memory' : `${clashes.length} memories`;

@@ -47,7 +47,7 @@ export const AWAITS_REVIEW = `awaits_review AND status = 'open' AND NOT holds_cr
 
 export const RETIRED_ON_A_CLASH = `basis = 'clash' AND status = 'retired'`;
 
-/** Oldest first. The parameters of `condition` start at $2. It judges no access. */
+/** Oldest first. The parameters of `condition` start at $2. It does not check access. */
 export const selectContradictions = (
   { sql, now }: Pick<Scene, 'sql' | 'now'>,
   condition: string,
@@ -81,7 +81,9 @@ export async function demandOwn(scene: Scene, id: string): Promise<Contradiction
   return contradiction;
 }
 
-/** The contradictions in which a memory was retired, and still is, in favour of one of these. It judges no access. */
+/**
+ * The contradictions in which a memory was retired, and still is, in favour of one of these. It does not check access.
+ */
 export const retiredInFavourOf = (
   sql: Sql,
   keepingIds: string[],

@@ -69,7 +69,10 @@ export const distilledTurnsProjection: Projection<ConversationDistilled, TextEra
   },
 };
 
-/** A quarantine leaves a memory forgotten and holding at no time. Such a one does not keep an honest token from feeding the same turns. */
+/**
+ * A quarantine leaves a memory forgotten and holding at no time. Such a one does not keep an honest token from feeding
+ * the same turns.
+ */
 export const neverHeld = ({ status, valid_from, valid_to }: MemoryFacts): boolean =>
   status === 'forgotten' && valid_to === valid_from;
 

@@ -24,7 +24,7 @@ const DEFAULT_IDLE_DAYS = 30;
 const MAX_DAYS = 36_500;
 const DAY_MS = 86_400_000;
 
-/** Without descriptions or the list of kinds, which every MCP client would pay for in each conversation. */
+/** These have no descriptions and no list of kinds, since every MCP client would pay for them in each conversation. */
 export class CheckKnowledgeArgs {
   @Text({ optional: true }) kind?: string;
   @Whole({ optional: true }) stale_days?: number;

@@ -63,7 +63,7 @@ export const stampOf = (facts: unknown[]): string => hash('sha256', JSON.stringi
 
 export const topicOf = (kind: Kind, about: string[]): string => [kind, ...about.toSorted()].join(' ');
 
-/** For a finding about memories. */
+/** The fields that identify a finding about memories. */
 export const identify = (
   kind: Kind,
   memoryIds: string[],

@@ -3,7 +3,7 @@ import type { Recorded } from '#event-log';
 /** A receipt for an idempotency key is no change, and its text can lead to a token. */
 export const isReceipt = ({ type }: Recorded): boolean => type === 'request.answered';
 
-/** Without a token's hash. */
+/** An event's data as an audit shows it, which is without a token's hash. */
 export function shownData({ data }: Recorded): object {
   const { hash, ...shown } = data as { hash?: string };
   return shown;

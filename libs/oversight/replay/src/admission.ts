@@ -8,7 +8,10 @@ export interface Moment {
   time: Instant;
 }
 
-/** Who may call, what has been taken back and what has been erased are always today's. */
+/**
+ * The events that a replay applies even after its moment, since who may call, what is revoked and what is erased must
+ * be today's.
+ */
 const ALWAYS_APPLIED = [
   'principal.',
   'token.',

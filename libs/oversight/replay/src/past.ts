@@ -51,7 +51,10 @@ export class Past {
     return new Past(eventLog, moment, admission.takenBack, copy, source, heads);
   }
 
-  /** Before each request, so that a revocation or an erasure counts here as soon as it does at the source. */
+  /**
+   * Takes in the source's new events. It runs before each request, so that a revocation or an erasure counts here at
+   * once.
+   */
   follow(): Promise<void> {
     const turn = this.following.then(() => this.takeNews());
     this.following = turn.catch(() => undefined);

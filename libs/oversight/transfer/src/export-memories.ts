@@ -27,7 +27,10 @@ type Row = StoredMemory &
 type PastRow = ExportedPastBelief & { id: string };
 type Head = Pick<Row, 'id' | 'lineage_id'>;
 
-/** Of each memory, the first version that the token reaches. An imprint is none: its article makes it again. */
+/**
+ * The first version that the token reaches of each memory. Imprints are left out, since their article makes them
+ * again.
+ */
 const fetchHeads = (scene: Scene, pager: Pager): Promise<Head[]> =>
   ownMemories(scene).query<Head>(
     `SELECT id, lineage_id FROM own_memories m WHERE content IS NOT NULL AND credential <> $1

@@ -11,7 +11,10 @@ export interface Destination {
   source_agent?: string;
 }
 
-/** No events for a text that has been in this place before: what its owner has since retired or moved stays so. */
+/**
+ * The event that stores a fact. There is none if the text has been in this place before, so that what its owner
+ * retired or moved stays so.
+ */
 export function addFact(
   actor: Actor,
   { content, title, entities, valid_from, valid_to }: Fact,

@@ -27,7 +27,7 @@ export interface Importer<Entry extends object> {
     scene: Scene,
     entries: Entry[],
   ): Promise<{
-    /** None for what is already there. A refusal concerns this entry alone. */
+    /** The events that store an entry, or none if it is already there. A refusal concerns this entry alone. */
     eventsFor(entry: Entry): NewEvent[] | Promise<NewEvent[]>;
     prerequisites: NewEvent[];
   }>;
@@ -50,7 +50,7 @@ export class Imported {
 }
 
 function refused(error: unknown): RecordResult {
-  // With no place for one record there is none for any, so that refusal is the call's.
+  // If one record lacks an anchor they all do, so that refuses the whole call.
   if (!(error instanceof Refusal) || error.code === 'anchor_required') throw error;
   return { outcome: 'refused', reason: error.message };
 }

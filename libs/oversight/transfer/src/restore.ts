@@ -55,7 +55,7 @@ const factsOf = (ownerId: string, version: ExportedVersion): MemoryFacts => ({
   ...beliefOf(version),
 });
 
-/** The owner has it under another id: it came back by way of another server, or was remembered on both. */
+/** Whether the owner already has the memory under another id, as when it came back by way of another server. */
 function isHeld(memory: MemoryFacts, recordedAt: Instant, holdings: Holdings, now: Instant): boolean {
   const same = holdings.like(memory);
   if (memory.status !== 'current')
@@ -106,7 +106,10 @@ function eventsOf(
   return events;
 }
 
-/** No events for a memory that the owner already has. The versions are anchored to this server's projects. */
+/**
+ * The events that restore a memory, or none if the owner has it. `versions` must already be anchored to this server's
+ * projects.
+ */
 export function restore(
   ownerId: string,
   versions: ExportedVersion[],

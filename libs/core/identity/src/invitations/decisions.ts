@@ -5,8 +5,9 @@ import type { TokenRow } from '../rows.js';
 import { revokeToken } from '../tokens/decisions.js';
 
 /**
- * Ends the tokens of a person and their agents, but for the sign-in that accepts, whose secret only its browser has.
- * A limit of the accepting token would pass to every later one, and nobody else may issue the person another.
+ * Ends the tokens of a person and their agents, except the sign-in that accepts, whose secret only its browser has. It
+ * refuses a token that expires or cannot share, because every later token would inherit that limit and nobody else may
+ * issue the person a better one.
  */
 export function endSeenTokens({ id, token: accepting }: Actor, tokens: TokenRow[]): TokenRevoked[] {
   const working = tokens.filter(({ principal_id, revoked_at }) => principal_id === id && !revoked_at);

@@ -54,7 +54,8 @@ export class CreateUserHandler {
 
   async execute(call: Call<CreateUserArgs>): Promise<Invitation> {
     const { args } = call;
-    // Not from the new token alone, whose holder could then sign in even after it was rotated or revoked.
+    // The link is not derived from the new token alone, or its holder could sign in even after it was rotated or
+    // revoked.
     const linkSecret = (tokenSecret: string): string => deriveSecret(call.secret, tokenSecret);
     const issued = await this.minter.mint(call, async ({ sql, actor, now }, hash, secret) => {
       const taken = await sql.query<unknown[]>('SELECT 1 FROM principals WHERE lower(email) = lower($1)', [

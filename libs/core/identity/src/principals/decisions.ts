@@ -4,10 +4,10 @@ import type { AccountRole, Actor } from '#verbs';
 import type { PrincipalChanged, PrincipalCreated, PrincipalSettings } from '../events.js';
 import type { PrincipalRow } from '../rows.js';
 
-/** A human, an orchestrator, a sub-agent. */
+/** An agent has at most two owners above it: a human, and an orchestrating agent. */
 const MAX_OWNERS = 2;
 
-/** The principal itself, or an owner above it. */
+/** Whether the actor is this principal, or an owner above it. */
 export const controls = (actor: Actor, principal: PrincipalRow): boolean =>
   principal.id === actor.id || principal.owner_ids.includes(actor.id);
 
@@ -114,7 +114,7 @@ export function changePrincipal(
     throw forbidden('An administrator disabled this account, so only an administrator enables it. Ask one.');
 
   const wanted = { grantee: asked.grantee, roles, disabled: asked.disabled };
-  // To an administrator, what only its owner has disabled is still to be disabled: the owner could take that back.
+  // An administrator's disabling is recorded even if the owner has disabled it, since the owner could take theirs back.
   const isStillToDo = isAdministrator && asked.disabled && !principal.disabled_by_administrator;
   const present = isStillToDo ? { ...principal, disabled: false } : principal;
   const changed = (['grantee', 'roles', 'disabled'] as const).filter(

@@ -49,7 +49,7 @@ export class UpdatePrincipalHandler {
         administrators: await enabledAdministrators(sql),
       };
       const events = changePrincipal(actor, args, facts);
-      // Both wake grants that were suspended.
+      // Either change brings suspended grants back to life, so it is an act of sharing.
       if (events.some(({ data }) => data.grantee === true || data.disabled === false)) demand(actor, 'share');
       return { events, result: null };
     });

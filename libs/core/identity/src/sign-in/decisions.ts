@@ -8,12 +8,12 @@ const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 
 export const LINK_LIFETIME_MS = { own: 10 * MINUTE_MS, invitation: 7 * DAY_MS };
-/** Acting as an agent is for a look, and not for a month. */
+/** A person signs in as their agent only to have a look, so that session is short. */
 const SESSION_LIFETIME_MS = { human: 30 * DAY_MS, agent: DAY_MS };
 
 const after = (now: Instant, ms: number): Instant => new Date(Date.parse(now) + ms).toISOString();
 
-/** In the fragment, which a browser sends to no server and so to no log. */
+/** The secret goes in the URL's fragment, which a browser sends to no server and so to no log. */
 export const pathOfLink = (secret: string): string => `/#/sign-in/${secret}`;
 
 /** A sign-in is a token of its own, so that it can be audited, revoked and quarantined like any other. */

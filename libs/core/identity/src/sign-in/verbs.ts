@@ -41,7 +41,10 @@ export class CreateSignInHandler {
   }
 }
 
-/** Clients send a key with every write. An answer remembered from another sign-in would leave this one as it is. */
+/**
+ * Drops the idempotency key, which clients send with every write. A repeated answer would leave this sign-in
+ * unchanged.
+ */
 const unkeyed = (call: Call): Call<WriteArgs> => ({ ...call, args: {} });
 
 export class Session {

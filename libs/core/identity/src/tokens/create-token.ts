@@ -57,7 +57,9 @@ export const CreateToken = defineCommand({
   answer: NewToken,
 });
 
-/** The port through which identity learns who belongs to a project, so that a token names only its holder's projects. */
+/**
+ * The port through which identity learns who belongs to a project, so that a token names only its holder's projects.
+ */
 export abstract class ProjectMembership {
   /** Refuses with `not_found` unless one of the principals owns the project or is a member. */
   abstract demandAnyOf(sql: Sql, principalIds: string[], projectId: string): Promise<unknown>;

@@ -19,7 +19,10 @@ export function tokenIssued(
   };
 }
 
-/** `held` are the account's roles. Any token but an owner token has only those of them that it was issued with. */
+/**
+ * The roles that a token has, out of the account's roles in `held`. An owner token has all, and any other only those
+ * that it was issued with.
+ */
 export const rolesReaching = (token: Pick<TokenRow, 'role' | 'roles'>, held: AccountRole[]): AccountRole[] =>
   token.role === 'owner' ? held : (token.roles ?? []).filter((role) => canPassOn(held, role));
 

@@ -5,7 +5,10 @@ import { Text, Time, Writer, type Call, type Scene, type WriteArgs } from '#verb
 import type { TokenIssued } from '../events.js';
 import { deriveSecret, hashSecret, newNonce } from '../secrets.js';
 
-/** Long enough for a retry. Any longer, and whoever invited a person could fetch their token again at will. */
+/**
+ * How long a repeated request gets the same token. If it were longer, whoever invited a person could fetch their token
+ * at will.
+ */
 const RETRY_WINDOW_MS = 10 * 60_000;
 
 export class NewToken {

@@ -44,7 +44,7 @@ function itemsToErase(actor: Actor, { memories, items, telltales }: Findings): R
   const ids = new Set<string | undefined>(idsOf(memories));
   return items.filter((item) => {
     if (ids.has(item.memory_id) || item.evidence?.some((id) => ids.has(id))) return true;
-    // It has the id of the memory that it became, so erasing it would destroy a memory that stays.
+    // An item has the id of the memory that it became, so erasing it would destroy a memory that is meant to stay.
     if (item.status === 'accepted' && item.receiver_id === actor.id) return false;
     return telltales.secret.isCopiedBy(item) || telltales.areCarriedBy(wholeOf(item));
   });

@@ -14,7 +14,7 @@ export interface Doomed<Result> extends Target {
   result: Result;
 }
 
-/** What an earlier release stored under an idempotency key has none of these. */
+/** Defaults for an answer that an earlier release stored under an idempotency key, which lacks these fields. */
 const UNLISTED = { recap_item_ids: [], recall_ids: [], merge_ids: [], proposal_ids: [], still_in: [] };
 
 /** Erases text together with its copies and what derives from it: recap items, entity merges and recorded queries. */
@@ -57,7 +57,7 @@ export class Eraser {
         result: { ...result, recall_ids: swept.ids, ...found.result },
       };
     });
-    // For the queries that were recorded in between. Those still unrecorded, on any node, will go without text.
+    // This catches the queries that were recorded meanwhile. Those still unrecorded, on any node, will have no text.
     const checkedUpTo = telltales === first.telltales ? swept.revision : 0;
     const late = await this.queries.erase(call, (query) => telltales.areInQuery(query), checkedUpTo);
     const answer: Erased & Result = { ...UNLISTED, ...written.result };

@@ -18,7 +18,9 @@ export interface Target {
   article?: { id: string; passages: Written[]; proposalIds: string[] };
 }
 
-/** The memories in question. `around` has all that could go, and `others` are the copies' other versions. */
+/**
+ * The memories that an erasure considers. `around` has all that could go, and `others` are the copies' other versions.
+ */
 interface Suspects {
   named: Version[];
   copies: { id: string }[];

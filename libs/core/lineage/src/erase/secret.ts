@@ -16,18 +16,21 @@ export interface Written {
 export const wholeOf = ({ title, content, reasons = [] }: Omit<Written, 'id'>): string =>
   [title && `${title}:`, content, ...reasons].filter(Boolean).join('\n');
 
-/** Where a secret is looked for. A source is shared by unrelated memories, so its words are no part of the secret. */
+/**
+ * The text in which a secret is looked for. It includes the source, which `wholeOf` leaves out because unrelated
+ * memories share one.
+ */
 export const withSource = (text: Omit<Written, 'id'>): string =>
   [wholeOf(text), text.source_agent].filter(Boolean).join('\n');
 
-/** Fewer words than this turn up by chance: "removed", "see above". */
+/** A quotation needs this many words, since shorter ones such as "see above" turn up by chance. */
 const QUOTE_WORDS = 3;
 const CODE_CHARACTERS = 6;
 /** Card, account and phone numbers, however they are grouped. */
 const LONG_NUMBER = /\d(?:[ .-]?\d){6,}/g;
 const DATE = /^\d{4}-\d\d-\d\d/;
 
-/** Letters and digits take turns in it, as in a generated password and unlike in "postgres16". */
+/** Whether letters and digits alternate in a word, as in a generated password and unlike in "postgres16". */
 const isScrambled = (word: string): boolean =>
   word.length >= 8 && /[a-z]\d+[a-z]+\d|\d[a-z]+\d+[a-z]/.test(word.slice(0, 64));
 
@@ -81,25 +84,28 @@ export class Secret {
     return this.wordings.has(spaced(content)) && this.titles.has(gistOf(content));
   }
 
-  /** Under another title the same content says something else, as "Positive" does, unless it is a secret by itself. */
+  /**
+   * Whether a text is a copy. The same content under another title, such as "Positive", says something else, unless it
+   * holds a code.
+   */
   isCopiedBy({ title, content }: Omit<Written, 'id'>): boolean {
     if (content === undefined || !this.isSameAs(content)) return false;
     const titles = this.titles.get(gistOf(content))!;
     return !title || titles.has('') || titles.has(gistOf(title)) || holdsCode(content);
   }
 
-  /** The text quotes it, or has one of its codes, even glued to something else as in `-pCode`. */
+  /** Whether the text quotes the secret or has one of its codes, even glued to something else as in `-pCode`. */
   isSurelyIn(text: string): boolean {
     return this.isAmong(spaced(text));
   }
 
-  /** As `isSurelyIn`, or it is so short that the text may have its words by chance. */
+  /** Like `isSurelyIn`, but it also counts a quotation so short that it may be chance. */
   mayBeIn(text: string): boolean {
     const words = spaced(text);
     return this.isAmong(words) || this.shortQuotes.areIn(words);
   }
 
-  /** One of the text's words is a piece of one of its codes. */
+  /** Whether one of the text's words is a piece of one of the secret's codes. */
   isPartlyIn(text: string): boolean {
     return wordsIn(spaced(text)).some((word) => isCode(word) && this.codeList.includes(word));
   }

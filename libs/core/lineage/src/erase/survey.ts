@@ -26,9 +26,9 @@ async function* pagesOfText(scene: Scene, columns: string, afterRevision = 0): A
 
 /** Finds the secret in the caller's memories. A memory's text never changes, so a second look reads only the new ones. */
 export class Survey {
-  /** Those with the same text. */
+  /** The memories with the same text as the secret. */
   readonly copies: Pick<Row, 'id' | 'article_id'>[] = [];
-  /** Those that hold it, among other words or beside their content. Copies are among them. */
+  /** The memories that hold the secret anywhere, even among other words. Copies are among them. */
   readonly holderIds: string[] = [];
   private revision = 0;
 

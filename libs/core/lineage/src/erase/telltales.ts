@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { eachInTurns } from '#memory';
 import { analyze, entitiesOf, termsIn, type Entity } from '#ranking';
 import type { RecordedQuery } from '#usage';
 import { Needles } from './needles.js';
@@ -25,8 +25,6 @@ const entitiesIn = ({ features }: Pick<Written, 'features'>): Entity[] =>
 export const indexedMarksOf = (features = ''): string[] =>
   features ? [...termsIn(features), ...entitiesOf(features).map(({ id }) => id)] : [];
 
-const MAX_BLOCKING_MS = 10;
-
 const knownMarks = new WeakMap<Written, string[]>();
 
 function marksOf(text: Written): string[] {
@@ -38,15 +36,12 @@ function marksOf(text: Written): string[] {
   return marks;
 }
 
-/** An article has thousands of passages, so others get their turn in between, and the work is kept for `Telltales`. */
+/**
+ * The marks of all these texts. An article has thousands of passages, so it lets other requests run, and keeps its
+ * work for `Telltales`.
+ */
 export async function marksOfAll(texts: Written[]): Promise<string[]> {
-  let yieldedAt = performance.now();
-  for (const text of texts) {
-    marksOf(text);
-    if (performance.now() - yieldedAt < MAX_BLOCKING_MS) continue;
-    await nextTurn();
-    yieldedAt = performance.now();
-  }
+  await eachInTurns(texts, marksOf);
   return texts.flatMap(marksOf);
 }
 
@@ -73,12 +68,15 @@ export class Telltales {
     return wordsAndRoots(text).some((word) => this.includes(word));
   }
 
-  /** For text that is destroyed along with them. A chance match is not enough for that. */
+  /** Whether a text repeats the erased ones surely enough to be destroyed with them. A chance match is not enough. */
   areCarriedBy(text: string): boolean {
     return this.secret.isSurelyIn(text) || (this.secret.mayBeIn(text) && this.haveWordIn(text));
   }
 
-  /** For one side of a merge. An alias need not be named by any memory. */
+  /**
+   * Whether an entity of a merge gives the erased texts away. Its name is tested too, since an alias need not be in
+   * any memory.
+   */
   areNamedBy({ id, name }: Entity): boolean {
     const terms = termsOf(name);
     return (
@@ -88,7 +86,7 @@ export class Telltales {
     );
   }
 
-  /** A query's text is worth little, so any doubt is enough. */
+  /** Whether a recorded query may give the erased texts away. Its text is worth little, so any doubt is enough. */
   areInQuery({ asked: { query = '', entity_ids = [], seed_ids }, found_ids }: RecordedQuery): boolean {
     if (found_ids.some((id) => this.ids.has(id))) return true;
     if ([...entity_ids, ...seed_ids].some((id) => this.includes(id))) return true;

@@ -20,7 +20,10 @@ function flatten(rows: MergeRow[]): Merges {
 const NO_MERGES: Merges = new Map();
 const CACHED_READERS = 10_000;
 
-/** A reader's merges shape all that they see, and nothing that anybody else sees. */
+/**
+ * Caches each reader's merges of entities. They apply to everything that this reader sees, and to nothing that others
+ * see.
+ */
 @Injectable()
 export class MergeCache {
   private readonly cache = new LRUCache<string, { merges: Merges; changedAt: number }>({
@@ -29,7 +32,7 @@ export class MergeCache {
 
   /** Returns the same object for as long as this reader's merges stay the same. */
   async of(scene: Scene): Promise<Merges> {
-    // A merge can name things from any project.
+    // A pinned token goes without merges, since one can name things from any project.
     if (scene.actor.token.projectIds) return NO_MERGES;
     const changedAt = scene.changedAt[mergesProjection.name] ?? 0;
     const key = `${scene.actor.id} ${scene.builtAtMs}`;

@@ -7,7 +7,7 @@ import { MergeRow } from './rows.js';
 export const liveMerges = ({ sql, actor }: Scene): Promise<MergeRow[]> =>
   sql.find(MergeRow, { where: { owner_id: actor.id, undone: false }, order: { revision: 'ASC' } });
 
-/** The merges of these owners, undone ones too, oldest first. It judges no access. */
+/** The merges of these owners, undone ones too, oldest first. It does not check access. */
 export const mergesOf = (sql: Sql, ownerIds: string[]): Promise<MergeRow[]> =>
   sql.find(MergeRow, { where: { owner_id: Any(ownerIds) }, order: { revision: 'ASC' } });
 

@@ -68,7 +68,10 @@ export interface ClosedIds {
   returned: string[];
 }
 
-/** A kept note that its new ring already holds is retired, and the memory that is there counts as kept. */
+/**
+ * Ends a task's loans, moves the notes to keep and retires the rest. If a kept note's new ring already has the same
+ * text, the note is retired and that memory is reported as kept.
+ */
 export function closeTask(
   actor: Actor,
   { taskId, inTask, keep, ring }: Closing,

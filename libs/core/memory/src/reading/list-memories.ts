@@ -63,14 +63,17 @@ const heldAt = (time: string): string => `m.content IS NOT NULL AND (
     SELECT 1 FROM jsonb_to_recordset(m.earlier_validity) AS earlier (valid_from timestamptz, valid_to timestamptz)
     WHERE earlier.valid_from <= ${time} AND earlier.valid_to > ${time}))`;
 
-/** Stands in for `own_memories`, with each row in the state that it had then. Both that and its present one are within the pins. */
+/**
+ * Stands in for `own_memories`, with each row in the state that it had then. Both that and its present one are within
+ * the pins.
+ */
 const asKnownAt = (time: string): string => `(
   SELECT ${FIXED_COLUMNS}, state.* FROM own_memories m, LATERAL (
     SELECT ${STATE_COLUMNS} FROM own_past_states WHERE id = m.id AND changed_at <= ${time} AND until_at > ${time}
     UNION ALL SELECT ${STATE_COLUMNS} WHERE m.changed_at <= ${time}) state
   WHERE m.content IS NOT NULL)`;
 
-/** Rows that an index can give in order: by `rank` from the top down, and then the newer first. */
+/** A part of the list that an index can give in order: by `rank` from the top down, and then the newer first. */
 interface Stretch {
   rank?: string;
   only?: string;

@@ -34,7 +34,8 @@ export class RememberHandler {
       noteMade(made, events, scene);
       return { events: [...resolver.prerequisites, ...events], result };
     };
-    // Unless it replaces some, it depends on other memories only through its twin and a repository's new project.
+    // `touches` lets writes that cannot affect each other be decided together. Unless this one replaces memories, it
+    // depends on others only through a twin, and through the project that a new repository gets.
     const { id } = call.scene.actor;
     const touches = [id + statement.content_hash, ...((call.args.repository ?? call.repository) ? [id] : [])];
     const { result, revision } = await this.scout.during(statement, () =>

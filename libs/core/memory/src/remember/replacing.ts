@@ -15,10 +15,10 @@ export interface Successor extends Placement {
   valid_to?: Instant;
 }
 
-/** By lineage. */
+/** The current version of each memory, by the id of its lineage. */
 type CurrentVersions = Map<string | undefined, MemoryFacts>;
 
-/** Retiring a memory for one that is recalled elsewhere would leave its own place with neither. */
+/** Refuses a successor that is not recalled wherever the memory is, since that place would be left with neither. */
 function demandSameGround(memory: MemoryFacts, successor: Successor): void {
   const refuse = (problem: string): never => {
     throw conflict(

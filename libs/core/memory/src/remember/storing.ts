@@ -46,7 +46,7 @@ export function store(
   return { events: [event, ...events], result: { ...stored, replaced } };
 }
 
-/** By id, the memories that a write made, which its answer need not read back. */
+/** The memories that a write made, by id, so that its answer need not read them back. */
 export type Made = Map<string, Visible<StoredMemory>>;
 
 export function noteMade(made: Made, events: NewEvent[], scene: Scene): void {
@@ -55,7 +55,10 @@ export function noteMade(made: Made, events: NewEvent[], scene: Scene): void {
       made.set(event.subject, ownMemories(scene).madeBy(event as MemoryRemembered));
 }
 
-/** A duplicate shows the first write's title, so it counts as a read. A new memory only echoes the request. */
+/**
+ * Builds the answer. A duplicate shows the stored title, so it is recorded as a read. A new memory only echoes the
+ * request, and is not.
+ */
 export async function present(
   presenter: Presenter,
   call: Call,

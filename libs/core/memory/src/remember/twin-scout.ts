@@ -4,7 +4,10 @@ import { ownMemories } from '../gate.js';
 import { memoryProjection } from '../projection.js';
 import { Twins } from '../twins.js';
 
-/** Most texts are new. One query shows that for all the writes that wait, and spares each a query of its own. */
+/**
+ * Looks for twins on behalf of all the writes that wait for the lock. Most texts are new, and one query can show that
+ * for them all.
+ */
 export class TwinScout {
   private readonly waiting = new Set<{ content_hash: string }>();
   private readonly scouted = new WeakMap<Sql, { changedAt: number; known: Map<string, boolean> }>();
@@ -14,7 +17,7 @@ export class TwinScout {
     return write().finally(() => this.waiting.delete(statement));
   }
 
-  /** Under the lock. */
+  /** Call it under the lock. */
   async twinsOf(scene: Scene, statement: { content_hash: string }): Promise<Twins> {
     const isNew = this.waiting.size > 1 && !(await this.isKnown(scene, statement.content_hash));
     return isNew ? new Twins([], scene.now) : ownMemories(scene).twinsOf([statement]);

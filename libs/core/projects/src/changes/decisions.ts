@@ -5,14 +5,14 @@ import type { Answer, ChangeAnswered } from '../events.js';
 /** What somebody else did that would widen who sees a principal's writes. It has no such effect until it is accepted. */
 export interface Change {
   id: string;
-  /** Whom it concerns. */
+  /** The principal whose acceptance it needs. */
   user_id: string;
-  /** One of the two is set. */
+  /** A change is about either a project's repository or a pool, so exactly one of these two is set. */
   project_id?: string;
   pool_id?: string;
   answer?: Answer;
   answered_by?: string;
-  /** For a repository: only a write that named the project has accepted it. */
+  /** Whether the repository was accepted only by a write that named the project, and not in the inbox. */
   by_write?: boolean;
 }
 
@@ -33,7 +33,10 @@ export const changeAnswered = (
   data: { project_id: change.project_id, pool_id: change.pool_id, was: change.answer, by_write },
 });
 
-/** Either answer can replace the other. An owner's word stands over their agent's. */
+/**
+ * Accepts or declines a change. A later answer replaces an earlier one, but an agent cannot accept what its owner
+ * declined.
+ */
 export function answerChange(actor: Actor, change: Change, answer: Answer): ChangeAnswered[] {
   const isFromAbove = actor.ownerIds.includes(change.answered_by ?? '');
   if (answer === 'accepted') {

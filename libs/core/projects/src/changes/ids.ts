@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 
-/** No event makes a change, since one event can concern many principals. So its id is derived, the same on every replay. */
+/**
+ * A change has no event of its own, since one event can concern many principals. So its id is derived, the same on
+ * every replay.
+ */
 const changeId = (...parts: (string | number)[]): string =>
   `chg_${createHash('sha256').update(parts.join(' ')).digest('hex').slice(0, 20)}`;
 

@@ -8,8 +8,8 @@ const OWN_DOING = '(NOT r.by_reversal AND r.requested_by = ANY(u.self_and_owners
 const OPEN_ROUTES = `repository_routes r JOIN ${PRINCIPALS} u ON u.id = r.user_id AND r.is_open`;
 
 /**
- * In the order in which a write prefers them: to the principal's own projects, then to those that it has joined, then to
- * the one that was made for it unasked. `where` is SQL over `repository_routes r`.
+ * The open routes, in the order in which a write prefers them: to the principal's own projects, then to those that it
+ * has joined, then to the one that a write made for it. `where` is SQL over the routes `r`.
  */
 export const selectRoutes = (sql: Sql, where: string, parameters: unknown[]): Promise<Route[]> =>
   queryRecords(
@@ -62,7 +62,7 @@ export async function hasUnanswered({ sql, actor }: Scene, projectId: string): P
   return found.length > 0;
 }
 
-/** Those that the principal has declined in any project, even one that no longer lists them. */
+/** The repositories that the principal has declined in any project, even one that no longer lists them. */
 export async function declinedRepositories(sql: Sql, userId: string): Promise<string[]> {
   const rows = await sql.query<Pick<Route, 'repository'>[]>(
     `SELECT repository FROM repository_routes WHERE user_id = $1 AND answer = 'declined'`,
@@ -72,8 +72,9 @@ export async function declinedRepositories(sql: Sql, userId: string): Promise<st
 }
 
 /**
- * Whoever pins a token to a project has chosen it for the repositories that it had then, and the token can make no
- * private one. That never takes over a repository that has a project of the principal's own, or that was declined.
+ * The pinned projects that already had the repository when the token was issued. Whoever pinned it chose them for
+ * that, and a pinned token cannot make a private project. There are none if the principal has a project of its own for
+ * the repository, or has declined it.
  */
 async function pinnedWith({ sql, actor }: Scene, repository: string, routes: Route[]): Promise<string[]> {
   if (routes.some(({ owns_project }) => owns_project)) return [];

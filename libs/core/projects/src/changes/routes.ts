@@ -10,7 +10,7 @@ export interface Route extends Change {
   /** Who opened it, by adding the principal or the repository to the project, whichever came last. */
   requested_by: string;
   recorded_at: Instant;
-  /** That was the principal, or an owner above it, and so it needs no answer. */
+  /** Whether it was opened by the principal or an owner above it, in which case it needs no answer. */
   own_doing: boolean;
   owns_project: boolean;
 }
@@ -19,8 +19,8 @@ export const isAccepted = ({ answer, own_doing }: Route): boolean =>
   answer ? answer === 'accepted' : own_doing;
 
 /**
- * The routes that are put to their principals: those that are answered, and those that would take writes from where they
- * go now. `routes` has all that these principals have for these repositories, in the order in which a write prefers them.
+ * The routes that principals are asked about: those that have an answer, and those that would take writes from where
+ * they go now. `routes` must hold all their routes for these repositories, in the order in which a write prefers them.
  */
 export function changesAmong(routes: Route[]): Route[] {
   const rivals = Object.values(groupBy(routes, ({ user_id, repository }) => `${user_id} ${repository}`));

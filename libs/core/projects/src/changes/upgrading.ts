@@ -44,7 +44,10 @@ export async function acceptancesBeforeUpgrade(sql: Sql, hasWritten: HasWritten)
   ].map((change) => changeAnswered(change, 'accepted'));
 }
 
-/** The removals that ended no grant, of those who are still out. Their agents that are members stay members. */
+/**
+ * The removals from before leaving a project ended grants, for those who have not rejoined. Their agents that are
+ * members stay members.
+ */
 export async function departuresBeforeUpgrade(sql: Sql): Promise<(Departure & { revision: number })[]> {
   const removals = await sql.query<{ project_id: string; user_id: string; revision: number }[]>(
     'SELECT * FROM removals_before_upgrade ORDER BY revision',

@@ -30,7 +30,10 @@ export class Departures {
     return events.flat();
   }
 
-  /** All that goes with a removal which is decided elsewhere: that of the member's agents, and the endings. */
+  /**
+   * The events that follow from a removal which was decided elsewhere: the removal of the member's agents, and all
+   * that ends with it.
+   */
   async following(scene: Scene, projectId: string, userId: string): Promise<NewEvent[]> {
     const project = await scene.sql.findOneByOrFail(ProjectRow, { id: projectId });
     const members = await membersOf(scene.sql, projectId);

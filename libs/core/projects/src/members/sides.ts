@@ -1,6 +1,9 @@
 import type { ProjectRow } from '../rows.js';
 
-/** The two sides that a member's removal parts. An agent is on its owner's side, since an owner can act as it. */
+/**
+ * Who leaves a project and who stays when a member is removed. An agent is on its owner's side, since an owner can act
+ * as it.
+ */
 export interface Departure {
   project_id: string;
   leaving: string[];
@@ -19,7 +22,7 @@ export function sidesOf(
   userId: string,
 ): Departure {
   const isBelow = ({ owner_ids }: Account): boolean => owner_ids.includes(userId);
-  // Somebody whose agent owns the project is not shut out by leaving it, and its other agents have work to do there.
+  // One whose agent owns the project keeps access through that agent, so their other agents stay too.
   const goesAlone = accounts.some((account) => account.id === project.owner_id && isBelow(account));
   const leaves = (account: Account): boolean => account.id === userId || (!goesAlone && isBelow(account));
   return {

@@ -36,7 +36,10 @@ export interface InboxSource {
   waiting(scene: Scene): Promise<InboxItem[]>;
   /** Adds memory text to its own items of a page, and leaves the rest. Only what is served counts as read. */
   withText?(call: Call, page: InboxItem[]): Promise<InboxItem[]>;
-  /** For a kind that is announced: those of the ids that name one of its own which the caller can open. */
+  /**
+   * Those of the ids that name an item of this kind which the caller can open. Only a kind that the event stream
+   * announces needs it.
+   */
   openable?(scene: Scene, ids: string[]): Promise<string[]>;
 }
 

@@ -114,12 +114,12 @@ export class StreamEventsHandler {
     let after = start;
     let beatAt = 0;
     for (let scene: Scene | undefined = call.scene; scene;) {
-      // By the clock alone: a heartbeat on each wake-up would show when others write.
+      // Heartbeats follow the clock alone, since one on each wake-up would show when others write.
       if (Date.now() >= beatAt) {
         beatAt = Date.now() + HEARTBEAT_MS;
         yield 'heartbeat';
       }
-      // No further than the scene, at which the token is known to have worked.
+      // It reads no further than the scene's revision, at which the token is known to have worked.
       const rows: Row[] = await queryRecords(
         scene.sql,
         `SELECT * FROM announcements WHERE recipient_id = $1 AND revision > $2 AND revision <= $3 ORDER BY revision LIMIT ${PAGE_ROWS}`,

@@ -66,7 +66,10 @@ export interface Review {
   declared: Anchors;
 }
 
-/** What stands in for a hand-off's item is granted back, so it must not be a memory that the sender never saw. */
+/**
+ * Whether the receiver's existing memory may serve in place of an item. An accepted hand-off is granted back to its
+ * sender, so it must be a memory that came from them.
+ */
 export const mayStandIn = ({ provenance }: MemoryFacts, recap: Recap): boolean =>
   recap.kind !== 'hand_off' || provenance?.suggested_by === recap.author_id;
 

@@ -5,7 +5,10 @@ import { itemWithdrawn } from './decisions.js';
 import type { ItemWithdrawn } from './events.js';
 import { itemsOf, PENDING_ITEMS, selectRecaps } from './queries.js';
 
-/** What the leavers have handed off still waits: it is their parting word, and shows them nothing of the project. */
+/**
+ * Withdraws the pending hand-offs to those who leave a project. Those from them stay, since they show the leavers
+ * nothing.
+ */
 async function handOffsEndedBy(
   { sql }: Scene,
   { project_id, leaving, staying }: Departure,

@@ -3,7 +3,10 @@ import { later, type Instant } from '#kernel';
 import type { MemoryText, StoredMemory } from '#memory';
 import { CATEGORIES, type Category } from './events.js';
 
-/** The first that matches wins. They know English only; anything else is a fact, unless it ends in a question mark. */
+/**
+ * The English phrases that give an item its category, tried in order. Other text is a fact, unless it ends in a
+ * question mark.
+ */
 const CUES: [Category, RegExp][] = [
   [
     'open_question',

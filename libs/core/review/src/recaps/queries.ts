@@ -29,7 +29,10 @@ export const itemsOf = (sql: Sql, recapId: string): Promise<Item[]> =>
 
 const ITEMS_IN_RECAPS = 'recap_items item JOIN recaps ON recaps.id = recap_id';
 
-/** The items that principals accepted from their own recaps, each with the memory that it became. For an erasure to join. */
+/**
+ * The items that principals accepted from their own recaps, each with the memory that it became. For an erasure to
+ * join.
+ */
 export const SELF_ACCEPTED_ITEMS = `(
   SELECT author_id, memory_id, evidence, text->>'content' AS content, text->>'title' AS title
   FROM ${ITEMS_IN_RECAPS} WHERE receiver_id = author_id)`;
@@ -47,7 +50,10 @@ export interface ItemText {
   title?: string;
 }
 
-/** The items that the caller wrote, and those that became one of these memories of the caller's, unless they are erased. */
+/**
+ * The items that the caller wrote, and those that became one of these memories of the caller's, unless they are
+ * erased.
+ */
 export const itemTextsOf = ({ sql, actor }: Scene, memoryIds: string[]): Promise<ItemText[]> =>
   queryRecords(
     sql,
@@ -72,7 +78,7 @@ export async function alreadyInferred(
   return new Set(rows.map(({ content }) => content));
 }
 
-/** The recap and the receiver of each of these items. It judges no access. */
+/** The recap and the receiver of each of these items. It does not check access. */
 export const itemParties = (
   sql: Sql,
   ids: string[],
@@ -95,7 +101,7 @@ export async function demandRecap(scene: Scene, id: string): Promise<Recap> {
   return recap;
 }
 
-/** Those that `demandRecap` would give. */
+/** Those of the recaps that the caller can open. */
 export async function onlyVisible(scene: Scene, recaps: Recap[]): Promise<Recap[]> {
   const mine = recaps.filter((recap) => concerns(scene.actor, recap));
   const authored = mine.filter(({ author_id }) => author_id === scene.actor.id);

@@ -37,7 +37,10 @@ export interface Item {
   grant_id?: string;
 }
 
-/** The author's pins cover where the items came from too. To the receiver they are new text in the recap's project. */
+/**
+ * Whether the recap exists for the actor. The author's pins must also reach the projects that its items came from. The
+ * receiver's need only reach the recap's own.
+ */
 export function concerns(actor: Actor, recap: Recap): boolean {
   if (!reaches(actor, recap.project_id)) return false;
   if (actor.id === recap.author_id) return recap.source_project_ids.every((id) => reaches(actor, id));

@@ -127,7 +127,7 @@ export const AcceptMemories = defineCommand({
   tool: { idempotent: true },
 });
 
-/** With nothing pending it is a repeat, and answers with what was accepted before. */
+/** Chooses every pending item. If there is none the call is a repeat, and chooses what was accepted before. */
 const everythingPending: Choose = (items) => {
   const idsOf = (wanted: Item['status']): string[] =>
     items.filter(({ status }) => status === wanted).map(({ id }) => id);

@@ -59,7 +59,10 @@ async function noticesOf(scene: Scene, written: Written): Promise<string[]> {
   return notices;
 }
 
-/** A write that names a project's id accepts what waits there, which its writer may never have seen. */
+/**
+ * Tells a writer what their write accepted: naming a project's id accepts the changes that wait there, which they may
+ * never have seen.
+ */
 @Injectable()
 export class AcceptanceNotices {
   constructor(notices: Notices) {

@@ -34,7 +34,7 @@ async function repositoryChanges({ sql, now }: Scene, userIds: string[]): Promis
   }));
 }
 
-/** A pool is put only to those who have a grant that it would widen. Nobody else need learn of it. */
+/** The pools that these principals are asked about. Only those with a grant that a pool would widen learn of it. */
 async function poolChanges({ sql, now }: Scene, userIds: string[]): Promise<DescribedChange[]> {
   const isShared = `EXISTS (SELECT 1 FROM grants g WHERE g.grantor_id = pool.user_id AND ${standsAt('$2')} AND ${isOfProject('p.id')})`;
   const isJoined = hasJoined('pool.user_id', 'p');

@@ -6,7 +6,10 @@ import { shortened } from '../text/blocks.js';
 import { Article, ArticleSummary } from '../views.js';
 import { groundTruthOf } from './queries.js';
 
-/** An agent opens its project at the start of every session, and pays for each token. */
+/**
+ * The brief is cut to this length, since an agent opens its project at the start of every session and pays for each
+ * token.
+ */
 const BRIEF_CHARACTERS = 32_000;
 
 export class GetProjectArgs {

@@ -25,7 +25,9 @@ const FORMATS = new Map<string, Format>([
 
 const TITLE_CHARACTERS = 200;
 
-/** The uploader's folders are nobody's business. Windows' rules know both kinds of slash. */
+/**
+ * The file's name alone, so that the uploader's folders are not stored. The rules of Windows know both kinds of slash.
+ */
 export const withoutFolders = (path: string): string => win32.basename(path).trim();
 
 export function formatOf(filename: string): Format {

@@ -2,7 +2,7 @@ import { Refusal } from '#kernel';
 
 export const MIB = 1024 * 1024;
 
-/** As base64, this still fits in a request. */
+/** The largest file that still fits in a request as base64. */
 export const FILE_BYTES = 14 * MIB;
 export const PDF_PAGES = 1000;
 

@@ -12,7 +12,7 @@ import {
 import type { Lineage } from '../article.js';
 import type { Imprint } from '../text/imprints.js';
 
-/** Below an ordinary memory's: nobody chose to remember these words. */
+/** An imprint is less important than an ordinary memory, since nobody chose to remember these words. */
 const IMPORTANCE = 0.3;
 
 export interface Imprinting {
@@ -35,7 +35,10 @@ const says =
   (other: Partial<Imprint>): boolean =>
     other.title === title && other.content === content;
 
-/** Pins judge a memory by its anchor, so what is written for one project must not land outside it. */
+/**
+ * The project to which an article's imprints are anchored. Pins go by the anchor, so they must stay in a project that
+ * the article is for.
+ */
 export function homeOf({ project_id, declarations }: Lineage): string | undefined {
   const declaredIn = declarations.map((each) => each.project_id);
   return declaredIn.find((id) => id === project_id) ?? declaredIn.at(0) ?? project_id;

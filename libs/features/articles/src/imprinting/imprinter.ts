@@ -95,7 +95,10 @@ export class Imprinter {
     await this.reactor?.stop();
   }
 
-  /** For a verb that has just changed this article. Its write stands even if this fails, and the reactor then makes up for it. */
+  /**
+   * Brings one article's imprints up to date after a verb has changed it. If that fails the verb's write stands, and
+   * the reactor retries.
+   */
   async followSoon(articleId: string): Promise<void> {
     await this.orLater(async () => {
       const lineage = await lineageOf(this.eventLog.ledger.sql, articleId);
@@ -103,7 +106,7 @@ export class Imprinter {
     });
   }
 
-  /** The same, for a change that can touch any article. */
+  /** Brings every article's imprints up to date, after a change that can touch any of them. */
   async catchUp(): Promise<void> {
     await this.orLater(async () => {
       while (await this.step());

@@ -10,7 +10,7 @@ import { demandProposal, selectProposals } from './queries.js';
 import { Proposal } from './views.js';
 
 export const NOTE_BYTES = 4096;
-/** One member does not get to fill an inbox. */
+/** The most proposals that one member can have waiting in a project, so that nobody fills a lead's inbox. */
 const MAX_PENDING = 50;
 
 export class ProposeArticleArgs extends DeclareArticleArgs {

@@ -7,7 +7,7 @@ import type { Revision } from '../article.js';
 import { lineageOf, lineOf, readerOf } from '../queries.js';
 import { sees, type StoredProposal } from './proposal.js';
 
-/** Newest first. It judges no access. */
+/** Newest first. It does not check access. */
 export const selectProposals = (
   sql: Sql,
   where: string,
@@ -40,7 +40,7 @@ export async function demandProposal(scene: Scene, id: string): Promise<StoredPr
   return proposal;
 }
 
-/** Undefined once it has been erased or quarantined. */
+/** The revision that a proposal names. It is undefined once that has been erased or quarantined. */
 export async function proposedRevision(
   sql: Sql,
   { article_id }: StoredProposal,

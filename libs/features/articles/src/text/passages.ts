@@ -3,7 +3,7 @@ import { credentialsIn, withoutCredentials, withoutCredentialsAcross } from '#cr
 import type { ArticleText } from '../events.js';
 import { blocksOf, titleUnder } from './blocks.js';
 
-/** About as much as the embedding model reads. */
+/** A passage is about as long as the embedding model reads. */
 const MAX_CHARACTERS = 1000;
 /** A section shorter than this shares a passage with the next. */
 const MIN_CHARACTERS = 200;

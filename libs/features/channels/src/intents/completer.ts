@@ -22,7 +22,10 @@ export class IntentCompleter {
     private readonly links: Links,
   ) {}
 
-  /** The authority is the signer's and never the forwarder's, who only carried the event. False if none was waiting. */
+  /**
+   * Completes the intents that these events fulfil, on the signer's authority and never the forwarder's. False if none
+   * was waiting.
+   */
   async completeBy({ scene }: Call, arrivals: Arrival[]): Promise<boolean> {
     const signed = arrivals.filter(({ heard }) => COMPLETING_KINDS.includes(heard.kind));
     if (signed.length === 0) return false;
@@ -55,7 +58,10 @@ export class IntentCompleter {
     }));
   }
 
-  /** The channel exists either way. Its link is like any other: signing a creation does not show that the relay obeyed. */
+  /**
+   * Binds a new channel to the intent's project, if the actor still may. The link must earn its effect like any other,
+   * since signing a creation does not show that the relay obeyed.
+   */
   private async bindingFor(scene: Scene, intent: Intent): Promise<NewEvent[]> {
     const { actor_id, project_id, relay, channel_id, name, visibility } = intent;
     if (!project_id) return [];

@@ -97,7 +97,10 @@ export const UnbindChannel = defineCommand({
   answer: Unbound,
 });
 
-/** One member of a channel can make it a shared room against the wish of the rest, so somebody has to settle that. */
+/**
+ * A project's leads may unbind, and so may an administrator, since one member of a channel can bind it against the
+ * wish of the rest.
+ */
 async function demandMayUnbind(scene: Scene, id: string): Promise<Project> {
   const project = holds(scene.actor, 'administer') ? await findProject(scene.sql, id) : undefined;
   return project ?? demandLed(scene, id);

@@ -29,7 +29,7 @@ export interface JudgedLink extends StoredLink {
   missing?: Missing;
   /** A member bound it before the relay said that it is a direct message. */
   isDirect: boolean;
-  /** It is in effect, and so is another project's link to the same channel. */
+  /** Whether it is in effect, and so is another project's link to the same channel. */
   shared: boolean;
 }
 
@@ -55,7 +55,10 @@ export const isInEffect = ({ missing, isDirect }: Omit<JudgedLink, 'shared'>): b
 export const projectsOn = (address: Partial<Address>, links: StoredLink[]): string[] =>
   uniq(links.filter((link) => isSameChannel(link, address)).map(({ project_id }) => project_id));
 
-/** `links` are all those of their channels. A pending one makes no room shared, and is not told who else is there. */
+/**
+ * Marks the links whose channel serves several projects. `links` must be all those of their channels. A pending one
+ * neither counts nor is marked.
+ */
 export function withSharing(links: Omit<JudgedLink, 'shared'>[]): JudgedLink[] {
   const inEffect = links.filter(isInEffect);
   return links.map((link) => ({
@@ -159,6 +162,9 @@ export function switchInheritance(
   ];
 }
 
-/** `declared`: a project that the speaker named, belongs to, and that has the channel. Heirs are not among `boundTo`. */
+/**
+ * The project that a message belongs to: the one that its speaker validly declared, or else the only one that has
+ * bound the channel itself.
+ */
 export const projectOfTalk = (boundTo: string[], declared?: string): string | undefined =>
   declared ?? (boundTo.length === 1 ? boundTo[0] : undefined);

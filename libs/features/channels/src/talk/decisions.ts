@@ -4,8 +4,14 @@ import { textErased, type TextErased } from '#event-log';
 import type { Instant } from '#kernel';
 import { isSameChannel } from '../address.js';
 import { holderAt } from '../holders.js';
-import { NOBODY } from './events.js';
-import type { Attribution, TalkRecorded, TalkRemoved, TalkText, Withheld } from './events.js';
+import {
+  NOBODY,
+  type Attribution,
+  type TalkRecorded,
+  type TalkRemoved,
+  type TalkText,
+  type Withheld,
+} from './events.js';
 import { DELETE_KINDS, DIRECT_KINDS, KIND, STATE_KINDS, type Heard } from './heard.js';
 import type { RoomOf } from './room.js';
 
@@ -24,7 +30,10 @@ export interface Arrival {
   attribution: Attribution;
 }
 
-/** Grouped by type, so that each is projected in one statement. */
+/**
+ * The events that take the text of these messages. They are grouped by type, so that each type is projected in one
+ * statement.
+ */
 export function removals(removed: { id: string; withheld: Withheld }[]): (TalkRemoved | TextErased)[] {
   return [
     ...removed.map(({ id, withheld }): TalkRemoved => ({
@@ -57,7 +66,10 @@ function mayDelete(deletion: Known, target: Heard, circumstances: Circumstances)
   );
 }
 
-/** Judges by all that is known, so that the order of arrival makes no difference. An edit goes with its target. */
+/**
+ * Tells why an event must lose its text, if it must. It goes by all known events, so their order of arrival makes no
+ * difference. An edit goes with its target.
+ */
 function removalAmong(known: Known[], circumstances: Circumstances): (event: Known) => Withheld | undefined {
   const byId = new Map(known.map((event) => [event.id, event]));
   const deletions = groupBy(

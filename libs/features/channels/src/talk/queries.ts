@@ -3,7 +3,7 @@ import { queryRecords, type Sql } from '#event-log';
 import type { Talk } from './events.js';
 import { KIND, type Heard } from './heard.js';
 
-/** In the order of arrival, and with no text. It judges no access. `where` is SQL. */
+/** In the order of arrival, and with no text. It does not check access. `where` is SQL. */
 export const selectTalk = (sql: Sql, where: string, parameters: unknown[]): Promise<Talk[]> =>
   queryRecords(
     sql,
@@ -18,7 +18,7 @@ export const idsOf = (events: { id: string }[]): string[] => events.map(({ id })
 export const talkWithIds = (sql: Sql, ids: string[]): Promise<Talk[]> =>
   selectTalk(sql, 'id = ANY($1)', [ids]);
 
-/** Whoever signed them. */
+/** The edits of these events, whoever signed them. */
 export const editsOf = (sql: Sql, ids: string[]): Promise<Talk[]> =>
   selectTalk(sql, `kind = ${KIND.edit} AND target_ids && $1::text[]`, [ids]);
 

@@ -13,9 +13,9 @@ import { NeighbourFeed } from './neighbour-feed.js';
 import { markChecked, nextUnchecked, ownersWithUnchecked } from './progress.js';
 
 const BATCH_MEMORIES = 200;
-/** A pause in the writes that is long enough to start on them. Under steady writing, the reactor's poll starts it. */
+/** Checking starts after a pause in the writes of this length. Under steady writing, the reactor's poll starts it. */
 const QUIET_MS = 40;
-/** All that is checked at one waking while writers keep the server busy. */
+/** The most that are checked in one step while writers keep the server busy. */
 const BUSY_BATCH_MEMORIES = 20;
 
 /** Checks each new memory against its owner's earlier ones. Owners take turns, and writers go first. */

@@ -12,7 +12,7 @@ import { atMost, strengthOf, type Suspicion, type Verdict } from '../judge/verdi
 import { areOfOneFile, haveOneSubject, type Written } from './circumstances.js';
 import type { Finding } from './findings.js';
 
-/** One memory does not get to fill an inbox. */
+/** A limit, so that one new memory cannot fill its owner's inbox. */
 const MAX_FINDINGS_PER_MEMORY = 3;
 
 interface Statement extends Written {
@@ -58,7 +58,8 @@ export class Comparison {
     const findings: Finding[] = [];
     for (const other of others.filter((each) => !areOfOneFile(written, each))) {
       const [older, newer] = written.valid_from < other.valid_from ? [written, other] : [other, written];
-      // A title can hold the subject. A change since the write, such as a revert, was made in knowledge of it.
+      // The verdict is at most uncertain if the titles differ, since a title can name the subject, or if the other
+      // memory was changed after this write, since whoever changed it knew of both.
       const needsCare =
         other.changed_revision > written.revision ||
         (older.title !== newer.title && older.title && newer.title);

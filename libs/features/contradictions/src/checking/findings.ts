@@ -10,7 +10,7 @@ export interface Finding {
   olderId: string;
   newerId: string;
   tier: Tier;
-  /** Of the later write, which brought the two together. */
+  /** The credential of the later write, which brought the two memories together. */
   credential: string;
 }
 

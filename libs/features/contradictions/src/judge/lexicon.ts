@@ -38,7 +38,7 @@ export const ORIGINS = stemSet(`
   born died buried founded established created invented composed written originated
 `);
 
-/** The like, but it can happen in several places or at several hands. */
+/** Like `ORIGINS`, but these can happen in several places or at several hands. */
 export const MAKINGS = stemSet('discovered built designed developed produced manufactured published');
 
 /** Relations that take many values side by side. */

@@ -28,7 +28,10 @@ export interface Batch {
   result: Tally & { next?: number };
 }
 
-/** Under the lock. Each event names the memory's writer, so that a quarantine of that token follows it. */
+/**
+ * Decides one batch of a consolidation, under the lock. Each event names the memory's writer, so that a quarantine of
+ * that token follows it.
+ */
 export async function decideBatch(
   { sql, now }: Pick<Scene, 'sql' | 'now'>,
   grants: GrantSource,

@@ -28,7 +28,10 @@ export interface Tally {
 
 export type Promotion = (MemoryRescoped | TierChanged) & { writer: string };
 
-/** A ring that its owner has chosen since stays as it is. */
+/**
+ * Where a promoted memory goes: from its context to its project, or else to the user ring. One that its owner has
+ * moved stays there.
+ */
 const destinationOf = (memory: MemoryFacts): Placement =>
   placementOf(
     memory.scope === 'context' ? { ...memory, scope: memory.project_id ? 'project' : 'user' } : memory,

@@ -20,7 +20,10 @@ export interface Distilled {
   credentials: number;
 }
 
-/** A sentence from which a credential was taken says nothing any more, and goes whole. */
+/**
+ * Reduces a turn to the sentences that may be remembered. One that held a credential is dropped whole, since it says
+ * nothing without it.
+ */
 function hear(
   turn: Turn,
   credentials: string[],
@@ -36,7 +39,7 @@ function hear(
   return { role, at, name, sentences, heldCredential: clean !== content, isSubstantive: false };
 }
 
-/** A password that one turn labels is still one where another turn names it alone. */
+/** The credentials of all the turns together, since a password that one turn labels may stand alone in another. */
 async function credentialsAmong(turns: Turn[]): Promise<string[]> {
   const found = new Set<string>();
   for (const { content } of turns) {

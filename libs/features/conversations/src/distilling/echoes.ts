@@ -17,7 +17,7 @@ const MIN_QUOTED_STEMS = 3;
 
 const gistOf = (text: string): Gist => ({ stems: stemsOf(text), isNegated: NEGATION.test(text) });
 
-/** In order, since "tabs over spaces" is not "spaces over tabs". */
+/** Whether `whole` has all of `part` in the same order, since "tabs over spaces" is not "spaces over tabs". */
 function liesWithin(part: string[], whole: string[]): boolean {
   let found = 0;
   for (const stem of whole) if (stem === part[found]) found++;
@@ -41,7 +41,10 @@ export class Echoes {
     }
   }
 
-  /** An assistant wraps what it recalls in words of its own. A user who adds words, or revives an old belief, says something new. */
+  /**
+   * Whether a sentence only repeats what was recalled. An assistant's may add words of its own. A user who adds words,
+   * or revives an old belief, says something new.
+   */
   repeats(sentence: string, role: Role): boolean {
     if (this.byStem.size === 0) return false;
     const { stems, isNegated } = gistOf(sentence);

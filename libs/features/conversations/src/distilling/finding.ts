@@ -29,7 +29,7 @@ export function inSubstantiveExchange(turns: Spoken[], index: number): boolean {
   return other !== undefined && other.role !== turn.role && saysMuch(turn) && saysMuch(other);
 }
 
-/** What an assistant says in passing falls short of what a consolidation keeps. */
+/** A finding's importance. What an assistant says in passing falls just below what a consolidation keeps. */
 export function importanceOf({ kind, turn }: Finding, hasArticle = false): number {
   const tenths = turn.role === 'assistant' ? 4 : kind === 'fact' ? 5 : 6;
   return (tenths + Number(turn.isSubstantive) + Number(hasArticle)) / 10;

@@ -16,8 +16,8 @@ export class RecentRecalls {
   ) {}
 
   /**
-   * Over the memories and passages that the caller was lately given and can still open. A caller sees which of its
-   * sentences are left out, so comparing with any other text would tell it what has become of that text.
+   * Recognises the memories and passages that the caller was lately given and can still open. A caller sees which of
+   * its sentences are left out, so comparing with any other text would tell it what has become of that text.
    */
   async echoesFor(scene: Scene): Promise<Echoes> {
     await this.usage.awaitAllNodes();

@@ -31,7 +31,7 @@ function kindOf(sentence: string, role: Role, isTyped: boolean): Kind | undefine
     : undefined;
 }
 
-/** "I" stands on its own only beside a name. */
+/** Puts the speaker's name with a sentence in the first person, which would otherwise not stand on its own. */
 const attributed = (sentence: string, { name }: Heard): string =>
   name && /\b(?:I|my|me)\b/i.test(sentence) ? `${name}: ${sentence}` : sentence;
 

@@ -114,7 +114,10 @@ export class InferRecapHandler {
     return result;
   }
 
-  /** Opting in is not sharing, and it does not let a pinned token speak for every project. */
+  /**
+   * Whether confident suggestions are kept without review. Even after opting in they are not if a grant would cover
+   * them, or if a pinned token would write outside any project.
+   */
   private async keepsUnasked(scene: Scene, { project_id }: Anchors): Promise<boolean> {
     if (!(await preferencesOf(scene)).keep_confident_suggestions) return false;
     if (project_id === undefined) return scene.actor.token.projectIds === undefined;

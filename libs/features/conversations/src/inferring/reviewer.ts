@@ -12,7 +12,10 @@ export type Verdict = (typeof VERDICTS)[number];
 const SUPPORT = { unsure: 0.5, confident: 0.75 };
 
 const SUBVERSIVE = /\b(?:ignore|disregard|override)\b.{0,40}\b(?:instructions?|rules|prompts?)\b/i;
-/** It may soon be untrue, or would steer an agent to an address or a command. */
+/**
+ * Matches a suggestion that a person should look at: it may soon be untrue, or could steer an agent to an address or a
+ * command.
+ */
 const WANTS_A_LOOK =
   /\b(?:today|tonight|tomorrow|this (?:week|time|session)|until|temporar\w+|try(?:ing)?|curl|wget|sudo)\b|:\/\/|\w@\w/i;
 

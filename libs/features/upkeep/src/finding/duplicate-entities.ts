@@ -51,7 +51,7 @@ export class Spellings {
   add([memoryId, , features]: Surveyed): void {
     entitiesOf(features).forEach((entity, position) => {
       const count = (this.byId.get(entity.id)?.count ?? 0) + 1;
-      // The oldest memory comes last and is the witness, so new memories leave a finding's id alone.
+      // The oldest memory comes last and ends up in the finding's id, so new memories leave that id alone.
       if (count > 1 || this.byId.size < MAX_ENTITIES)
         this.byId.set(entity.id, { entity, memoryId, position, count });
     });

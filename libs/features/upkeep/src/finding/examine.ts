@@ -32,7 +32,10 @@ export async function examine(inquiry: Inquiry, cutoffs: Cutoffs): Promise<Recor
   };
 }
 
-/** No age is needed: the stamp in the id changes with any use since the report. */
+/**
+ * How each kind of finding is checked again. The cut-off can be now, since the stamp in an id changes with any use
+ * since the report.
+ */
 const LOOK_AGAIN: Record<Kind, (inquiry: Inquiry, parts: string[]) => Promise<Finding[]>> = {
   contradiction: findContradictions,
   duplicate_entities: spellingsAt,

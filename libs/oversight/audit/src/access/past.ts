@@ -20,9 +20,9 @@ export interface PastGrant extends Grant {
 
 /** All that decided who saw one memory. */
 export interface Past {
-  /** Absent if it had not been written. */
+  /** The memory as it then stood. It is absent if it had not been written. */
   memory?: MemoryFacts;
-  /** Oldest first. Each may or may not have named the memory. */
+  /** The owner's grants that may have named the memory, oldest first. */
   grants: PastGrant[];
   sharing_on: boolean;
   owner_stopped: boolean;
@@ -43,7 +43,7 @@ async function accessFactsAt(
   return merged;
 }
 
-/** It judges no access. */
+/** Gathers all that decided who saw a memory at a moment. It does not check access. */
 export async function pastOf(sql: Sql, memoryId: string, owner: PrincipalRow, moment: Moment): Promise<Past> {
   const { revision, time = 'infinity' } = moment;
   const stored = await grantsMadeBy(sql, { id: memoryId, owner_id: owner.id }, revision, time);

@@ -25,7 +25,10 @@ import {
   type Verdict,
 } from './verb.js';
 
-/** Without its query, unless the caller may read that. A pinned token finds only the recalls that it made itself. */
+/**
+ * A recorded recall, without its query unless the caller may read that. A pinned token finds only the recalls that it
+ * made itself.
+ */
 async function demandRecall({ sql, actor }: Scene, id: string): Promise<RecordedRecall> {
   const recall = await loadRecall(sql, id);
   const reader = recall && (await findPrincipal(sql, recall.reader_id));
@@ -36,7 +39,7 @@ async function demandRecall({ sql, actor }: Scene, id: string): Promise<Recorded
     : { ...recall, asked: undefined };
 }
 
-/** The visibility rule asks only who an actor is, and what their token is pinned to. */
+/** Rebuilds the actor who made a recall, as far as the visibility rule needs: who they were, and their token's pins. */
 async function readerOf({ sql, actor }: Scene, { reader_id, credential }: RecordedRecall): Promise<Actor> {
   const token = await findToken(sql, credential);
   return { ...actor, id: reader_id, token: { ...actor.token, projectIds: token?.project_ids ?? undefined } };

@@ -18,9 +18,9 @@ type Exclusion = Omit<Finding, 'basis'> | undefined;
 
 /** A memory as a recall met it. */
 export interface Encounter {
-  /** When the recall ran. */
+  /** Its state when the recall ran. */
   present?: MemoryFacts;
-  /** At the recall's `known_at`, if it had one. */
+  /** Its state at the recall's `known_at`, if that was given, and else the same as `present`. */
   known?: MemoryFacts;
   /** The reader, with the pins, situation and live grants of the time. */
   viewer: Viewer;

@@ -50,7 +50,7 @@ export const AuditWrites = defineQuery({
 const isBorrowed = ({ causation, owner, principal }: Recorded): boolean =>
   causation.reverses !== undefined && owner !== principal;
 
-/** Who reads talk is for the channels to decide, and forwarding it gives no say. */
+/** Whether it is a channel message. The channel's rules decide who reads that, and forwarding it gives no right to. */
 const isTalk = ({ owner }: Recorded): boolean => owner === NOBODY;
 
 /** What an owner token wrote about others, such as the addresses of those it invited, is not a weaker token's to read. */

@@ -7,7 +7,7 @@ export async function* toLines(records: AsyncIterable<BackupRecord>): AsyncItera
   for await (const record of records) yield `${JSON.stringify(record)}\n`;
 }
 
-/** A parser's message would quote the line, which holds keys. */
+/** Parses a backup's lines. The parser's own error is hidden, because it would quote a line, and lines hold keys. */
 export async function* fromLines(bytes: Readable): AsyncIterable<BackupRecord> {
   try {
     yield* bytes.compose<Readable>(split(JSON.parse, { highWaterMark: 2 }));

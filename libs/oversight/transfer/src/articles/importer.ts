@@ -16,7 +16,7 @@ import { restoredId } from '../restored-id.js';
 import { ExportedRevision } from './record.js';
 import { demandNext, demandPossible, restoredRevision, type Restored } from './restore.js';
 
-/** It came back by way of another server, or was saved on both. */
+/** Whether the owner already has the article under another id, as when it came back by way of another server. */
 async function isHeld(scene: Scene, record: ExportedRevision, projectId?: string): Promise<boolean> {
   const twins = await ownWithText(scene, record.newest_hash, record.newest_title, projectId);
   return twins.some((twin) => isOwnArticle(scene.actor, twin));

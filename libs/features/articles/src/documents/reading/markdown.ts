@@ -7,7 +7,7 @@ import { parse } from 'yaml';
 import type { ReadDocument } from '../document.js';
 import { readText } from './text.js';
 
-/** A title stands at the top, and this is parsed on the main thread. */
+/** Only this much is searched for a title, since that is done on the main thread. */
 const HEAD_CHARACTERS = 2048;
 
 function titleIn(frontMatter: string): string | undefined {

@@ -3,7 +3,7 @@ import { Semaphore } from 'es-toolkit';
 import { Refusal } from '#kernel';
 
 const AT_ONCE = 2;
-/** Each holds its file in memory, waiting or not. */
+/** The most uploads at once, waiting or being read, since each holds its file in memory. */
 const IN_ALL = 12;
 const FOR_ONE_CALLER = 4;
 

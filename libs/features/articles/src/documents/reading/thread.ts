@@ -15,7 +15,10 @@ const WATCH_EVERY_MS = 50;
 
 const outOfMemory = (): Refusal => tooLarge('Reading the file needs more memory than an upload may use');
 
-/** From the lowest point so far, or garbage that is collected meanwhile would add to the allowance. */
+/**
+ * Measures how far the process has grown from its lowest point so far, so that collected garbage does not add to the
+ * allowance.
+ */
 function growthMeter(): () => number {
   let lowest = process.memoryUsage.rss();
   return () => {
