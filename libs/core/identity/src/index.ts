@@ -42,7 +42,7 @@ export {
   principalsWithIds,
   unrevokedTokenHashes,
 } from './queries.js';
-export { PrincipalRow } from './rows.js';
+export type { PrincipalRow } from './rows.js';
 export { hashSecret, sessionSecret } from './secrets.js';
 export { ProjectMembership } from './tokens/create-token.js';
 export { limitsWithin, tokenIssued } from './tokens/decisions.js';

@@ -83,22 +83,6 @@ export async function singlyGranted(sql: Sql, ids: string[], now: Instant): Prom
   return new Set(rows.map(({ memory_id }) => memory_id));
 }
 
-export async function hasStandingGrant(
-  { sql, now }: Pick<Scene, 'sql' | 'now'>,
-  grantorIds: string[],
-  exceptIds: string[],
-): Promise<boolean> {
-  const where = `grantor_id = ANY($1) AND g.id <> ALL($2) AND ${standsAt('$3')}`;
-  return (await selectGrants(sql, where, [grantorIds, exceptIds, now], '1')).length > 0;
-}
-
-/**
- * The grants of these grantors that are not revoked for good. Undoing a quarantine would bring back those that it
- * holds.
- */
-export const revocableGrantsBy = (sql: Sql, grantorIds: string[]): Promise<GrantFacts[]> =>
-  selectGrants(sql, 'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined)', [grantorIds]);
-
 /**
  * The grants that a memory's owner had made by a revision and a time, less those that only ever named other memories.
  */
