@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Text } from '@mantine/core';
+import { Affix, Alert, Button, Group, Paper, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useAll, useWrite } from '../api/hooks.js';
 import { TextLink } from '../parts/text-link.js';
@@ -28,18 +28,22 @@ export function LockoutWarning(): ReactNode {
   if (issue.data) return <SecretDialog title="Your own token" issued={issue.data} onClose={issue.reset} />;
   if (kind !== 'human' || !tokens.data || tokens.data.some(makesSignIns)) return null;
   return (
-    <Alert color="yellow" p="xs" mb="md" role="status">
-      <Group justify="space-between" gap="xs">
-        This sign-in is your only way in. Get a token and keep it safe: with it, engram open signs you in
-        again.
-        <Button
-          variant="default"
-          loading={issue.isPending}
-          onClick={() => issue.mutate({ name, role: 'owner' })}
-        >
-          Get my token
-        </Button>
-      </Group>
-    </Alert>
+    <Affix position={{ bottom: 16, right: 16 }} zIndex={150} maw="min(26rem, 100vw - 2rem)">
+      <Paper shadow="md">
+        <Alert color="yellow" p="xs" role="status">
+          <Group justify="space-between" gap="xs">
+            This sign-in is your only way in. Get a token and keep it safe: with it, engram open signs you in
+            again.
+            <Button
+              variant="default"
+              loading={issue.isPending}
+              onClick={() => issue.mutate({ name, role: 'owner' })}
+            >
+              Get my token
+            </Button>
+          </Group>
+        </Alert>
+      </Paper>
+    </Affix>
   );
 }
