@@ -1,9 +1,9 @@
-import { Attempt } from './attempt.js';
+import { ReadAttempt } from './attempt.js';
 
 const sceneAt = (revision, roles = []) => ({ revision, actor: { id: 'user_a', roles } });
 
 async function attemptEndingAt(later, accessHolds) {
-  const attempt = new Attempt(async () => later, { from: async () => async () => accessHolds });
+  const attempt = new ReadAttempt(async () => later, { from: async () => async () => accessHolds });
   await attempt.begin(sceneAt(1, ['auditor']));
   return attempt;
 }

@@ -11,7 +11,7 @@ export abstract class AccessWatch {
  * One try at answering a read. The tables keep moving while a read runs, so it could join a grant from before a
  * revocation with a memory from after it. Its answer therefore counts only if the caller lost no access meanwhile.
  */
-export class Attempt {
+export class ReadAttempt {
   private start!: { scene: Scene; accessHolds: (later: Scene) => Promise<boolean> };
   /** Undefined once the answer has been accepted. */
   private effects?: (() => void)[] = [];

@@ -4,7 +4,7 @@ import { attemptAsync } from 'es-toolkit';
 import { Refusal, unavailable } from '#kernel';
 import { Actors, type Scene } from './actor.js';
 import { parseArguments } from './arguments.js';
-import { AccessWatch, Attempt } from './attempt.js';
+import { AccessWatch, ReadAttempt } from './attempt.js';
 import { demand } from './authority.js';
 import { Notices, type Written } from './notices.js';
 import type { Call, Caller, ServerEvents, Verb } from './verb.js';
@@ -63,7 +63,7 @@ export class Dispatcher {
 
     let { scene } = caller;
     for (let tries = 0; tries < MAX_ATTEMPTS; tries++) {
-      const attempt = new Attempt(authenticate, this.watch);
+      const attempt = new ReadAttempt(authenticate, this.watch);
       await attempt.begin(scene);
       const [error, answer] = await attemptAsync<object, Error>(() =>
         execute({

@@ -67,4 +67,13 @@ export class Writer {
     // A first answer brings its own revision.
     return { revision, ...answer };
   }
+
+  /** A write that has no result but its events. */
+  record(
+    call: Call<WriteArgs>,
+    decide: (scene: Scene) => Promise<NewEvent[]> | NewEvent[],
+    touches?: string[],
+  ): Promise<FirstAnswer<null>> {
+    return this.write(call, async (scene) => ({ events: await decide(scene), result: null }), touches);
+  }
 }
