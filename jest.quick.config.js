@@ -19,9 +19,9 @@ const SLOW = ['client/src/engram\\.spec', 'database/src/(database|embedded/embed
  * crash or an erasure, and the one connection that requests and background work have to share.
  */
 export const LONG = [
-  'test/articles/sharing',
-  'test/e2e/(contradictions|durability|meaning)',
-  'test/log/',
+  'test/(articles|channels|chat|documents|log|quarantine|upkeep)/',
+  'test/e2e/(bindings|contradictions|conversations|durability|meaning)',
+  'test/teams/(scenarios|sign-in)',
   'test/safety/(erasing|overtaken-requests)',
 ];
 

@@ -1,9 +1,9 @@
-import { sourcesUnder, trespasses } from './tables.js';
+import { bypasses, sourcesUnder, trespasses } from './tables.js';
 
-const found = trespasses(sourcesUnder('apps', 'libs'));
+const sources = sourcesUnder('apps', 'libs');
+const found = [...trespasses(sources), ...bypasses(sources)];
 if (found.length > 0) {
-  console.error(
-    `${found.join('\n')}\n\nUse a reader or a fragment that the table's owner exports, or add one there.`,
-  );
+  console.error(found.join('\n'));
   process.exitCode = 1;
-} else console.log("No lib's SQL names another lib's table.");
+} else
+  console.log("No lib's SQL names another lib's table, and nothing new goes round the gate to memories.");

@@ -4,8 +4,21 @@ import ts from 'typescript';
 
 const CREATES = /\bCREATE (?:TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)/g;
 const IS_SQL = /\b(?:SELECT|FROM|JOIN|UPDATE|INSERT|DELETE)\b/;
-/** A table follows a keyword, or a comma in the list of a FROM. */
-const NAMES = /(?<=\b(?:FROM|JOIN|UPDATE|INTO|USING|TRUNCATE)\s+(?:\w+\.)?|\bFROM\s+\S+(?:\s+\w+)?,\s*)\w+/g;
+/** A table follows a keyword, or a comma anywhere after a FROM. A column of the same name is better renamed. */
+const NAMES =
+  /(?<=(?:\b(?:FROM|JOIN|UPDATE|INTO|USING|TRUNCATE)\s+|\bFROM\b[^]*,\s*)(?:engram\w*\.)?"?)\b\w+/g;
+
+/** What reads a memory's text with no caller to judge it by. Each of these is background work, or takes no text. */
+const MAY_SKIP_THE_GATE = [
+  'libs/core/memory/src/',
+  'libs/core/sharing/src/project-changes/queries.ts',
+  'libs/features/articles/src/imprinting/',
+  'libs/features/articles/src/saver.ts',
+  'libs/features/chat/src/wishes/candidates.ts',
+  'libs/features/contradictions/src/checking/',
+  'libs/features/conversations/src/consolidating/batch.ts',
+  'libs/features/recall/src/point-in-time.ts',
+];
 
 const libOf = (path) => path.slice(0, path.indexOf('/src/'));
 
@@ -39,10 +52,19 @@ export function trespasses(sources) {
       [...text.matchAll(NAMES)]
         .map(([table]) => table)
         .filter((table) => (owners.get(table) ?? libOf(path)) !== libOf(path))
-        .map((table) => `${path}:${line} names ${table}, which belongs to ${owners.get(table)}`),
+        .map(
+          (table) =>
+            `${path}:${line} names ${table}, which belongs to ${owners.get(table)}. Use or add a reader or a fragment there.`,
+        ),
     );
   return [...new Set(found)];
 }
+
+export const bypasses = (sources) =>
+  Object.keys(sources)
+    .filter((path) => path.startsWith('libs/') && /\bmemoriesOf\b/.test(sources[path]))
+    .filter((path) => !MAY_SKIP_THE_GATE.some((allowed) => path.startsWith(allowed)))
+    .map((path) => `${path} uses memoriesOf, which judges no access. Use ownMemories or visibleMemories.`);
 
 export function sourcesUnder(...folders) {
   const paths = folders

@@ -16,7 +16,7 @@ const UNPINNED_READERS = [...UNPINNED_WRITERS, 'administrator, read-only', 'rest
 const READERS = [...UNPINNED_READERS, 'pinned', 'pinned, read-only'];
 const EVERY_KIND = [...READERS, 'ingest'];
 
-/** The kinds of token that hold each authority. Which verb asks for which is pinned by the table in docs/api.md. */
+/** The kinds of token that hold each authority. Which verb asks for which is pinned in authority-of-verbs.spec.ts. */
 const HOLDERS: Record<Authority, string[]> = {
   identify: EVERY_KIND,
   read: READERS,
