@@ -3,7 +3,13 @@ import { Inject, Injectable } from '@nestjs/common';
 import { once, withTimeout } from 'es-toolkit';
 import { BehaviorSubject, filter, firstValueFrom, Subject } from 'rxjs';
 import { Fault, LOG, type Log } from '#kernel';
-import { openEmbedder, TextRefused, type Embedder, type EmbeddingsSource } from '#models';
+import {
+  openEmbedder,
+  TextRefused,
+  type DownloadProgress,
+  type Embedder,
+  type EmbeddingsSource,
+} from '#models';
 import { calibrate, CALIBRATION_TEXTS, packVector, type Calibration } from '#ranking';
 import { Settings } from '#settings';
 
@@ -27,12 +33,6 @@ export interface Embeddable {
   sensitive: boolean;
 }
 
-export interface Download {
-  file: string;
-  loadedBytes: number;
-  totalBytes: number;
-}
-
 const QUERY_TIMEOUT_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 300_000;
@@ -52,7 +52,7 @@ function sourceOf({
 @Injectable()
 export class Embeddings {
   readonly availability: BehaviorSubject<Availability>;
-  readonly downloads = new Subject<Download>();
+  readonly downloads = new Subject<DownloadProgress>();
   /** The model that was last open. Only its vectors are used, even while it is unavailable. */
   modelId?: string;
   private readonly closing = new AbortController();

@@ -2,13 +2,8 @@ import type { Feature } from '#verbs';
 import { Embeddings } from './embeddings.js';
 import { VectorWriter } from './vector-writer.js';
 
-export {
-  EMBEDDING_STATES,
-  Embeddings,
-  type Availability,
-  type Download,
-  type Embeddable,
-} from './embeddings.js';
+export * from './embeddings.js';
+export type { DownloadProgress as Download } from '#models';
 export { VectorWriter, type Batch, type VectorSource } from './vector-writer.js';
 
 export const embeddingsFeature = {

@@ -17,18 +17,10 @@ import { Minter } from './tokens/minter.js';
 export { ensureAdministrator } from './administrator.js';
 export { Authenticator } from './authenticator.js';
 export { lockoutBy, tokensStemmingFrom, type SuspectToken } from './containment.js';
-export {
-  controlledBy,
-  principalName,
-  PRINCIPALS,
-  tokenName,
-  tokenPins,
-  tokenRevision,
-  withinPins,
-} from './fragments.js';
+export * from './fragments.js';
 export { GrantsAndKeys } from './invitations/acceptance.js';
 export { controls, createAgent, oversees } from './principals/decisions.js';
-export { OwnBindings } from './principals/own-bindings.js';
+export { OwnBindings } from './principals/whoami.js';
 export { identityProjection } from './projection.js';
 export {
   agentsOf,

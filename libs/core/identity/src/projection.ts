@@ -1,4 +1,4 @@
-import { each, insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import { each, inserting, insertRows, onSubject, type Projection, type Recorded, type Sql } from '#event-log';
 import type { AccountRole } from '#verbs';
 import type { IdentityEvent, TokenIssued } from './events.js';
 import { undoAccounts, undoTokens } from './undoers.js';
@@ -75,21 +75,16 @@ export const identityProjection: Projection<IdentityEvent> = {
   version: 2,
   tables: TABLES,
   on: {
-    'principal.created': (sql, events) =>
-      insertRows(
-        sql,
-        'principals',
-        events.map(({ subject, revision, principal, data, text }) => ({
-          id: subject,
-          revision,
-          ...data,
-          ...text,
-          disabled: false,
-          disabled_by_administrator: false,
-          stopped: false,
-          invitation_open: data.kind === 'human' && principal !== subject,
-        })),
-      ),
+    'principal.created': inserting('principals', ({ subject, revision, principal, data, text }) => ({
+      id: subject,
+      revision,
+      ...data,
+      ...text,
+      disabled: false,
+      disabled_by_administrator: false,
+      stopped: false,
+      invitation_open: data.kind === 'human' && principal !== subject,
+    })),
     'principal.changed': each(async (sql, { subject, principal, data }) => {
       await sql.query(
         `UPDATE principals SET grantee = coalesce($2, grantee), roles = coalesce($3, roles), disabled = coalesce($4, disabled),
@@ -119,8 +114,8 @@ export const identityProjection: Projection<IdentityEvent> = {
         [subject, recorded_at, data.cause],
       ),
     ),
-    'token.reinstated': each((sql, { subject }) =>
-      sql.query('UPDATE tokens SET revoked_at = NULL, revoked_because = NULL WHERE id = $1', [subject]),
+    'token.reinstated': onSubject(
+      'UPDATE tokens SET revoked_at = NULL, revoked_because = NULL WHERE id = $1',
     ),
   },
   undo: {

@@ -27,9 +27,9 @@ export class ForgetMemoryHandler {
 
   async execute(call: Call<ForgetMemoryArgs>): Promise<Memory> {
     const { args } = call;
-    const { revision } = await this.writer.write(call, async (scene) => {
+    const { revision } = await this.writer.record(call, async (scene) => {
       const { version, lineage } = await ownMemories(scene).demandVersion(args.memory_id);
-      return { events: forget(args, version, lineage, scene.now), result: null };
+      return forget(args, version, lineage, scene.now);
     });
     return (await this.presenter.showOwn(call, [args.memory_id], revision))[0];
   }

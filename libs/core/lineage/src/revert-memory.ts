@@ -3,7 +3,7 @@ import { GrantSource, ownMemories, Presenter, Rescoped } from '#memory';
 import { carryBack, grantsOfMemory } from '#sharing';
 import { defineCommand, demand, Handles, Writer, type Call, type Scene } from '#verbs';
 import { revert, type End } from './decisions.js';
-import { EndArgs } from './end-args.js';
+import { EndArgs } from './change-args.js';
 import { ownEndOf } from './own-ends.js';
 
 export const RevertMemory = defineCommand({
@@ -52,10 +52,10 @@ export class RevertMemoryHandler {
 
   async execute(call: Call<EndArgs>): Promise<Rescoped> {
     const { memory_id: id } = call.args;
-    const { revision } = await this.writer.write(call, async (scene) => ({
-      events: await restoration(scene, this.grants, id, call.args),
-      result: null,
-    }));
+    const { revision } = await this.writer.record(
+      call,
+      async (scene) => await restoration(scene, this.grants, id, call.args),
+    );
     return (await this.presenter.showWithAudience(call, [id], revision))[0];
   }
 }

@@ -10,7 +10,7 @@ import {
 import { carryForward, grantsOfMemory } from '#sharing';
 import { defineCommand, Flag, Handles, Text, Time, Writer, type Call } from '#verbs';
 import { revise } from './decisions.js';
-import { EndArgs } from './end-args.js';
+import { EndArgs } from './change-args.js';
 
 export class ReviseMemoryArgs extends EndArgs {
   @Text({ maxBytes: MEMORY_BYTES, about: 'The whole new fact.' }) content!: string;

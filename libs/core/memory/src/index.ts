@@ -23,30 +23,8 @@ export { aliasFor, mergeEntities, undoMerge } from './entities/decisions.js';
 export { MergeCache } from './entities/merges.js';
 export { demandMerge, liveMerges, mergesOf, pageOfMerges } from './entities/queries.js';
 export { Merge, mergeView } from './entities/views.js';
-export {
-  isRemembering,
-  STATUSES,
-  TIERS,
-  type Belief,
-  type BeliefChanged,
-  type MemoryEvent,
-  type MemoryLent,
-  type MemoryRemembered,
-  type MemoryRescoped,
-  type MemoryRevised,
-  type MemoryText,
-  type Status,
-  type Tier,
-  type TierChanged,
-} from './events.js';
-export {
-  ANALYSIS_VERSION,
-  eachInTurns,
-  featuresOf,
-  featuresOfRedacted,
-  isSensitive,
-  prepareFeatures,
-} from './features.js';
+export * from './events.js';
+export * from './features.js';
 export {
   memoriesOf,
   ownMemories,
@@ -55,15 +33,7 @@ export {
   type SameText,
   type Visible,
 } from './gate.js';
-export {
-  coverageKey,
-  Grants,
-  GrantSource,
-  LENT_BY_WIDE_GRANT,
-  recallWith,
-  type Grant,
-  type GrantTerms,
-} from './grants.js';
+export * from './grants.js';
 export { changesOfGrantors, coveredBy, feedIndexEntries, ownedBy, type IndexEntry } from './index-feed.js';
 export { countWaiting, feedVectors } from './meaning/vector-cache.js';
 export { contentHash, holdsAt, type MemoryFacts, type Standing, type StoredMemory } from './memory.js';
@@ -90,17 +60,7 @@ export {
 export { endsBeforeItBegins, remember } from './remember/decisions.js';
 export { CITABLE_EVENTS } from './remember/sources.js';
 export { MEMORY_BYTES, TITLE_BYTES } from './remember/verbs.js';
-export {
-  ANCHOR_OF,
-  declarationFor,
-  overlay,
-  placementKey,
-  placementOf,
-  RINGS,
-  type Anchors,
-  type Placement,
-  type Ring,
-} from './rings.js';
+export * from './rings.js';
 export { ActiveProjectId, SituatedWriteArgs, SituationArgs } from './situation.js';
 export { Situations } from './situations.js';
 export { Twins } from './twins.js';

@@ -3,8 +3,6 @@ import type { Instant } from '#kernel';
 import type { Belief, Provenance, Status, Tier, Validity } from './events.js';
 import type { Placement } from './rings.js';
 
-export { STATUSES, type Status } from './events.js';
-
 /** The part of a memory that decides who sees it, and in which situations. */
 export interface Standing extends Placement {
   /** Needed only to judge another principal's memory. */
@@ -52,3 +50,7 @@ export const contentHash = (content: string): string =>
 /** Validity is half-open: it includes its start and not its end. */
 export const holdsAt = ({ valid_from, valid_to }: Validity, time: Instant): boolean =>
   valid_from <= time && (valid_to === undefined || time < valid_to);
+
+/** The columns that events change. `memories` has their present values, and `past_states` all the earlier ones. */
+export const STATE_COLUMNS =
+  'scope, task_id, context_id, project_id, lent_to, status, valid_from, valid_to, earlier_validity, reason, tier';

@@ -5,8 +5,7 @@ import type { Instant } from '#kernel';
 import type { MemoryEvent, MemoryRemembered, MemoryRevised } from './events.js';
 import { ANALYSIS_VERSION, analysisOf } from './features.js';
 import { dropUnredactedVectors, dropVectors } from './meaning/vector-cache.js';
-import { contentHash, type StoredMemory } from './memory.js';
-import { STATE_COLUMNS } from './state-columns.js';
+import { contentHash, STATE_COLUMNS, type StoredMemory } from './memory.js';
 import { undoBeliefs } from './undoing/beliefs.js';
 import { undoLoans, undoMoves, undoPromotions } from './undoing/placing.js';
 

@@ -1,7 +1,6 @@
 import { queryRecords, type Sql } from '#event-log';
 import type { Instant } from '#kernel';
-import type { MemoryFacts } from './memory.js';
-import { STATE_COLUMNS } from './state-columns.js';
+import { STATE_COLUMNS, type MemoryFacts } from './memory.js';
 
 // What other libs may know of anybody's memories. Nothing here judges access, so nothing here gives a memory's text:
 // that comes only through `gate.ts`.

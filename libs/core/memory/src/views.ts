@@ -1,7 +1,7 @@
 import { entitiesOf, type Merges } from '#ranking';
 import { Choice, Flag, Fraction, Nested, ObjectList, Text, TextList, Time, Whole, type Actor } from '#verbs';
-import { TIERS, type Tier } from './events.js';
-import { STATUSES, type Status, type StoredMemory } from './memory.js';
+import { STATUSES, TIERS, type Status, type Tier } from './events.js';
+import type { StoredMemory } from './memory.js';
 import { RINGS, type Ring } from './rings.js';
 
 export class WrittenBy {
@@ -77,22 +77,14 @@ export function writtenBy({
   return { kind: credential.startsWith('browser:') ? 'browser' : 'token', token_id: credential, name };
 }
 
-const forOwnerOnly = ({
-  lent_to,
-  provenance,
-  source_event_id,
-  article_id,
-  earlier_validity,
-  revises,
-  reason,
-}: StoredMemory): Partial<Memory> => ({
-  lent_to_task_ids: lent_to,
-  provenance,
-  source_event_id,
-  article_id,
-  earlier_validity,
-  revises,
-  reason,
+const forOwnerOnly = (memory: StoredMemory): Partial<Memory> => ({
+  lent_to_task_ids: memory.lent_to,
+  provenance: memory.provenance,
+  source_event_id: memory.source_event_id,
+  article_id: memory.article_id,
+  earlier_validity: memory.earlier_validity,
+  revises: memory.revises,
+  reason: memory.reason,
 });
 
 export function entityFields(

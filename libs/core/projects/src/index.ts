@@ -25,21 +25,9 @@ export {
   routesIn,
 } from './changes/queries.js';
 export { changesAmong, isAccepted, type Route } from './changes/routes.js';
-export {
-  acceptancesBeforeUpgrade,
-  departuresBeforeUpgrade,
-  needsUpgrade,
-  type HasWritten,
-} from './changes/upgrading.js';
+export * from './changes/upgrading.js';
 export { createImplicitProject } from './decisions.js';
-export type {
-  Answer,
-  ChangeAnswered,
-  MemberRemoved,
-  MemberSet,
-  ProjectCreated,
-  ProjectsUpgraded,
-} from './events.js';
+export type * from './events.js';
 export { memberSet } from './members/decisions.js';
 export { Departures } from './members/departures.js';
 export { followingRemovals, REMOVAL_WARNING } from './members/following-removals.js';

@@ -1,4 +1,12 @@
-import { defineReason, each, insertRows, type Projection, type Recorded } from '#event-log';
+import {
+  defineReason,
+  each,
+  inserting,
+  insertRows,
+  onSubject,
+  type Projection,
+  type Recorded,
+} from '#event-log';
 import { CHANGE_TABLES, closeRoutes, openRoutes, recordAnswer } from './changes/projecting.js';
 import type { PoolCreated, ProjectCreated, ProjectEvent } from './events.js';
 import { undoAnswers, undoMemberships, undoPools, undoProjectChanges } from './undoers.js';
@@ -116,18 +124,13 @@ export const projectsProjection: Projection<ProjectEvent> = {
       for (const table of ['pools', 'repository_routes'])
         await sql.query(`UPDATE ${table} SET before_upgrade = NULL WHERE before_upgrade`);
     },
-    'pool.created': (sql, events) =>
-      insertRows(
-        sql,
-        'pools',
-        events.map((event) => ({ ...rowOf(event), dissolved: false, recorded_at: event.recorded_at })),
-      ),
-    'pool.restored': each((sql, { subject }) =>
-      sql.query('UPDATE pools SET dissolved = false WHERE id = $1', [subject]),
-    ),
-    'pool.dissolved': each((sql, { subject }) =>
-      sql.query('UPDATE pools SET dissolved = true WHERE id = $1', [subject]),
-    ),
+    'pool.created': inserting('pools', (event) => ({
+      ...rowOf(event),
+      dissolved: false,
+      recorded_at: event.recorded_at,
+    })),
+    'pool.restored': onSubject('UPDATE pools SET dissolved = false WHERE id = $1'),
+    'pool.dissolved': onSubject('UPDATE pools SET dissolved = true WHERE id = $1'),
   },
   undo: {
     'project.created': PROJECT_STAYS,

@@ -36,7 +36,7 @@ export class UpdateProjectHandler {
   async execute(call: Call<UpdateProjectArgs>): Promise<Project> {
     const { project_id: id, name, repositories: spellings } = call.args;
     const repositories = spellings && [...new Set(spellings.map(canonicalRepository))];
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const project = await demandJoined(scene, id);
       demandLead(scene.actor, project, await membersOf(scene.sql, id));
       // Another repository draws the caller's writes into the project, and so under the caller's grants of it.
@@ -47,7 +47,7 @@ export class UpdateProjectHandler {
         scene.actor.id === project.owner_id
           ? await ownedWithRepository(scene.sql, project.owner_id, text.repositories)
           : [];
-      return { events: [changeProject(project, text, rivals)], result: null };
+      return [changeProject(project, text, rivals)];
     });
     return projectView(await demandJoined(call.scene, id));
   }

@@ -1,4 +1,4 @@
-import { asInstant, each, insertRows, type Projection } from '#event-log';
+import { asInstant, each, inserting, type Projection } from '#event-log';
 import type { SharingEvent } from './events.js';
 import { undoCarries, undoGrants, undoSwitch } from './undoers.js';
 
@@ -33,18 +33,13 @@ export const sharingProjection: Projection<SharingEvent> = {
     CREATE INDEX ON grants (memory_id);
     CREATE TABLE sharing_switches (revision bigint PRIMARY KEY, recorded_at timestamptz NOT NULL, is_on boolean NOT NULL)`,
   on: {
-    'grant.created': (sql, events) =>
-      insertRows(
-        sql,
-        'grants',
-        events.map(({ subject, revision, owner, recorded_at, data }) => ({
-          id: subject,
-          revision,
-          grantor_id: owner,
-          recorded_at,
-          ...data,
-        })),
-      ),
+    'grant.created': inserting('grants', ({ subject, revision, owner, recorded_at, data }) => ({
+      id: subject,
+      revision,
+      grantor_id: owner,
+      recorded_at,
+      ...data,
+    })),
     'grant.revoked': each((sql, { subject, recorded_at, principal, causation, data }) =>
       sql.query(
         `UPDATE grants SET revoked_at = coalesce(revoked_at, $2), revoked_by = $3, quarantined = $4, left_project_id = $5
@@ -67,12 +62,11 @@ export const sharingProjection: Projection<SharingEvent> = {
         [subject, data.memory_id, data.was],
       ),
     ),
-    'sharing.switched': (sql, events) =>
-      insertRows(
-        sql,
-        'sharing_switches',
-        events.map(({ revision, recorded_at, data }) => ({ revision, recorded_at, is_on: data.on })),
-      ),
+    'sharing.switched': inserting('sharing_switches', ({ revision, recorded_at, data }) => ({
+      revision,
+      recorded_at,
+      is_on: data.on,
+    })),
   },
   undo: {
     'grant.created': undoGrants,

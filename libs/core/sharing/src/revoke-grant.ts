@@ -24,10 +24,7 @@ export class RevokeGrantHandler {
 
   async execute(call: Call<RevokeGrantArgs>): Promise<GrantView> {
     const { grant_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: revoke((await demandOverseenGrant(scene, id)).grant),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => revoke((await demandOverseenGrant(scene, id)).grant));
     return grantView(await demandOverseenGrant(call.scene, id), call.scene);
   }
 }

@@ -9,17 +9,7 @@ import { WriteWatch } from './write-watch.js';
 
 export { QueryEraser, type RecordedQuery } from './erase-queries.js';
 export type { AskedText, MemoriesRead } from './events.js';
-export {
-  latelyRecalled,
-  latestQueries,
-  loadRecall,
-  MEMORY_USES,
-  queryOfRecall,
-  readsByToken,
-  recordingGaps,
-  usesSince,
-  type RecordedRecall,
-} from './queries.js';
+export * from './queries.js';
 export { UsageRecorder } from './usage-recorder.js';
 export { WriteWatch } from './write-watch.js';
 

@@ -1,4 +1,4 @@
-import { insertRows, type Projection, type TextErased } from '#event-log';
+import { inserting, type Projection, type TextErased } from '#event-log';
 import type { MemoriesRead } from './events.js';
 
 export const readsProjection: Projection<MemoriesRead, TextErased> = {
@@ -22,20 +22,18 @@ export const readsProjection: Projection<MemoriesRead, TextErased> = {
     CREATE INDEX ON reads (credential, revision);
     CREATE INDEX ON reads (reader_id, revision) WHERE asked IS NOT NULL`,
   on: {
-    'memories.read': (sql, events) =>
-      insertRows(
-        sql,
-        'reads',
-        events.map(({ subject, revision, owner, credential, causation, data, text }) => ({
-          id: subject,
-          revision,
-          reader_id: owner,
-          credential,
-          verb: causation.verb,
-          ...data,
-          asked: text,
-        })),
-      ),
+    'memories.read': inserting(
+      'reads',
+      ({ subject, revision, owner, credential, causation, data, text }) => ({
+        id: subject,
+        revision,
+        reader_id: owner,
+        credential,
+        verb: causation.verb,
+        ...data,
+        asked: text,
+      }),
+    ),
     'text.erased': (sql, events) =>
       sql.query('UPDATE reads SET asked = NULL WHERE id = ANY($1)', [events.map(({ subject }) => subject)]),
   },

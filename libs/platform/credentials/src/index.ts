@@ -1,8 +1,1 @@
-export {
-  credentialsIn,
-  DETECTOR_VERSION,
-  holdsCredential,
-  REDACTED,
-  withoutCredentials,
-  withoutCredentialsAcross,
-} from './credentials.js';
+export * from './credentials.js';

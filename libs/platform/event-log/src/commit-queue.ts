@@ -33,7 +33,7 @@ interface Waiting {
   reject: (error: unknown) => void;
 }
 
-const isOutage = (error: unknown): boolean =>
+export const isOutage = (error: unknown): boolean =>
   isDatabaseUnavailable(error) || (error instanceof Refusal && error.code === 'unavailable');
 
 /** Commits the commands that wait in this process in groups, under one lock and one flush to disk. */

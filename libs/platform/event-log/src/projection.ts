@@ -1,5 +1,5 @@
 import type { NewEvent, Recorded } from './events.js';
-import type { Sql } from './sql.js';
+import { insertRows, type Sql } from './sql.js';
 import type { Treatment } from './undoing/docket.js';
 
 /** Takes consecutive events of the types that it handles, in order, so that it can write them in bulk. */
@@ -45,3 +45,13 @@ export function each<Event extends NewEvent>(
     for (const event of events) await apply(sql, event);
   };
 }
+
+/** A handler that adds to a table the row, or the rows, that each event gives. */
+export const inserting =
+  <Event extends NewEvent>(table: string, rowsOf: (event: Recorded<Event>) => object): Handler<Event> =>
+  (sql, events) =>
+    insertRows(sql, table, events.flatMap(rowsOf));
+
+/** A handler that runs a statement for each event, with the event's subject as `$1`. */
+export const onSubject = (statement: string): Handler<NewEvent> =>
+  each((sql, { subject }) => sql.query(statement, [subject]));

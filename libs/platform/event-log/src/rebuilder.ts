@@ -1,12 +1,7 @@
 import { sum } from 'es-toolkit';
-import {
-  isDatabaseUnavailable,
-  MAIN_SCHEMA,
-  READ_MODEL_SCHEMA,
-  REBUILD_SCHEMA,
-  REPLACED_SCHEMA,
-} from '#database';
-import { currentInstant, Fault, Refusal, type Instant } from '#kernel';
+import { MAIN_SCHEMA, READ_MODEL_SCHEMA, REBUILD_SCHEMA, REPLACED_SCHEMA } from '#database';
+import { currentInstant, Fault, type Instant } from '#kernel';
+import { isOutage } from './commit-queue.js';
 import { lock } from './locks.js';
 import { createReadModels, projectedTableNames, type Projections } from './read-models.js';
 import { insertRows, queryRecords, type Sql } from './sql.js';
@@ -38,9 +33,6 @@ async function differs(sql: Sql, table: string): Promise<boolean> {
   );
   return !same;
 }
-
-const isOutage = (error: unknown): boolean =>
-  isDatabaseUnavailable(error) || (error instanceof Refusal && error.code === 'unavailable');
 
 /**
  * Builds the read models anew in a schema beside the live one, and then switches. That schema is all of its state,

@@ -1,17 +1,6 @@
 export { newId } from './ids.js';
 export { createLog, describeError, Fault, LOG, LOG_LEVELS, type Log, type LogLevel } from './log.js';
 export { adminTokenFile, dataDirFrom, modelDirFrom } from './paths.js';
-export {
-  conflict,
-  forbidden,
-  invalidArgument,
-  notFound,
-  Refusal,
-  REFUSAL_STATUS,
-  StartupError,
-  unavailable,
-  withoutSecretKeys,
-  type RefusalCode,
-} from './refusal.js';
+export * from './refusal.js';
 export { currentInstant, later, type Instant } from './time.js';
 export { VERSION } from './version.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { insertRows, type NewEvent, type Projection, type Sql, type TextErased } from '#event-log';
+import { inserting, type NewEvent, type Projection, type Sql, type TextErased } from '#event-log';
 import { conflict, newId } from '#kernel';
 import type { Call, WriteArgs } from './verb.js';
 
@@ -94,14 +94,9 @@ export const idempotencyProjection: Projection<RequestAnswered, TextErased> = {
   on: {
     'text.erased': (sql, events) =>
       sql.query('DELETE FROM answered_requests WHERE about && $1', [events.map(({ subject }) => subject)]),
-    'request.answered': (sql, events) =>
-      insertRows(
-        sql,
-        'answered_requests',
-        events.flatMap(({ subject, owner, text, data, revision }) =>
-          text ? [{ id: subject, principal_id: owner, ...text, ...data, revision }] : [],
-        ),
-      ),
+    'request.answered': inserting('answered_requests', ({ subject, owner, text, data, revision }) =>
+      text ? [{ id: subject, principal_id: owner, ...text, ...data, revision }] : [],
+    ),
   },
   undo: {
     'request.answered': 'record',

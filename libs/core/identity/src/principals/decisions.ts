@@ -26,18 +26,9 @@ function principalCreated(data: PrincipalCreated['data'], text: PrincipalCreated
   };
 }
 
-export function createUser(
-  actor: Actor,
-  {
-    name,
-    email,
-    roles = [],
-  }: {
-    name: string;
-    email: string;
-    roles?: AccountRole[];
-  },
-): PrincipalCreated {
+type NewUser = Pick<NewAgent, 'name' | 'roles'> & { email: string };
+
+export function createUser(actor: Actor, { name, email, roles = [] }: NewUser): PrincipalCreated {
   if (actor.token.expiresAt) {
     // The invited person could only mint tokens that expire with it, and nobody else may issue them one.
     throw forbidden('A token that expires cannot invite a person. Use one with no expiry.');

@@ -40,7 +40,7 @@ export class UpdatePrincipalHandler {
 
   async execute(call: Call<UpdatePrincipalArgs>): Promise<Principal> {
     const { args } = call;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { sql, actor } = scene;
       const principal = await overseenPrincipal(scene, args.user_id);
       const facts = {
@@ -51,7 +51,7 @@ export class UpdatePrincipalHandler {
       const events = changePrincipal(actor, args, facts);
       // Either change brings suspended grants back to life, so it is an act of sharing.
       if (events.some(({ data }) => data.grantee === true || data.disabled === false)) demand(actor, 'share');
-      return { events, result: null };
+      return events;
     });
     return principalView(await overseenPrincipal(call.scene, args.user_id));
   }

@@ -14,10 +14,25 @@ import {
   TOKEN_ROLES,
   type AccountRole,
   type Call,
+  type Scene,
   type TokenRole,
 } from '#verbs';
 import { hasOpenInvitation } from '../invitations/acceptance.js';
-import { OwnBinding, OwnBindings } from './own-bindings.js';
+
+export class OwnBinding {
+  @Text() binding_id!: string;
+  @Text() issuer!: string;
+  @Text() external_id!: string;
+  @Text({ optional: true }) npub?: string;
+  @Time() valid_from!: string;
+  @Time({ optional: true }) valid_to?: string;
+  @Flag() proven!: boolean;
+}
+
+/** The port through which whoami learns the external keys that are bound to the caller now. */
+export abstract class OwnBindings {
+  abstract of(scene: Scene): Promise<OwnBinding[]>;
+}
 
 const AGENT_ROLES = ['orchestrator', 'sub_agent'] as const;
 

@@ -109,10 +109,9 @@ export class EndSessionHandler {
 
   async execute(call: Call): Promise<EndedSession> {
     const token_id = call.scene.actor.token.id;
-    await this.writer.write(unkeyed(call), async (scene) => ({
-      events: revokeToken((await overseenToken(scene, token_id)).token),
-      result: null,
-    }));
+    await this.writer.record(unkeyed(call), async (scene) =>
+      revokeToken((await overseenToken(scene, token_id)).token),
+    );
     return { token_id };
   }
 }

@@ -23,9 +23,9 @@ export class RevokeTokenHandler {
   constructor(private readonly writer: Writer) {}
 
   async execute(call: Call<TokenIdArgs>): Promise<Token> {
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { token } = await overseenToken(scene, call.args.token_id);
-      return { events: revokeToken(token), result: null };
+      return revokeToken(token);
     });
     return tokenView((await overseenToken(call.scene, call.args.token_id)).token);
   }

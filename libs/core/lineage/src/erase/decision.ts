@@ -1,9 +1,9 @@
 import { partition, uniq } from 'es-toolkit';
 import { textErased, type NewEvent } from '#event-log';
-import type { ItemWithdrawn } from '#review';
+import type { ItemText, ItemWithdrawn } from '#review';
 import type { Actor } from '#verbs';
 import type { Remark } from './article-texts.js';
-import type { Merge, RecapItem, Version } from './reach.js';
+import type { Merge, Version } from './reach.js';
 import { wholeOf, withSource, type Written } from './secret.js';
 import { Telltales } from './telltales.js';
 import type { Erased, Holder } from './views.js';
@@ -32,7 +32,7 @@ export function judgeOtherVersions(
 export interface Findings {
   memories: Version[];
   telltales: Telltales;
-  items: RecapItem[];
+  items: ItemText[];
   merges: Merge[];
   remarks: Remark[];
   /** Proposals that go whatever they say. */
@@ -40,7 +40,7 @@ export interface Findings {
   holders: Holder[];
 }
 
-function itemsToErase(actor: Actor, { memories, items, telltales }: Findings): RecapItem[] {
+function itemsToErase(actor: Actor, { memories, items, telltales }: Findings): ItemText[] {
   const ids = new Set<string | undefined>(idsOf(memories));
   return items.filter((item) => {
     if (ids.has(item.memory_id) || item.evidence?.some((id) => ids.has(id))) return true;

@@ -1,6 +1,6 @@
 import { inLineage, ownMemories, type Status } from '#memory';
 import type { Entity } from '#ranking';
-import { SELF_ACCEPTED_ITEMS, type ItemText } from '#review';
+import { SELF_ACCEPTED_ITEMS } from '#review';
 import type { Scene } from '#verbs';
 import type { Written } from './secret.js';
 
@@ -8,8 +8,6 @@ export interface Version extends Written {
   status: Status;
   article_id?: string;
 }
-
-export type RecapItem = ItemText;
 
 export interface Merge {
   id: string;

@@ -1,4 +1,4 @@
-import { each, insertRows, type Projection, type TextErased } from '#event-log';
+import { inserting, onSubject, type Projection, type TextErased } from '#event-log';
 import type { MergeEvent } from './events.js';
 import { undoMerges } from './undoers.js';
 
@@ -16,34 +16,23 @@ export const mergesProjection: Projection<MergeEvent, TextErased> = {
     );
     CREATE INDEX ON entity_merges (owner_id)`,
   on: {
-    'text.erased': each((sql, { subject }) =>
-      sql.query('DELETE FROM entity_merges WHERE id = $1', [subject]),
+    'text.erased': onSubject('DELETE FROM entity_merges WHERE id = $1'),
+    'entities.merged': inserting('entity_merges', ({ subject, revision, owner, text }) =>
+      text
+        ? [
+            {
+              id: subject,
+              revision,
+              owner_id: owner,
+              entity: text.entity,
+              target: text.into,
+              undone: false,
+            },
+          ]
+        : [],
     ),
-    'entities.merged': (sql, events) =>
-      insertRows(
-        sql,
-        'entity_merges',
-        events.flatMap(({ subject, revision, owner, text }) =>
-          text
-            ? [
-                {
-                  id: subject,
-                  revision,
-                  owner_id: owner,
-                  entity: text.entity,
-                  target: text.into,
-                  undone: false,
-                },
-              ]
-            : [],
-        ),
-      ),
-    'entities.merge_restored': each((sql, { subject }) =>
-      sql.query('UPDATE entity_merges SET undone = false WHERE id = $1', [subject]),
-    ),
-    'entities.merge_undone': each((sql, { subject }) =>
-      sql.query('UPDATE entity_merges SET undone = true WHERE id = $1', [subject]),
-    ),
+    'entities.merge_restored': onSubject('UPDATE entity_merges SET undone = false WHERE id = $1'),
+    'entities.merge_undone': onSubject('UPDATE entity_merges SET undone = true WHERE id = $1'),
   },
   undo: {
     'entities.merged': undoMerges,

@@ -31,10 +31,9 @@ export class LendToTaskHandler {
 
   async execute(call: Call<LendToTaskArgs>): Promise<Loan> {
     const loan = { task_id: call.args.task_id, memory_ids: [...new Set(call.args.memory_ids)] };
-    await this.writer.write(call, async (scene) => ({
-      events: lend(await ownMemories(scene).demandFacts(loan.memory_ids), loan.task_id),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) =>
+      lend(await ownMemories(scene).demandFacts(loan.memory_ids), loan.task_id),
+    );
     return loan;
   }
 }

@@ -37,13 +37,13 @@ export class RescopeMemoryHandler {
 
   async execute(call: Call<RescopeMemoryArgs>): Promise<Rescoped> {
     const { memory_id: id, owner_scope: ring } = call.args;
-    const { revision } = await this.writer.write(call, async (scene) => {
+    const { revision } = await this.writer.record(call, async (scene) => {
       const [memory] = await ownMemories(scene).demandFacts([id]);
       const resolver = this.situations.anchorsFor(scene, call);
       const declared = await resolver.anchorsToMove(call.args, memory, ring);
       const events = rescope(scene.actor, memory, ring, declared, await ownMemories(scene).twinsOf([memory]));
       demandRightToWiden(scene.actor, [memory], events, (await this.grants.by(scene)).standing);
-      return { events: [...resolver.prerequisites, ...events], result: null };
+      return [...resolver.prerequisites, ...events];
     });
     return (await this.presenter.showWithAudience(call, [id], revision))[0];
   }

@@ -1,14 +1,47 @@
-import { notFound, Refusal } from '#kernel';
-import { defineQuery, Flag, Handles, ObjectList, Text, type Call } from '#verbs';
+import { queryRecords } from '#event-log';
+import { notFound, Refusal, type Instant } from '#kernel';
+import { Choice, defineQuery, Flag, Handles, ObjectList, Text, Time, type Call, type Scene } from '#verbs';
+import { STATUSES, type Status } from '../events.js';
 import { visibleMemories } from '../gate.js';
 import { recallWith } from '../grants.js';
 import { Presenter } from '../presenter.js';
 import { lineageOf } from '../queries.js';
+import { RINGS, type Ring } from '../rings.js';
 import { SituationArgs } from '../situation.js';
 import { Situations } from '../situations.js';
-import { Memory } from '../views.js';
+import { Interval, Memory } from '../views.js';
 import { accessTo, grantsOver, isOwn } from '../visibility.js';
-import { Version, withPastBeliefs } from './history.js';
+
+/** What Engram believed of a version, and between which times it believed that. */
+export class PastBelief {
+  @Choice(STATUSES) status!: Status;
+  @Choice(RINGS) scope!: Ring;
+  @Time() valid_from!: Instant;
+  @Time({ optional: true }) valid_to?: Instant;
+  @ObjectList(Interval, { optional: true }) earlier_validity?: Interval[];
+  @Text({ optional: true }) reason?: string;
+  @Time() known_from!: Instant;
+  @Time() known_to!: Instant;
+}
+
+export class Version extends Memory {
+  @ObjectList(PastBelief, { about: 'Oldest first. The present belief is the version itself.' })
+  past_beliefs!: PastBelief[];
+}
+
+async function withPastBeliefs({ sql }: Scene, versions: Memory[]): Promise<Version[]> {
+  const rows = await queryRecords<PastBelief & { id: string }>(
+    sql,
+    `SELECT id, status, scope, valid_from, valid_to, earlier_validity, reason,
+       changed_at AS known_from, until_at AS known_to
+     FROM past_states WHERE id = ANY($1) ORDER BY changed_revision`,
+    [versions.map(({ memory_id }) => memory_id)],
+  );
+  return versions.map((version) => ({
+    ...version,
+    past_beliefs: rows.filter(({ id }) => id === version.memory_id).map(({ id, ...belief }) => belief),
+  }));
+}
 
 export class GetMemoryArgs extends SituationArgs {
   @Text() memory_id!: string;

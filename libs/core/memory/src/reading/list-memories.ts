@@ -13,12 +13,11 @@ import {
   type Call,
 } from '#verbs';
 import { KnownAt, ValidAt } from '../clocks.js';
-import { TIERS, type Tier } from '../events.js';
+import { STATUSES, TIERS, type Status, type Tier } from '../events.js';
 import { FIXED_COLUMNS, ownMemories, TEXT_COLUMNS, type Visible } from '../gate.js';
-import { STATUSES, type Status, type StoredMemory } from '../memory.js';
+import { STATE_COLUMNS, type StoredMemory } from '../memory.js';
 import { Presenter } from '../presenter.js';
 import { RINGS, type Ring } from '../rings.js';
-import { STATE_COLUMNS } from '../state-columns.js';
 import { Memory } from '../views.js';
 
 const SORTS = ['recency', 'importance', 'recall_count'] as const;

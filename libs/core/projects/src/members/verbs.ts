@@ -33,13 +33,13 @@ export class AddMemberHandler {
 
   async execute(call: Call<AddMemberArgs>): Promise<ProjectDetails> {
     const { args } = call;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { sql, actor } = scene;
       demand(actor, 'share');
       const project = await demandJoined(scene, args.project_id);
       const events = setMember(actor, args, project, await membersOf(sql, project.id));
       if (!(await findPrincipal(sql, args.user_id))) throw notFound('principal', args.user_id);
-      return { events, result: null };
+      return events;
     });
     return loadDetails(call.scene.sql, await demandJoined(call.scene, args.project_id));
   }

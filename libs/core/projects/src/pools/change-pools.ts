@@ -3,7 +3,7 @@ import { defineCommand, Handles, Text, TextList, WriteArgs, Writer, type Call, t
 import { demandJoined } from '../queries.js';
 import { PoolRow, type ProjectRow } from '../rows.js';
 import { createPool, dissolvePool } from './decisions.js';
-import { Pool, poolView } from './views.js';
+import { Pool, poolView } from './list-pools.js';
 
 async function ownPool({ sql, actor }: Scene, id: string): Promise<PoolRow> {
   const pool = await sql.findOneBy(PoolRow, { id, owner_id: actor.id });
@@ -63,10 +63,7 @@ export class DissolvePoolHandler {
 
   async execute(call: Call<DissolvePoolArgs>): Promise<Pool> {
     const { pool_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: dissolvePool(await ownPool(scene, id)),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => dissolvePool(await ownPool(scene, id)));
     return poolView(await ownPool(call.scene, id));
   }
 }

@@ -1,6 +1,30 @@
-import { defineQuery, Handles, ObjectList, Page, PageArgs, pageInCreationOrder, type Call } from '#verbs';
+import {
+  defineQuery,
+  Flag,
+  Handles,
+  ObjectList,
+  Page,
+  PageArgs,
+  pageInCreationOrder,
+  Text,
+  TextList,
+  type Call,
+} from '#verbs';
 import { PoolRow } from '../rows.js';
-import { Pool, poolView } from './views.js';
+
+export class Pool {
+  @Text() pool_id!: string;
+  @Text({ optional: true }) name?: string;
+  @TextList() project_ids!: string[];
+  @Flag({ optional: true }) dissolved?: boolean;
+}
+
+export const poolView = ({ id, name, project_ids, dissolved }: PoolRow): Pool => ({
+  pool_id: id,
+  name: name ?? undefined,
+  project_ids,
+  dissolved: dissolved || undefined,
+});
 
 export class PoolList extends Page {
   @ObjectList(Pool) pools!: Pool[];

@@ -1,4 +1,6 @@
 import { invalidArgument } from '#kernel';
+import { projectsProjection } from '#projects';
+import { changesFor } from '#sharing';
 import {
   defineQuery,
   Handles,
@@ -16,7 +18,24 @@ import {
 import { Vigil } from '../live/vigil.js';
 import { waitingRecaps } from '../recaps/inbox-source.js';
 import { INBOX_CATEGORIES, InboxItem, InboxSources, type InboxSource } from './item.js';
-import { waitingChanges } from './project-changes.js';
+
+const waitingChanges: InboxSource = {
+  category: 'project_changes',
+  projection: projectsProjection.name,
+  async waiting(scene) {
+    const waiting = (await changesFor(scene)).filter(({ status }) => status === 'waiting');
+    return waiting.map(({ change_id, kind, title, requested_by, project_ids, recorded_at }) => ({
+      item_id: change_id,
+      kind,
+      category: 'project_changes',
+      title,
+      requested_by,
+      project_id: project_ids.at(0),
+      recorded_at,
+      action: { tools: ['accept_project_change', 'decline_project_change'], args: { change_id } },
+    }));
+  },
+};
 
 export class ListInboxArgs extends PageArgs {
   @Text({ optional: true, about: `A comma list of ${INBOX_CATEGORIES.join(', ')}.` }) category?: string;

@@ -1,4 +1,4 @@
-import { insertRows, type Listener, type NewEvent, type Recorded, type Sql } from '#event-log';
+import { inserting, type Handler, type Listener, type NewEvent } from '#event-log';
 import type { GrantCreated, GrantReinstated, GrantRevoked } from '#sharing';
 import type {
   ItemAccepted,
@@ -25,26 +25,18 @@ export interface Pointers {
 }
 
 /** Each event is announced to its owner and to the other parties. */
-const announce =
-  <Event extends NewEvent>(describe: (event: Event) => [others: string | string[], Pointers]) =>
-  (sql: Sql, events: Recorded<Event>[]): Promise<void> =>
-    insertRows(
-      sql,
-      'announcements',
-      events.flatMap((event) => {
-        const [others, pointers] = describe(event);
-        const { id, revision, type, principal, recorded_at } = event;
-        return [...new Set([event.owner, others].flat())].map((recipient_id) => ({
-          recipient_id,
-          revision,
-          id,
-          type,
-          principal,
-          recorded_at,
-          pointers,
-        }));
-      }),
-    );
+const announce = <Event extends NewEvent>(
+  describe: (event: Event) => [others: string | string[], Pointers],
+): Handler<Event> =>
+  inserting<Event>('announcements', (event) => {
+    const [others, pointers] = describe(event);
+    const { id, revision, type, principal, recorded_at } = event;
+    const announcement = { revision, id, type, principal, recorded_at, pointers };
+    return [...new Set([event.owner, others].flat())].map((recipient_id) => ({
+      recipient_id,
+      ...announcement,
+    }));
+  });
 
 const ofGrant = announce<OfGrant>(({ subject, data }) => [data.grantee_id, { grant_id: subject }]);
 

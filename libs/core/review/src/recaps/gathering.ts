@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit';
-import { later, type Instant } from '#kernel';
+import { later } from '#kernel';
 import type { MemoryText, StoredMemory } from '#memory';
-import { CATEGORIES, type Category } from './events.js';
+import { CATEGORIES, type Category, type ItemProposed } from './events.js';
 
 /**
  * The English phrases that give an item its category, tried in order. Other text is a fact, unless it ends in a
@@ -25,13 +25,7 @@ const CUES: [Category, RegExp][] = [
 export const categoryOf = (content: string): Category =>
   CUES.find(([, cue]) => cue.test(content))?.[0] ?? 'fact';
 
-export interface Proposal {
-  text: MemoryText;
-  category: Category;
-  importance?: number;
-  evidence?: string[];
-  valid_to?: Instant;
-}
+export type Proposal = Omit<ItemProposed['data'], 'recap_id'> & { text: MemoryText };
 
 export const listed = (contents: string[]): Proposal[] =>
   contents.map((content) => ({ text: { content }, category: categoryOf(content) }));

@@ -3,19 +3,10 @@ import { recapsProjection } from './projection.js';
 import { onlyVisible, PENDING_ITEMS, selectRecaps } from './queries.js';
 import type { Recap } from './recap.js';
 
-function itemFor({
-  id,
-  kind,
-  author_id,
-  author_name,
-  project_id,
-  task_ref,
-  context_ref,
-  recorded_at,
-  pending_count,
-}: Recap): InboxItem {
+function itemFor(recap: Recap): InboxItem {
+  const { id, kind, author_id, author_name, project_id, recorded_at, pending_count } = recap;
   const what = pending_count === 1 ? '1 suggested memory' : `${pending_count} suggested memories`;
-  const label = task_ref ?? context_ref;
+  const label = recap.task_ref ?? recap.context_ref;
   return {
     item_id: id,
     kind,

@@ -1,4 +1,4 @@
-import { insertRows, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
+import { inserting, type Projection, type Recorded, type Sql, type TextErased } from '#event-log';
 import type { RecapEvent } from './events.js';
 import type { ItemStatus } from './recap.js';
 import { undoItems } from './undoers.js';
@@ -52,32 +52,22 @@ export const recapsProjection: Projection<RecapEvent, TextErased> = {
     CREATE INDEX ON recap_items (recap_id, status);
     CREATE INDEX ON recap_items USING gin (evidence)`,
   on: {
-    'recap.created': (sql, events) =>
-      insertRows(
-        sql,
-        'recaps',
-        events.map(({ subject, revision, owner, recorded_at, data, text }) => ({
-          id: subject,
-          revision,
-          author_id: owner,
-          recorded_at,
-          ...data,
-          ...text,
-        })),
-      ),
-    'recap.item_proposed': (sql, events) =>
-      insertRows(
-        sql,
-        'recap_items',
-        events.map(({ subject, revision, recorded_at, data, text }) => ({
-          id: subject,
-          revision,
-          status: 'pending',
-          proposed_at: recorded_at,
-          ...data,
-          text,
-        })),
-      ),
+    'recap.created': inserting('recaps', ({ subject, revision, owner, recorded_at, data, text }) => ({
+      id: subject,
+      revision,
+      author_id: owner,
+      recorded_at,
+      ...data,
+      ...text,
+    })),
+    'recap.item_proposed': inserting('recap_items', ({ subject, revision, recorded_at, data, text }) => ({
+      id: subject,
+      revision,
+      status: 'pending',
+      proposed_at: recorded_at,
+      ...data,
+      text,
+    })),
     'text.erased': (sql, events) =>
       sql.query('UPDATE recap_items SET text = NULL WHERE id = ANY($1) OR evidence && $1', [
         events.map(({ subject }) => subject),

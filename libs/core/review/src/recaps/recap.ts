@@ -1,7 +1,7 @@
 import type { Instant } from '#kernel';
 import type { MemoryText } from '#memory';
 import { reaches, type Actor } from '#verbs';
-import type { Category, RecapKind } from './events.js';
+import type { ItemProposed, RecapKind } from './events.js';
 
 export const MAX_RECAP_ITEMS = 200;
 
@@ -24,14 +24,10 @@ export interface Recap {
   pending_count: number;
 }
 
-export interface Item {
+export interface Item extends Omit<ItemProposed['data'], 'recap_id'> {
   id: string;
   status: ItemStatus;
-  category: Category;
-  importance?: number;
-  evidence?: string[];
   proposed_at?: Instant;
-  valid_to?: Instant;
   text?: MemoryText;
   memory_id?: string;
   grant_id?: string;

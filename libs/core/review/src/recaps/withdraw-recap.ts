@@ -30,9 +30,9 @@ export class WithdrawRecapHandler {
 
   async execute(call: Call<WithdrawRecapArgs>): Promise<RecapView> {
     const { recap_id: id, memory_ids: ids } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const recap = await demandRecap(scene, id);
-      return { events: withdraw(scene.actor, recap, await itemsOf(scene.sql, id), ids), result: null };
+      return withdraw(scene.actor, recap, await itemsOf(scene.sql, id), ids);
     });
     return showRecap(call, id, this.usage);
   }

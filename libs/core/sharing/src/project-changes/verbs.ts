@@ -63,10 +63,9 @@ export class AnsweredChange {
 
 async function answer(writer: Writer, call: Call<AnswerChangeArgs>, status: Answer): Promise<AnsweredChange> {
   const { change_id } = call.args;
-  await writer.write(call, async (scene) => ({
-    events: answerChange(scene.actor, await demandChange(scene, change_id), status),
-    result: null,
-  }));
+  await writer.record(call, async (scene) =>
+    answerChange(scene.actor, await demandChange(scene, change_id), status),
+  );
   return { change_id, status };
 }
 

@@ -1,7 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { protocol, type PGlite } from '@electric-sql/pglite';
-import { createCluster } from './cluster.js';
-import { openDurably } from './durable-pglite.js';
+import { createCluster, openDurably } from './durable-pglite.js';
 import { joinChunks, type FromWorker, type ToWorker, type WorkerSetup } from './messages.js';
 
 // The status with which PGlite unwinds the stack after an ordinary SQL error.

@@ -1,8 +1,0 @@
-import { Flag, Time } from '#verbs';
-import { ChangeArgs } from './change-args.js';
-
-/** The arguments of a change that leaves a version current. With neither of these, it keeps the memory's own end. */
-export class EndArgs extends ChangeArgs {
-  @Time({ optional: true, about: 'Default: its own, even if past.' }) valid_to?: string;
-  @Flag({ optional: true }) no_end?: boolean;
-}
