@@ -65,7 +65,7 @@ class OwnerMemories<Mark> {
    * Runs a statement over these relations, which hold nothing beyond the owner and the pins, so it cannot forget either:
    * `own_memories`; `own_by_key`, the same rows for a look-up by id, lineage or article; and `own_past_states`, by id.
    */
-  query<Row>(statement: string, parameters: unknown[] = []): Promise<(Row & Mark)[]> {
+  query<Row>(statement: string, parameters: unknown[] = []): Promise<(NoInfer<Row> & Mark)[]> {
     const all = [...parameters];
     const ownerId = `$${all.push(this.ownerId)}`;
     const pinned = this.pins ? ` AND (project_id IS NULL OR project_id = ANY($${all.push(this.pins)}))` : '';
@@ -75,7 +75,7 @@ class OwnerMemories<Mark> {
     );
     const opening = /^WITH(?: RECURSIVE)?/.exec(statement)?.[0];
     const rest = opening ? `,${statement.slice(opening.length)}` : ` ${statement}`;
-    return queryRecords(this.sql, `${opening ?? 'WITH'} ${relations.join(', ')}${rest}`, all);
+    return queryRecords<Row & Mark>(this.sql, `${opening ?? 'WITH'} ${relations.join(', ')}${rest}`, all);
   }
 
   /** Those of the ids that are the owner's, in their order, as they stood at a revision of the ledger. */
@@ -84,9 +84,9 @@ class OwnerMemories<Mark> {
     return memories.filter((memory) => this.has(memory)) as (LoadedMemory & Mark)[];
   }
 
-  /** Those of any status that have one of these texts, oldest first. */
-  async withText(contentHashes: string[]): Promise<SameText[]> {
-    return (await this.sameText(contentHashes)).filter((memory) => this.has(memory));
+  /** Those of any status that have one of these texts and meet the SQL `condition`, oldest first. */
+  async withText(contentHashes: string[], condition?: string): Promise<SameText[]> {
+    return (await this.sameText(contentHashes, condition)).filter((memory) => this.has(memory));
   }
 
   /** The states, as known at a time, of the memories whose present row does not tell when they held. */

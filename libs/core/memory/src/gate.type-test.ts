@@ -25,3 +25,11 @@ export type Refused = [
   // @ts-expect-error -- a background job reads for an owner, and has no caller to answer
   Shown<RowsFrom<typeof memoriesOf>>,
 ];
+
+export async function showQueried(
+  show: (rows: Parameters<Presenter['show']>[1]) => void,
+  memories: ReturnType<typeof memoriesOf>,
+): Promise<void> {
+  // @ts-expect-error -- a query's rows do not get the brand from the place where they are used
+  show(await memories.query('SELECT * FROM own_memories'));
+}

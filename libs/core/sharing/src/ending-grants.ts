@@ -1,10 +1,12 @@
 import type { Scene } from '#verbs';
 import type { GrantRevoked } from './events.js';
-import { revocableGrantsBy } from './queries.js';
+import { selectGrants } from './queries.js';
 
 /** Revokes all that these principals have granted, including what a quarantine has only suspended. */
 export async function endGrantsOf({ sql }: Scene, principalIds: string[]): Promise<GrantRevoked[]> {
-  const grants = await revocableGrantsBy(sql, principalIds);
+  // Undoing a quarantine would bring back the grants that it holds.
+  const where = 'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined)';
+  const grants = await selectGrants(sql, where, [principalIds]);
   return grants.map(({ id, grantor_id, grantee_id }) => ({
     type: 'grant.revoked',
     subject: id,
