@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { idsOf } from '#kernel';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
 import { ContradictionSource } from './contradictions.js';
@@ -47,10 +48,7 @@ export class Presenter {
   }
 
   show(call: Call, memories: Visible<StoredMemory>[]): Promise<Memory[]> {
-    this.usage.recordOpened(
-      call,
-      memories.map(({ id }) => id),
-    );
+    this.usage.recordOpened(call, idsOf(memories));
     return this.unrecorded(call, memories);
   }
 

@@ -1,3 +1,4 @@
+import { idsOf } from '#kernel';
 import {
   defineQuery,
   Handles,
@@ -40,11 +41,7 @@ export const ListProjects = defineQuery({
 export class ListProjectsHandler {
   async execute({ scene, args }: Call<PageArgs>): Promise<ProjectList> {
     const { rows, page } = await pageInCreationOrder(joinedProjects(scene), args);
-    const routes = await routesIn(
-      scene.sql,
-      scene.actor.id,
-      rows.map(({ id }) => id),
-    );
+    const routes = await routesIn(scene.sql, scene.actor.id, idsOf(rows));
     const projects = rows.map((row) => {
       const unaccepted = routes
         .filter((route) => route.project_id === row.id && !isAccepted(route))

@@ -48,9 +48,13 @@ export function each<Event extends NewEvent>(
 
 /** A handler that adds to a table the row, or the rows, that each event gives. */
 export const inserting =
-  <Event extends NewEvent>(table: string, rowsOf: (event: Recorded<Event>) => object): Handler<Event> =>
+  <Event extends NewEvent>(
+    table: string,
+    rowsOf: (event: Recorded<Event>) => object,
+    onConflict?: string,
+  ): Handler<Event> =>
   (sql, events) =>
-    insertRows(sql, table, events.flatMap(rowsOf));
+    insertRows(sql, table, events.flatMap(rowsOf), onConflict);
 
 /** A handler that runs a statement for each event, with the event's subject as `$1`. */
 export const onSubject = (statement: string): Handler<NewEvent> =>

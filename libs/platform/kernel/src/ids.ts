@@ -28,3 +28,5 @@ const PREFIXES = {
 const randomPart = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 16);
 
 export const newId = (kind: keyof typeof PREFIXES): string => PREFIXES[kind] + randomPart();
+
+export const idsOf = (things: { id: string }[]): string[] => things.map(({ id }) => id);

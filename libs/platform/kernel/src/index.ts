@@ -1,4 +1,4 @@
-export { newId } from './ids.js';
+export { idsOf, newId } from './ids.js';
 export { createLog, describeError, Fault, LOG, LOG_LEVELS, type Log, type LogLevel } from './log.js';
 export { adminTokenFile, dataDirFrom, modelDirFrom } from './paths.js';
 export * from './refusal.js';

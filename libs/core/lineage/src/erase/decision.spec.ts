@@ -1,5 +1,6 @@
+import { idsOf } from '#kernel';
 import { featuresOf } from '#memory';
-import { erase, idsOf, judgeOtherVersions } from './decision.js';
+import { erase, judgeOtherVersions } from './decision.js';
 import { indexedMarksOf, Telltales } from './telltales.js';
 
 const aMemory = (content, more = {}) => ({

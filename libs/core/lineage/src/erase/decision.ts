@@ -1,5 +1,6 @@
 import { partition, uniq } from 'es-toolkit';
 import { textErased, type NewEvent } from '#event-log';
+import { idsOf } from '#kernel';
 import type { ItemText, ItemWithdrawn } from '#review';
 import type { Actor } from '#verbs';
 import type { Remark } from './article-texts.js';
@@ -7,8 +8,6 @@ import type { Merge, Version } from './reach.js';
 import { wholeOf, withSource, type Written } from './secret.js';
 import { Telltales } from './telltales.js';
 import type { Erased, Holder } from './views.js';
-
-export const idsOf = (things: { id: string }[]): string[] => things.map(({ id }) => id);
 
 /**
  * Judges the other versions of a copy, which may have been revised into something true and harmless. One goes if it

@@ -1,9 +1,10 @@
 import { differenceBy, uniq } from 'es-toolkit';
+import { idsOf } from '#kernel';
 import { mergesOf } from '#memory';
 import { itemTextsOf } from '#review';
 import type { Scene } from '#verbs';
 import type { ArticleTexts } from './article-texts.js';
-import { idsOf, judgeOtherVersions, type Findings } from './decision.js';
+import { judgeOtherVersions, type Findings } from './decision.js';
 import { versionsOf, withDerived, type Version } from './reach.js';
 import { Secret, type Written } from './secret.js';
 import { heldOutside, Survey } from './survey.js';
