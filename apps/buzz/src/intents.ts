@@ -1,12 +1,8 @@
+import type { AnswerOf } from '#client';
 import { nowSeconds, KIND, tagValues } from './relay/events.js';
 import { Relay } from './relay/relay.js';
 
-export interface Intent {
-  kind: string;
-  relay: string;
-  channel_id: string;
-  event: { kind: number; tags: string[][]; content: string };
-}
+type Intent = AnswerOf<'get_intent'>;
 
 const SHAPES = new Map([
   [

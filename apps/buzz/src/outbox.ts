@@ -1,5 +1,4 @@
-import type { AnswerOf } from '#client';
-import { messagesFor } from './mentions.js';
+import { messagesFor, type Announcement } from './mentions.js';
 import { RelayRefusal } from './relay/errors.js';
 import { nowSeconds } from './relay/events.js';
 import type { Session } from './session.js';
@@ -8,11 +7,14 @@ import { Backoff, pause } from './waiting.js';
 const WAIT_SECONDS = 25;
 const IDLE_MS = 1000;
 
-type Waiting = AnswerOf<'list_outbox'>['announcements'][number];
 /** The channels in which the relay has refused a post. Their announcements wait, and hold up no other channel. */
 type Refusing = Map<string, Backoff>;
 
-async function post({ relay, engram, log }: Session, waiting: Waiting, refusing: Refusing): Promise<boolean> {
+async function post(
+  { relay, engram, log }: Session,
+  waiting: Announcement,
+  refusing: Refusing,
+): Promise<boolean> {
   const { announcement_id, channel_id } = waiting;
   const backoff = refusing.get(channel_id) ?? new Backoff();
   if (!backoff.isDue) return false;

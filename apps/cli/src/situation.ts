@@ -9,19 +9,14 @@ export interface SituationOptions {
   repository?: string;
 }
 
-export interface Situation {
-  task_id?: string;
-  context_id?: string;
-  active_project_id?: string;
-  repository?: string;
-}
-
 const FLAGS = {
   task_id: '--task',
   context_id: '--context',
   active_project_id: '--project',
   repository: '--repository',
 } as const;
+
+export type Situation = Partial<Record<keyof typeof FLAGS, string>>;
 
 export const withContextAndProject = (command: Command): Command =>
   command

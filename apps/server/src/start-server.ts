@@ -1,4 +1,5 @@
-import 'reflect-metadata';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import type { Observable } from 'rxjs';
 import { lockFolder } from '#data-folder';
 import { Embeddings, type Download } from '#embeddings';
@@ -8,12 +9,33 @@ import { adminTokenFile, createLog } from '#kernel';
 import type { Settings } from '#settings';
 import { upgradeProjects } from '#sharing';
 import { PROJECTIONS, WORKERS } from './features.js';
-import { createApplication, drain, listen } from './http/application.js';
-import { Lifecycle } from './http/lifecycle.js';
+import { cannotListen, createApplication, drain, listen } from './http/application.js';
+import { Lifecycle, stillStarting } from './http/lifecycle.js';
 import { OperatorKey } from './http/operator-key.js';
-import { answerWhileStarting } from './http/starting-server.js';
+import { problemOf } from './http/problem.filter.js';
 import { openStorage } from './storage.js';
 import { withTeardown } from './teardown.js';
+import 'reflect-metadata';
+
+/**
+ * Holds the port until the application can, so that a long migration or replay is not taken for a dead process.
+ * Returns how to let go of it.
+ */
+async function answerWhileStarting(settings: Settings): Promise<() => Promise<void>> {
+  const server = createServer(({ url = '' }, response) => {
+    const isLiveness = /^\/health\/live\/?(\?|$)/.test(url);
+    const headers = isLiveness
+      ? { 'content-type': 'application/json' }
+      : { 'content-type': 'application/problem+json', 'retry-after': '1' };
+    response
+      .writeHead(isLiveness ? 200 : 503, { ...headers, connection: 'close' })
+      .end(JSON.stringify(isLiveness ? { status: 'live' } : problemOf(stillStarting())));
+  });
+  await once(server.listen(settings.port, settings.host), 'listening').catch((error: unknown) => {
+    throw cannotListen(settings, error);
+  });
+  return () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
+}
 
 export interface RunningServer {
   url: string;

@@ -3,7 +3,7 @@ import { finalizeEvent, type EventTemplate } from 'nostr-tools/pure';
 import { unlessAborted } from '../waiting.js';
 import { RelayLost, RelayRefusal } from './errors.js';
 import { answers, type Filter, type RelayEvent } from './events.js';
-import { openSocket, type RelaySocket } from './socket.js';
+import { openSocket, type Send } from './socket.js';
 
 const ANSWER_MS = 30_000;
 
@@ -19,7 +19,7 @@ export interface Listener {
  */
 export class Relay {
   private readonly life = new AbortController();
-  private readonly socket: RelaySocket;
+  private readonly send: Send;
   /** The handlers of frames, by subscription id or event id. The two cannot collide, as the first are short. */
   private readonly handlers = new Map<unknown, (frame: unknown[]) => void>();
   private onChallenge: (challenge: string) => void = () => undefined;
@@ -32,7 +32,7 @@ export class Relay {
     private readonly url: string,
     private readonly secretKey: Uint8Array,
   ) {
-    this.socket = openSocket(url, this.life, (frame) => {
+    this.send = openSocket(url, this.life, (frame) => {
       if (frame[0] === 'AUTH' && typeof frame[1] === 'string') this.onChallenge(frame[1]);
       else this.handlers.get(frame[1])?.(frame);
     });
@@ -71,10 +71,10 @@ export class Relay {
         reject(new RelayRefusal(body));
       });
     });
-    this.socket.send(['REQ', id, filter]);
+    this.send(['REQ', id, filter]);
     await this.inTime(stored, 'it did not finish answering a request');
     return () => {
-      if (this.handlers.delete(id)) this.socket.send(['CLOSE', id]);
+      if (this.handlers.delete(id)) this.send(['CLOSE', id]);
     };
   }
 
@@ -112,7 +112,7 @@ export class Relay {
         else reject(new RelayRefusal(words));
       });
     });
-    this.socket.send([verb, event]);
+    this.send([verb, event]);
     return this.inTime(verdict, 'it did not answer an event');
   }
 

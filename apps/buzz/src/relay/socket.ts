@@ -6,16 +6,10 @@ import { RelayLost } from './errors.js';
 const MAX_FRAME_BYTES = 1024 * 1024;
 const PING_MS = 30_000;
 
-export interface RelaySocket {
-  send(frame: unknown[]): void;
-}
+export type Send = (frame: unknown[]) => void;
 
 /** JSON frames over a WebSocket that lives exactly as long as `life`: whichever ends first ends the other. */
-export function openSocket(
-  url: string,
-  life: AbortController,
-  onFrame: (frame: unknown[]) => void,
-): RelaySocket {
+export function openSocket(url: string, life: AbortController, onFrame: (frame: unknown[]) => void): Send {
   const socket = new WebSocket(url, { maxPayload: MAX_FRAME_BYTES });
   const lose = (why: string): void => life.abort(new RelayLost(why));
 
@@ -40,9 +34,7 @@ export function openSocket(
     socket.terminate();
   });
 
-  return {
-    send(frame) {
-      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(frame));
-    },
+  return (frame) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(frame));
   };
 }

@@ -2,22 +2,55 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { folderHolder } from '#data-folder';
 import { adminTokenFile, dataDirFrom } from '#kernel';
-import type { SettingFlags } from '#settings';
+import type { SettingFlags, Settings } from '#settings';
+import { bridgeArgs } from '../connect/launch.js';
 import type { ConnectionOptions } from '../connection.js';
+import { ENTRY_FILE } from '../entry.js';
 import { Failure, systemCode } from '../failure.js';
 import { folderCommand } from '../options.js';
-import { print } from '../output.js';
+import { print, shellLine } from '../output.js';
 import { stopSignal } from '../stop-signal.js';
-import { welcome } from '../welcome.js';
 
-interface ServeOptions extends SettingFlags {
-  recoverAdmin?: boolean;
+/** What the first start prints. It holds no token: this text often ends up in a log. */
+function welcome(settings: Settings, url: string): string {
+  const { dataDir } = settings;
+  const bridge = { command: process.execPath, args: bridgeArgs(settings) };
+  const folderFlag = dataDir === dataDirFrom({}) ? [] : ['--data-dir', dataDir];
+  const engram = (...words: string[]): string => shellLine(['node', ENTRY_FILE, ...words, ...folderFlag]);
+
+  return `Engram is listening on ${url}
+
+Data folder:           ${dataDir}
+Administrator's token: ${adminTokenFile(dataDir)}
+API reference:         ${url}/docs
+
+1. Connect an agent (claude-code, claude-desktop, codex, cursor or goose):
+
+   ${engram('connect', 'claude-code', '--hook')}
+
+   For another MCP client, paste this into its configuration:
+
+${JSON.stringify({ mcpServers: { engram: bridge } }, null, 2)}
+
+2. Or try it from another terminal:
+
+   ${engram('remember', 'We deploy on Tuesdays.')}
+   ${engram('recall', 'When do we deploy?')}
+
+3. See it in your browser, in the Memory Explorer:
+
+   ${engram('open')}
+
+4. If something does not work:
+
+   ${engram('doctor')}
+`;
 }
 
 const WAIT_SECONDS = 60;
 const POLL_MS = 100;
 
-async function serve({ recoverAdmin, ...flags }: ServeOptions): Promise<void> {
+async function serve({ recoverAdmin, ...flags }: SettingFlags & { recoverAdmin?: boolean }): Promise<void> {
   let drainSeconds = 0;
   const stopping = stopSignal(() => drainSeconds);
   const stopped = new Promise((resolve) => stopping.addEventListener('abort', resolve));

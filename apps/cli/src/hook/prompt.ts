@@ -1,13 +1,8 @@
+import type { AnswerOf } from '#client';
 import { REDACTED, withoutCredentials } from '#credentials';
 import { unicodeEscaped } from '../output.js';
 
-export interface Remembered {
-  memory_id: string;
-  content?: string;
-  title?: string;
-  valid_from?: string;
-  via?: string;
-}
+type Remembered = AnswerOf<'recall'>['memories'][number];
 
 // At three bytes each at most, these stay under the server's limit for a query.
 const QUERY_CHARACTERS = 2000;

@@ -1,4 +1,5 @@
 import { Presets, SingleBar } from 'cli-progress';
+import { mapValues } from 'es-toolkit';
 import { note, print } from '../output.js';
 import type { Listener } from './upload.js';
 
@@ -29,18 +30,7 @@ const LABELS = {
 /** Counts what an import did, and shows its progress. It keeps no memory's text, so it stays small. */
 export class Report {
   readonly formats = new Set<string>();
-  readonly counts = {
-    added: 0,
-    known: 0,
-    turns: 0,
-    promoted: 0,
-    held_back: 0,
-    credentials: 0,
-    deleted: 0,
-    memberships: 0,
-    other_users: 0,
-    bad_records: 0,
-  };
+  readonly counts = { added: 0, ...mapValues(LABELS, () => 0) };
   private readonly problems: { file: string; where: string; reason: string }[] = [];
   private readonly leftOut: { file: string; where: string }[] = [];
   private readonly bar = new SingleBar(

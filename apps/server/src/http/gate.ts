@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { LOG, type Log } from '#kernel';
+import { invalidArgument, LOG, Refusal, type Log } from '#kernel';
 import { Settings } from '#settings';
 import { Actors } from '#verbs';
 import { Admission } from '../limits/admission.js';
@@ -9,13 +9,29 @@ import { Capacity } from '../limits/capacity.js';
 import { Logins } from '../limits/logins.js';
 import { Metrics } from '../metrics/metrics.js';
 import { EXPLORER_ROUTE } from './explorer.js';
-import { bearerOf, repositoryOf } from './headers.js';
 import { Lifecycle } from './lifecycle.js';
 import { OperatorKey } from './operator-key.js';
 import { noSuchRoute, refusalSent } from './problem.filter.js';
 import { sessionSecretOf } from './session-cookie.js';
 import { demandTrustedSite } from './site-checks.js';
 import { Visit } from './visit.js';
+
+function bearerOf({ headers }: FastifyRequest): string {
+  const secret = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (secret) return secret;
+  throw new Refusal(
+    'unauthenticated',
+    'Send the header "Authorization: Bearer <token>". The first token is in admin.token in the data folder.',
+  );
+}
+
+function repositoryOf({ headers }: FastifyRequest): string | undefined {
+  try {
+    return decodeURIComponent(String(headers['engram-repository'] ?? '')) || undefined;
+  } catch {
+    throw invalidArgument('The Engram-Repository header must be a percent-encoded git URL.');
+  }
+}
 
 const HEALTH_ROUTE = /^\/health\//;
 const OPERATOR_ROUTE = /^\/operator\//;

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { LimitReached, type Limit } from './limit-reached.js';
 
 interface Bound {
@@ -21,11 +22,7 @@ export class Quota {
       throw new LimitReached(this.forEach.limit);
     if (this.used + amount > this.inAll.max) throw new LimitReached(this.inAll.limit);
     this.add(holder, amount);
-    let owed = amount;
-    return () => {
-      this.add(holder, -owed);
-      owed = 0;
-    };
+    return once(() => this.add(holder, -amount));
   }
 
   private add(holder: string, amount: number): void {

@@ -11,8 +11,23 @@ import { VERBS } from '../features.js';
 import type { Admission } from '../limits/admission.js';
 import type { Metrics } from '../metrics/metrics.js';
 import { refusalFor } from '../refusals.js';
-import { serveEmptyLists } from './empty-lists.js';
 import { INSTRUCTIONS } from './instructions.js';
+
+/** Engram offers only tools. A client that asks for prompts or resources all the same is told that there are none. */
+function serveEmptyLists(server: Server): void {
+  server.registerCapabilities({ prompts: {}, resources: {} });
+  server.setRequestHandler('prompts/list', () => ({ prompts: [] }));
+  server.setRequestHandler('resources/list', () => ({ resources: [] }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('prompts/get', () => {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Engram has no prompts. Use its tools.');
+  });
+  server.setRequestHandler('resources/read', ({ params: { uri } }) => {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Engram has no resources. Use its tools.', {
+      uri,
+    });
+  });
+}
 
 function toolOf({ kind, declaration: { name, title, description, args, tool } }: Verb): Tool {
   const effects = { destructiveHint: tool?.destructive ?? false, idempotentHint: tool?.idempotent ?? false };

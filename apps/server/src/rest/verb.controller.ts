@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import {
   Controller,
   Header,
@@ -14,7 +15,32 @@ import { invalidArgument, LOG, type Log } from '#kernel';
 import { Dispatcher, isJsonObject, type ServerEvents, type SessionStart, type Verb } from '#verbs';
 import { RequestGate } from '../http/gate.js';
 import { withCookieRemoved, withCookieSet } from '../http/session-cookie.js';
-import { asEventStream } from './server-events.js';
+import { refusalFor } from '../refusals.js';
+
+/** A reader that takes nothing for four heartbeats is dropped. Until then it holds only its place in the quota. */
+const STALL_TIMEOUT_MS = 60_000;
+
+const frame = (type: string, data: object, id?: string): string =>
+  `${id ? `id: ${id}\n` : ''}event: ${type}\ndata: ${JSON.stringify(data)}\n\n`;
+
+async function* frames(events: ServerEvents, log: Log): AsyncIterable<string> {
+  try {
+    for await (const event of events) {
+      if (event === 'heartbeat') yield ':\n\n';
+      else yield 'comment' in event ? `: ${event.comment}\n\n` : frame(event.type, event.data, event.id);
+    }
+  } catch (error) {
+    const { code, message } = refusalFor(error, log);
+    yield frame('error', { type: 'error', code, detail: message });
+  }
+}
+
+/** Answers with server-sent events. A refusal after the stream has begun becomes its last event. */
+function asEventStream(reply: FastifyReply, events: ServerEvents, log: Log): Readable {
+  reply.type('text/event-stream').header('x-accel-buffering', 'no');
+  reply.raw.setTimeout(STALL_TIMEOUT_MS, () => reply.raw.destroy());
+  return Readable.from(frames(events, log), { objectMode: false });
+}
 
 export function splitRoute({ declaration }: Verb): { method: 'GET' | 'POST' | 'PATCH'; path: string } {
   const [method, path] = declaration.route.split(' ');

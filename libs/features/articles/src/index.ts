@@ -19,8 +19,7 @@ import { ProposeArticle, WithdrawProposal } from './proposals/propose-article.js
 import { GetProposal, ListProposals } from './proposals/read-proposals.js';
 import { ReviewProposal } from './proposals/review-proposal.js';
 import { PublishArticle, UnpublishArticle } from './publishing.js';
-import { SaveArticle } from './save-article.js';
-import { ArticleSaver } from './saver.js';
+import { ArticleSaver, SaveArticle } from './saver.js';
 import { SearchArticles } from './search-articles.js';
 
 export { ARTICLE_BYTES } from './article.js';
@@ -29,8 +28,7 @@ export type * from './events.js';
 export type { ProposalMade } from './proposals/events.js';
 export { waitingForCaller as waitingProposals } from './proposals/queries.js';
 export { readable as readableArticles, selectRevisions } from './queries.js';
-export { SavedArticle } from './saver.js';
-export { SavingArgs } from './saving-args.js';
+export { SavedArticle, SavingArgs } from './saver.js';
 export type { Article } from './views.js';
 export { ArticleSaver, GetArticle, Imprinter, SaveArticle };
 

@@ -27,9 +27,9 @@ export class PublishArticleHandler {
 
   async execute(call: Call<ArticleArgs>): Promise<Publication> {
     const { article_id } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       demand(scene.actor, 'share');
-      return { events: publish(scene.actor, (await demandArticle(scene, article_id)).lineage), result: null };
+      return publish(scene.actor, (await demandArticle(scene, article_id)).lineage);
     });
     return { article_id, published: true };
   }
@@ -51,10 +51,9 @@ export class UnpublishArticleHandler {
 
   async execute(call: Call<ArticleArgs>): Promise<Publication> {
     const { article_id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: unpublish(scene.actor, (await demandArticle(scene, article_id)).lineage),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) =>
+      unpublish(scene.actor, (await demandArticle(scene, article_id)).lineage),
+    );
     return { article_id, published: false };
   }
 }

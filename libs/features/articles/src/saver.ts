@@ -1,16 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { withoutCredentials } from '#credentials';
 import type { NewEvent } from '#event-log';
-import { contentHash, memoriesOf, remember, Situations, Twins, type Anchors } from '#memory';
-import { Flag, Notice, Writer, type Call, type Scene } from '#verbs';
+import { contentHash, memoriesOf, remember, Situations, TITLE_BYTES, Twins, type Anchors } from '#memory';
+import { REPOSITORY_BYTES } from '#projects';
+import { defineCommand, Flag, Handles, Notice, Text, WriteArgs, Writer, type Call, type Scene } from '#verbs';
+import { ARTICLE_BYTES } from './article.js';
 import { createArticle, reviseArticle } from './decisions.js';
 import type { ArticleSaved, ArticleText } from './events.js';
 import { Imprinter } from './imprinting/imprinter.js';
 import { analysedPassagesOf } from './passages/analysis.js';
 import { ArticlePresenter } from './presenter.js';
 import { demandArticle, openedAmong, ownWithText, readerOf, selectLineages } from './queries.js';
-import type { SavingArgs } from './saving-args.js';
 import { ArticleSummary } from './views.js';
+
+export class SavingArgs extends WriteArgs {
+  @Text({ optional: true, about: 'The article_id of the newest revision, which this replaces.' })
+  revises?: string;
+  @Text({ optional: true }) context_id?: string;
+  @Text({ optional: true }) active_project_id?: string;
+  @Text({ optional: true, maxBytes: REPOSITORY_BYTES }) repository?: string;
+}
 
 /** The note that saving leaves in a conversation is as important as a pinned reply. */
 const NOTE_IMPORTANCE = 0.8;
@@ -107,5 +116,32 @@ export class ArticleSaver {
     });
     await this.imprinter.followSoon(result.lineageId);
     return { ...(await this.presenter.summary(call, result.articleId)), duplicate: result.duplicate };
+  }
+}
+
+export class SaveArticleArgs extends SavingArgs {
+  @Text({ maxBytes: TITLE_BYTES }) title!: string;
+  @Text({ maxBytes: ARTICLE_BYTES, about: 'The whole text, in Markdown.' }) content!: string;
+}
+
+export const SaveArticle = defineCommand({
+  name: 'save_article',
+  route: 'POST /v1/articles',
+  title: 'Save an article',
+  description:
+    'Saves a document, such as a brief or a contract, or revises one. It is private until declared in a project.',
+  authority: 'write',
+  args: SaveArticleArgs,
+  answer: SavedArticle,
+  tool: {},
+});
+
+@Handles(SaveArticle)
+export class SaveArticleHandler {
+  constructor(private readonly saver: ArticleSaver) {}
+
+  execute(call: Call<SaveArticleArgs>): Promise<SavedArticle> {
+    const { title, content } = call.args;
+    return this.saver.save(call, { title, content });
   }
 }

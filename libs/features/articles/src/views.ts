@@ -1,10 +1,11 @@
+import { pick } from 'es-toolkit';
 import { WrittenBy, writtenBy } from '#memory';
 import { Choice, Flag, Nested, ObjectList, Text, Time, Whole, reaches } from '#verbs';
 import { isOwn, obstacleToRevising } from './access.js';
 import type { Revision } from './article.js';
 import { ROLES, type Role } from './events.js';
 import type { DraftOffer } from './proposals/drafts.js';
-import { PROPOSAL_STATUSES, type ProposalStatus } from './proposals/proposal.js';
+import { PROPOSAL_STATUSES, type ProposalStatus } from './proposals/events.js';
 import { isOwnDraft, type Opened } from './queries.js';
 
 export class ArticleRevision {
@@ -57,11 +58,7 @@ export class Article extends ArticleSummary {
 
 export const revisionView = (revision: Revision): ArticleRevision => ({
   article_id: revision.id,
-  lineage_id: revision.lineage_id,
-  version: revision.version,
-  title: revision.title,
-  filename: revision.filename,
-  bytes: revision.bytes,
+  ...pick(revision, ['lineage_id', 'version', 'title', 'filename', 'bytes']),
   author_user_id: revision.author_id,
   recorded_at: revision.recorded_at,
   written_by: writtenBy(revision),

@@ -11,9 +11,10 @@ import {
   type Scene,
 } from '#verbs';
 import { bind, bindOverClaims, retire } from './decisions.js';
+import type { BindingEndMoved } from './events.js';
 import { parseKey, refuseSecretKeys } from './keys.js';
 import { demandClaim, demandSigned } from './proof.js';
-import { bindingsOfKeys, overseenBinding, overseenPrincipal } from './queries.js';
+import { bindingsOfKeys, overseenBinding, overseenPrincipal, retirableBindingsOf } from './queries.js';
 import { BindingView, bindingView, ExternalId, Issuer } from './views.js';
 
 /** Shows a binding as of its write, which is later than the time at which the request began. */
@@ -100,10 +101,20 @@ export class RetireBindingHandler {
   async execute(call: Call<RetireBindingArgs>): Promise<BindingView> {
     refuseSecretKeys(call.args);
     const { binding_id: id, valid_to } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: retire(scene.actor, await overseenBinding(scene, id), valid_to, scene.now),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) =>
+      retire(scene.actor, await overseenBinding(scene, id), valid_to, scene.now),
+    );
     return viewAfterWrite(call.scene, id);
   }
+}
+
+/** Retires all the keys of these principals, including those that a quarantine has only suspended. */
+export async function endBindingsOf({ sql, now }: Scene, principalIds: string[]): Promise<BindingEndMoved[]> {
+  const bindings = await retirableBindingsOf({ sql, now }, principalIds);
+  return bindings.map(({ id, principal_id, valid_from, valid_to }) => ({
+    type: 'binding.retired',
+    subject: id,
+    owner: principal_id,
+    data: { valid_to: [valid_to, later(now, valid_from)].sort()[0], was: { valid_to } },
+  }));
 }

@@ -7,7 +7,7 @@ import { ChallengeBinding, ProveBinding } from './prove-binding.js';
 import { CheckBinding, ResolveBinding } from './resolve-binding.js';
 
 export { bindingAt, type Binding } from './binding.js';
-export { endBindingsOf } from './ending-bindings.js';
+export { endBindingsOf } from './change-bindings.js';
 export { holdsSecretKey, NOSTR, parsePublicKey, refuseSecretKeys } from './keys.js';
 export { bindingsOfKeys, bindingsOfPrincipals } from './queries.js';
 export { verifiedEvent, type SignedEvent } from './signed-event.js';

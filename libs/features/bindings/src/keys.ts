@@ -1,3 +1,4 @@
+import { attempt } from 'es-toolkit';
 import { decode, npubEncode } from 'nostr-tools/nip19';
 import { invalidArgument } from '#kernel';
 
@@ -45,12 +46,8 @@ export function refuseSecretKeys(args: object): void {
 
 /** The decoder's exceptions quote its input, so none is let out. */
 function decodeNpub(text: string): string | undefined {
-  try {
-    const { type, data } = decode(text);
-    return type === 'npub' ? data : undefined;
-  } catch {
-    return undefined;
-  }
+  const [, decoded] = attempt(() => decode(text));
+  return decoded?.type === 'npub' ? decoded.data : undefined;
 }
 
 /** An npub or 64 hex digits, as lower-case hex. */

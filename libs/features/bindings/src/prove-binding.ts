@@ -75,10 +75,9 @@ export class ProveBindingHandler {
     const event = demandSigned('event', raw);
     // The request is fingerprinted for its idempotency key, and unsigned fields may be nested to any depth.
     const checked = { ...call, args: { ...named, event } };
-    await this.writer.write(checked, async (scene) => ({
-      events: [prove(scene.actor, await overseenBinding(scene, named.binding_id), event, scene.now)],
-      result: null,
-    }));
+    await this.writer.record(checked, async (scene) => [
+      prove(scene.actor, await overseenBinding(scene, named.binding_id), event, scene.now),
+    ]);
     return viewAfterWrite(call.scene, named.binding_id);
   }
 }

@@ -1,14 +1,6 @@
-import { getEventHash, verifyEvent } from 'nostr-tools/pure';
+import { getEventHash, verifyEvent, type NostrEvent } from 'nostr-tools/pure';
 
-export interface SignedEvent {
-  id: string;
-  pubkey: string;
-  created_at: number;
-  kind: number;
-  tags: string[][];
-  content: string;
-  sig: string;
-}
+export type SignedEvent = NostrEvent;
 
 export type Verdict = { event: SignedEvent } | { reason: string };
 

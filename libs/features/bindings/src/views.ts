@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import type { Instant } from '#kernel';
 import { Choice, Flag, Text, Time } from '#verbs';
 import { BINDING_STATUSES, isBackdated, statusOf, type Binding, type BindingStatus } from './binding.js';
@@ -32,10 +33,7 @@ export const bindingView = (binding: Binding, time: Instant): BindingView => ({
   external_id: binding.external_id,
   npub: npubOf(binding),
   status: statusOf(binding, time),
-  valid_from: binding.valid_from,
-  valid_to: binding.valid_to,
-  recorded_at: binding.recorded_at,
-  retired_at: binding.retired_at,
+  ...pick(binding, ['valid_from', 'valid_to', 'recorded_at', 'retired_at']),
   backdated: isBackdated(binding),
   proven: binding.proven,
   proven_at: binding.proven_at,

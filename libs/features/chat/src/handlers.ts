@@ -5,7 +5,6 @@ import { Fault, invalidArgument, LOG, unavailable, type Log } from '#kernel';
 import type { LanguageModel, Message } from '#models';
 import { Handles, type Call, type ServerEvents } from '#verbs';
 import { Gatherer, type Gathered } from './gatherer.js';
-import { withHeartbeats } from './heartbeats.js';
 import { Keeper } from './keeper.js';
 import { citedAs } from './prompt.js';
 import {
@@ -16,6 +15,31 @@ import {
   type ChatAvailability,
   type ChatEvent,
 } from './verbs.js';
+
+/** Passes the events on as they are read, with a heartbeat in each silence of `everyMs`. */
+async function* withHeartbeats<Event>(
+  events: AsyncGenerator<Event, void>,
+  everyMs: number,
+): AsyncGenerator<Event | 'heartbeat', void> {
+  let timer: NodeJS.Timeout | undefined;
+  let next: Promise<IteratorResult<Event, void>> | undefined;
+  try {
+    for (;;) {
+      next ??= events.next();
+      const silence = new Promise<undefined>(
+        (resolve) => (timer = setTimeout(() => resolve(undefined), everyMs)),
+      );
+      const result = await Promise.race([next, silence]);
+      clearTimeout(timer);
+      if (result?.done) return;
+      if (result) next = undefined;
+      yield result ? result.value : 'heartbeat';
+    }
+  } finally {
+    clearTimeout(timer);
+    await events.return();
+  }
+}
 
 const HEARTBEAT_MS = 15_000;
 

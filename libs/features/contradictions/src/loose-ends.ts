@@ -9,12 +9,10 @@ import { retiredInFavourOf } from './queries.js';
  */
 export async function looseEnds(sql: Sql, { reversals, kept }: Ruling, maxIds: number): Promise<string[]> {
   const changes = reversals.map(({ event }) => event as BeliefChanged);
-  const restored = new Set(
-    changes.filter(({ type }) => type === 'memory.restored').map(({ subject }) => subject),
-  );
-  const retired = new Set(
-    changes.filter(({ type }) => type === 'memory.forgotten').map(({ subject }) => subject),
-  );
+  const changedBy = (wanted: string): Set<string> =>
+    new Set(changes.filter(({ type }) => type === wanted).map(({ subject }) => subject));
+  const restored = changedBy('memory.restored');
+  const retired = changedBy('memory.forgotten');
   const builtOn = new Set(
     kept.filter(({ later }) => later && later.type !== 'memory.forgotten').map(({ event }) => event.subject),
   );

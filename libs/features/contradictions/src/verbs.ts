@@ -109,10 +109,10 @@ export class ResolveContradictionHandler {
 
   async execute(call: Call<ResolveContradictionArgs>): Promise<ContradictionView> {
     const { contradiction_id: id, decision } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const contradiction = await demandOwn(scene, id);
       const { event, retires, restoresOlder } = resolve(contradiction, decision);
-      if (!event) return { events: [], result: null };
+      if (!event) return [];
       const [older, newer] = await ownMemories(scene).demandFacts([
         contradiction.retiring_id,
         contradiction.keeping_id,
@@ -122,7 +122,7 @@ export class ResolveContradictionHandler {
       if (retires === 'newer' && newer.status === 'current')
         events.push(superseded(newer, { valid_from: scene.now }));
       if (restoresOlder) events.push(...(await restoration(scene, this.grants, older.id)));
-      return { events, result: null };
+      return events;
     });
     return (await showContradictions(call, this.presenter, [await demandOwn(call.scene, id)]))[0];
   }

@@ -96,12 +96,12 @@ export class UpdatePreferencesHandler {
 
   async execute(call: Call<UpdatePreferencesArgs>): Promise<Preferences> {
     const data = { keep_confident_suggestions: call.args.keep_confident_suggestions };
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { id } = scene.actor;
       const isSame =
         (await preferencesOf(scene)).keep_confident_suggestions === data.keep_confident_suggestions;
       const changed: PreferencesChanged = { type: 'preferences.changed', subject: id, owner: id, data };
-      return { events: isSame ? [] : [changed], result: null };
+      return isSame ? [] : [changed];
     });
     return data;
   }

@@ -1,3 +1,4 @@
+import { countBy } from 'es-toolkit';
 import { declarationFor, type Standing } from '#memory';
 import { ObjectList, Text, Whole } from '#verbs';
 
@@ -18,12 +19,10 @@ export class Elsewhere {
 
 export function describeElsewhere(matches: Standing[]): Elsewhere | undefined {
   if (matches.length === 0) return undefined;
-  const counts = new Map<string, number>();
-  for (const memory of matches) {
-    const key = JSON.stringify(declarationFor(memory));
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  const fullest = [...counts].sort(([a, countA], [b, countB]) => countB - countA || (a < b ? -1 : 1));
+  const counts = countBy(matches, (memory) => JSON.stringify(declarationFor(memory)));
+  const fullest = Object.entries(counts).sort(
+    ([a, countA], [b, countB]) => countB - countA || (a < b ? -1 : 1),
+  );
   const matching =
     matches.length === 1
       ? '1 memory of yours matches but is'

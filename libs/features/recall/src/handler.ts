@@ -5,7 +5,6 @@ import { PassageSource, Presenter, Situations, visibleMemories } from '#memory';
 import { VISIBLE } from '#ranking';
 import { UsageRecorder } from '#usage';
 import { Handles, type Call } from '#verbs';
-import { withinBudget } from './budget.js';
 import { describeElsewhere } from './elsewhere.js';
 import { seedsOf, whyOf } from './explanation.js';
 import { PointInTime } from './point-in-time.js';
@@ -19,6 +18,28 @@ import {
   type RecalledMemory,
 } from './verb.js';
 import { markOf, type RecallViewer } from './visibility.js';
+
+/** Engram does not know the caller's tokenizer. JSON that is full of ids runs at about three bytes a token. */
+const BYTES_PER_TOKEN = 3;
+
+const estimateTokens = (value: unknown): number =>
+  Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
+
+/** Takes items in order, passing over any that no longer fits. Text is never cut. */
+function withinBudget<Item>(
+  items: Item[],
+  maxTokens: number | undefined,
+  counted: (item: Item) => unknown,
+): Item[] {
+  if (maxTokens === undefined) return items;
+  let left = maxTokens;
+  return items.filter((item) => {
+    const cost = estimateTokens(counted(item));
+    if (cost > left) return false;
+    left -= cost;
+    return true;
+  });
+}
 
 const WITHOUT_MEANING =
   'The embedding model is still loading or has failed, so this went by words and entities, and may miss paraphrases.';

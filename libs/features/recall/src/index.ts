@@ -1,7 +1,6 @@
 import type { Feature } from '#verbs';
 import { ListEntities } from './entities/list-entities.js';
-import { ListMerges } from './entities/list-merges.js';
-import { MergeEntities, UndoMerge } from './entities/merge-entities.js';
+import { ListMerges, MergeEntities, UndoMerge } from './entities/merge-entities.js';
 import { RecallHandler } from './handler.js';
 import { PassageSearch } from './passage-search.js';
 import { ReaderIndexes } from './reader-indexes.js';

@@ -1,7 +1,11 @@
 import {
+  about,
   each,
   insertRows,
+  switchedOnBy,
+  undoSetting,
   type Listener,
+  type NewEvent,
   type Projection,
   type Recorded,
   type Sql,
@@ -10,7 +14,16 @@ import {
 import { later } from '#kernel';
 import type { MemoriesRead } from '#usage';
 import type { Decision, FindingDismissed, FindingEvent, FindingFixed } from './events.js';
-import { undoDismissals } from './undoers.js';
+
+/** A dismissal could hide the very findings that point to a token's damage. */
+const undoDismissals = undoSetting<NewEvent, boolean>({
+  change: switchedOnBy('finding.dismissed', 'finding.dismissal_restored'),
+  set: (isDismissed, _, first) => ({
+    type: isDismissed ? 'finding.dismissal_restored' : 'finding.dismissal_undone',
+    ...about(first),
+    data: {},
+  }),
+});
 
 const add =
   (decision: Decision) =>

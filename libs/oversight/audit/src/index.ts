@@ -10,8 +10,7 @@ import { AuditWrites } from './writes/audit-writes.js';
 import { channelWritesProjection, commitsProjection } from './writes/projections.js';
 
 export { isReceipt, memoriesShownIn, shownData } from './shown.js';
-export { commitStartOf } from './writes/queries.js';
-export { channelWritesBy, revisionsWrittenBy } from './writes/revisions.js';
+export { channelWritesBy, commitStartOf, revisionsWrittenBy } from './writes/queries.js';
 export { runsOf } from './writes/trail.js';
 
 export const auditFeature = {

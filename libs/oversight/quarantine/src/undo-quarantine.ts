@@ -53,7 +53,7 @@ export class UndoQuarantineHandler {
 
   async execute(call: Call<UndoQuarantineArgs>): Promise<Quarantine> {
     const { quarantine_id: id, restore_tokens: restoresTokens = false } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { sql, actor, now } = scene;
       const quarantine = await demandQuarantine(scene, id);
       demand(actor, 'share');
@@ -61,7 +61,7 @@ export class UndoQuarantineHandler {
       if (restoresTokens) await demandRightToRestore(scene, quarantine);
       if (quarantine.undone_at && restoresTokens)
         throw conflict('This quarantine is already undone, and its tokens stay as they are. Issue new ones.');
-      if (quarantine.undone_at) return { events: [], result: null };
+      if (quarantine.undone_at) return [];
       await demandLatest(scene, quarantine);
 
       const { revision, size, holder_id } = quarantine;
@@ -81,10 +81,7 @@ export class UndoQuarantineHandler {
         owner: holder_id,
         data: { report: reportOf(ruling, []) },
       };
-      return {
-        events: eventsOf([{ event: undone, reverses: [commit[0]] }, ...ruling.reversals], call),
-        result: null,
-      };
+      return eventsOf([{ event: undone, reverses: [commit[0]] }, ...ruling.reversals], call);
     });
     await this.imprinter.catchUp();
     return quarantineView(await demandQuarantine(call.scene, id));

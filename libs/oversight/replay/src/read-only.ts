@@ -1,20 +1,10 @@
-import { Injectable } from '@nestjs/common';
-import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import { Inject, Injectable } from '@nestjs/common';
 import { Authenticator } from '#identity';
 import { currentInstant, forbidden } from '#kernel';
 import { Grants, type Grant } from '#memory';
 import { StoredGrants } from '#sharing';
 import { UsageRecorder } from '#usage';
-import {
-  AccessWatch,
-  Actors,
-  Dispatcher,
-  isJsonObject,
-  Notices,
-  type Caller,
-  type Scene,
-  type Verb,
-} from '#verbs';
+import { Dispatcher, isJsonObject, type Caller, type Scene, type Verb } from '#verbs';
 import { Past } from './past.js';
 
 /** Catches up with the source at each check of a token, so that a revocation or an erasure counts here at once. */
@@ -32,16 +22,7 @@ export class PastAuthenticator extends Authenticator {
 /** Refuses every command. A recall asks what held at the moment, though expiry is judged by today's clock. */
 @Injectable()
 export class PastDispatcher extends Dispatcher {
-  constructor(
-    commands: CommandBus,
-    queries: QueryBus,
-    actors: Actors,
-    watch: AccessWatch,
-    notices: Notices,
-    private readonly past: Past,
-  ) {
-    super(commands, queries, actors, watch, notices);
-  }
+  @Inject(Past) private readonly past!: Past;
 
   override async dispatch(verb: Verb, caller: Caller, given: unknown): Promise<object> {
     if (verb.kind === 'command')

@@ -1,10 +1,10 @@
 import { isEqual } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
 import type { Instant } from '#kernel';
-import { beliefChanged, beliefOf, placementOf, type BeliefChanged, type MemoryFacts } from '#memory';
+import { beliefChanged, beliefOf, placementOf, type MemoryFacts } from '#memory';
 import type { Holdings } from './holdings.js';
 import type { ExportedVersion } from './records.js';
-import { restore } from './restore.js';
+import { changeTo, restore } from './restore.js';
 import { restoredId } from './restored-id.js';
 
 /** Each restored version with the file's record of it. None if the file lacks one of them. */
@@ -33,13 +33,6 @@ export function goesOnFrom(restored: MemoryFacts[], versions: ExportedVersion[])
     (versions.length > pairs.length || pairs.some(([memory, version]) => memory.status !== version.status))
   );
 }
-
-const changeTo = ({ status }: ExportedVersion): BeliefChanged['type'] =>
-  status === 'current'
-    ? 'memory.restored'
-    : status === 'forgotten'
-      ? 'memory.forgotten'
-      : 'memory.superseded';
 
 /** Brings restored versions level with a later export. Not if they have moved, since the news could then reach others. */
 export function catchUp(

@@ -4,7 +4,7 @@ import { featuresOf, inLineage, MEMORY_FACTS, ownMemories, type StoredMemory, ty
 import { entitiesOf } from '#ranking';
 import { UsageRecorder } from '#usage';
 import { defineQuery, Handles, isId, ObjectList, Page, PageArgs, Pager, type Call, type Scene } from '#verbs';
-import { fetchJoinedProjects } from './joined-projects.js';
+import { fetchJoinedProjects } from './project-map.js';
 import { ExportedMemory, type ExportedPastBelief, type ExportedVersion } from './records.js';
 
 export class ExportPage extends Page {

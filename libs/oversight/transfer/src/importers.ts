@@ -1,23 +1,55 @@
 import { groupBy } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
+import type { Instant } from '#kernel';
 import {
+  contentHash,
   isOwn,
   isSensitive,
   lineagesOf,
   loadFacts,
+  remember,
+  Twins,
+  type Anchors,
+  type Placement,
   type Ring,
   type SituatedWriteArgs,
   type Situations,
 } from '#memory';
-import type { Call } from '#verbs';
+import type { Actor, Call } from '#verbs';
 import { catchUp, goesOnFrom } from './catch-up.js';
-import { addFact } from './facts.js';
 import { Holdings } from './holdings.js';
 import type { Importer } from './intake.js';
 import { ProjectMap } from './project-map.js';
 import { ExportedMemory, Fact, type ExportedVersion } from './records.js';
 import { demandPossible, restore } from './restore.js';
 import { restoredId } from './restored-id.js';
+
+interface Destination {
+  anchors: Anchors;
+  ring?: Ring;
+  source_agent?: string;
+}
+
+/**
+ * The event that stores a fact. There is none if the text has been in this place before, so that what its owner
+ * retired or moved stays so.
+ */
+function addFact(
+  actor: Actor,
+  { content, title, entities, valid_from, valid_to }: Fact,
+  { anchors, ring, source_agent }: Destination,
+  holdings: Holdings,
+  now: Instant,
+): NewEvent[] {
+  const content_hash = contentHash(content);
+  const text = { content, title, entities, source_agent };
+  const statement = { text, content_hash, owner_scope: ring, valid_from, valid_to };
+  const event = remember(actor, statement, anchors, new Twins([], now), now);
+  const memory = { ...(event.data as Placement), content_hash };
+  if (holdings.like(memory).length > 0) return [];
+  holdings.add({ ...memory, id: event.subject, owner_id: actor.id, status: 'current', valid_from: now });
+  return [event];
+}
 
 type FactsArgs = SituatedWriteArgs & { owner_scope?: Ring; source_agent?: string };
 

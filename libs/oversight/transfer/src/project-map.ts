@@ -1,9 +1,19 @@
 import { forbidden, Refusal } from '#kernel';
 import type { Situations } from '#memory';
-import { canonicalRepository, type ProjectCreated } from '#projects';
+import { canonicalRepository, projectsJoinedBy, type ProjectCreated } from '#projects';
 import { holds, type Scene } from '#verbs';
 import type { ExportedProject } from './records.js';
 import { restoredId } from './restored-id.js';
+
+export async function fetchJoinedProjects({ sql, actor }: Scene): Promise<Map<string, ExportedProject>> {
+  const projects = await projectsJoinedBy(sql, actor.id);
+  return new Map(
+    projects.map(({ id, name, repositories, implicit }) => [
+      id,
+      { project_id: id, name, repositories, implicit },
+    ]),
+  );
+}
 
 /** Finds this server's project for each exported one, and makes those that it lacks. */
 export class ProjectMap {

@@ -8,6 +8,7 @@ import {
   contentHash,
   placementOf,
   Twins,
+  type BeliefChanged,
   type MemoryFacts,
 } from '#memory';
 import type { Held, Holdings } from './holdings.js';
@@ -70,11 +71,12 @@ function isHeld(memory: MemoryFacts, recordedAt: Instant, holdings: Holdings, no
   return same.some(retiredSince) || twins.of(memory) !== undefined;
 }
 
-const CHANGE_TO = {
-  current: 'memory.restored',
-  superseded: 'memory.superseded',
-  forgotten: 'memory.forgotten',
-} as const;
+export const changeTo = ({ status }: ExportedVersion): BeliefChanged['type'] =>
+  status === 'current'
+    ? 'memory.restored'
+    : status === 'forgotten'
+      ? 'memory.forgotten'
+      : 'memory.superseded';
 
 /** The version as it was first written, and then one change to what is believed of it now. */
 function eventsOf(
@@ -98,8 +100,7 @@ function eventsOf(
     },
   ];
   if (!isEqual(first, beliefOf(memory)) || (reason && !link)) {
-    const type = CHANGE_TO[memory.status as keyof typeof CHANGE_TO];
-    events.push(beliefChanged(type, { ...memory, ...first }, beliefOf(memory), reason));
+    events.push(beliefChanged(changeTo(version), { ...memory, ...first }, beliefOf(memory), reason));
   }
   for (const task_id of new Set(version.lent_to_task_ids))
     events.push({ type: 'memory.lent', ...about, data: { task_id } });

@@ -40,7 +40,7 @@ export class DeclareArticleHandler {
 
   async execute(call: Call<DeclareArticleArgs>): Promise<ArticleSummary> {
     const { project_id, article_id, role } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       await demandJoined(scene, project_id);
       const opened = await demandArticle(scene, article_id);
       const { lineage, reader, access } = opened;
@@ -53,10 +53,7 @@ export class DeclareArticleHandler {
       );
       if (!isOwn(scene.actor, lineage) && !isShown)
         throw forbidden('This revision is not yours to share. Ask its owner to propose it to the project.');
-      return {
-        events: declare(lineage, revision, await withBriefKnown(scene, project_id), role),
-        result: null,
-      };
+      return declare(lineage, revision, await withBriefKnown(scene, project_id), role);
     });
     await this.imprinter.followSoon(article_id);
     return this.presenter.summary(call, article_id);
@@ -87,12 +84,12 @@ export class UndeclareArticleHandler {
 
   async execute(call: Call<ProjectArticleArgs>): Promise<UndeclaredArticle> {
     const { project_id, article_id } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const { lineage, access } = await demandArticle(scene, article_id);
       const isThere = access.declarations.some((each) => each.project_id === project_id);
       if (access.via !== 'own') await demandLed(scene, project_id);
       else if (!isThere) await demandJoined(scene, project_id);
-      return { events: undeclare(lineage, project_id), result: null };
+      return undeclare(lineage, project_id);
     });
     await this.imprinter.followSoon(article_id);
     return { project_id, article_id };

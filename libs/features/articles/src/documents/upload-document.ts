@@ -2,8 +2,7 @@ import { invalidArgument } from '#kernel';
 import { TITLE_BYTES } from '#memory';
 import { defineCommand, Handles, Text, type Call } from '#verbs';
 import { ARTICLE_BYTES } from '../article.js';
-import { ArticleSaver, SavedArticle } from '../saver.js';
-import { SavingArgs } from '../saving-args.js';
+import { ArticleSaver, SavedArticle, SavingArgs } from '../saver.js';
 import { formatOf, titleOf, withoutFolders, type Format, type ReadDocument } from './document.js';
 import { FILE_BYTES, MIB, tooLarge, tooMuchText } from './limits.js';
 import { readMarkdown } from './reading/markdown.js';
@@ -24,9 +23,7 @@ export class UploadDocumentArgs extends SavingArgs {
   title?: string;
 }
 
-/** Its `notice` also says what of the file could not be read. */
-export class UploadedDocument extends SavedArticle {}
-
+/** The answer's `notice` also says what of the file could not be read. */
 export const UploadDocument = defineCommand({
   name: 'upload_document',
   route: 'POST /v1/documents',
@@ -34,7 +31,7 @@ export const UploadDocument = defineCommand({
   description: 'Reads a Markdown, text, HTML or PDF file, and saves its text as an article or a revision.',
   authority: 'write',
   args: UploadDocumentArgs,
-  answer: UploadedDocument,
+  answer: SavedArticle,
 });
 
 function fileFrom(data: string): Buffer {
@@ -53,7 +50,7 @@ export class UploadDocumentHandler {
     private readonly saver: ArticleSaver,
   ) {}
 
-  async execute(call: Call<UploadDocumentArgs>): Promise<UploadedDocument> {
+  async execute(call: Call<UploadDocumentArgs>): Promise<SavedArticle> {
     const { args, scene } = call;
     const filename = withoutFolders(args.filename);
     const document = await this.read(scene.actor.id, formatOf(filename), fileFrom(args.data));

@@ -1,4 +1,4 @@
-import type { ProposalStatus } from './proposal.js';
+import type { ProposalStatus } from './events.js';
 
 /** The proposal that makes an article a draft. */
 export interface DraftOffer {

@@ -1,6 +1,9 @@
 import type { NewEvent } from '#event-log';
 import type { Role } from '../events.js';
 
+export const PROPOSAL_STATUSES = ['pending', 'approved', 'rejected', 'withdrawn'] as const;
+export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+
 /** `decider_ids`: the project's leads when it was made, to whom it is announced. The owner is the proposer. */
 export interface Parties {
   project_id: string;

@@ -1,10 +1,7 @@
 import type { Instant } from '#kernel';
 import { reaches } from '#verbs';
 import type { Reader } from '../access.js';
-import type { ProposalMade } from './events.js';
-
-export const PROPOSAL_STATUSES = ['pending', 'approved', 'rejected', 'withdrawn'] as const;
-export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+import type { ProposalMade, ProposalStatus } from './events.js';
 
 type Terms = ProposalMade['data'];
 

@@ -91,10 +91,7 @@ export class WithdrawProposalHandler {
 
   async execute(call: Call<ProposalArgs>): Promise<Proposal> {
     const { proposal_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: withdraw(scene.actor, await demandProposal(scene, id)),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => withdraw(scene.actor, await demandProposal(scene, id)));
     return this.presenter.proposal(call, id);
   }
 }

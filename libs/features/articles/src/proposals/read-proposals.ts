@@ -14,7 +14,8 @@ import {
 } from '#verbs';
 import { ArticlePresenter } from '../presenter.js';
 import { readerOf } from '../queries.js';
-import { PROPOSAL_STATUSES, sees, type ProposalStatus } from './proposal.js';
+import { PROPOSAL_STATUSES, type ProposalStatus } from './events.js';
+import { sees } from './proposal.js';
 import { demandProposal, ledBy, proposedRevision, selectProposals } from './queries.js';
 import { Proposal, proposalView } from './views.js';
 

@@ -90,15 +90,14 @@ export class ReviewProposalHandler {
     const copies = outcome === 'approved' && seen.revises && seen.status === 'pending';
     const prepared = copies ? await proposedText(call.scene.sql, seen) : undefined;
 
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const proposal = await demandProposal(scene, id);
-      if (!awaitsDecision(await readerOf(scene), proposal, outcome)) return { events: [], result: null };
-      if (outcome === 'rejected') return { events: [rejected(proposal, reason)], result: null };
+      if (!awaitsDecision(await readerOf(scene), proposal, outcome)) return [];
+      if (outcome === 'rejected') return [rejected(proposal, reason)];
       demand(scene.actor, 'share');
-      const events = proposal.revises
-        ? await revision(scene, proposal, prepared ?? (await proposedText(scene.sql, proposal)), reason)
-        : await addition(scene, proposal, reason);
-      return { events, result: null };
+      return proposal.revises
+        ? revision(scene, proposal, prepared ?? (await proposedText(scene.sql, proposal)), reason)
+        : addition(scene, proposal, reason);
     });
     await this.imprinter.followSoon(seen.revises ?? seen.article_id);
     return this.presenter.proposal(call, id);

@@ -1,6 +1,8 @@
+import { pick } from 'es-toolkit';
 import { Choice, Text, Time } from '#verbs';
 import { ROLES, type Role } from '../events.js';
-import { PROPOSAL_STATUSES, type ProposalStatus, type StoredProposal } from './proposal.js';
+import { PROPOSAL_STATUSES, type ProposalStatus } from './events.js';
+import { type StoredProposal } from './proposal.js';
 
 export class Proposal {
   @Text() proposal_id!: string;
@@ -26,17 +28,7 @@ export const proposalView = (proposal: StoredProposal): Proposal => ({
   proposal_id: proposal.id,
   project_id: proposal.project_id,
   kind: proposal.revises ? 'revision' : 'addition',
-  status: proposal.status,
-  article_id: proposal.article_id,
-  title: proposal.title,
-  revises: proposal.revises,
-  role: proposal.role,
-  note: proposal.note,
+  ...pick(proposal, ['status', 'article_id', 'title', 'revises', 'role', 'note']),
   proposer_user_id: proposal.proposer_id,
-  proposer_name: proposal.proposer_name,
-  recorded_at: proposal.recorded_at,
-  decided_by: proposal.decided_by,
-  decided_at: proposal.decided_at,
-  reason: proposal.reason,
-  result_id: proposal.result_id,
+  ...pick(proposal, ['proposer_name', 'recorded_at', 'decided_by', 'decided_at', 'reason', 'result_id']),
 });

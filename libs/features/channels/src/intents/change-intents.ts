@@ -128,10 +128,7 @@ export class CancelIntentHandler {
 
   async execute(call: Call<CancelIntentArgs>): Promise<IntentView> {
     const { intent_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: cancel(await demandIntent(scene, id), scene.now),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => cancel(await demandIntent(scene, id), scene.now));
     return intentView(await demandIntent(call.scene, id), call.scene.now);
   }
 }

@@ -1,7 +1,43 @@
-import { each, insertRows, queryRecords, type Projection, type Sql } from '#event-log';
+import { groupBy } from 'es-toolkit';
+import {
+  about,
+  combined,
+  defineReason,
+  each,
+  insertRows,
+  keptFor,
+  queryRecords,
+  type NewEvent,
+  type Projection,
+  type Recorded,
+  type Ruling,
+  type Sql,
+  type Undoer,
+} from '#event-log';
+import type { Instant } from '#kernel';
 import type { Intent } from './decisions.js';
 import type { IntentEvent } from './events.js';
-import { undoIntents } from './undoers.js';
+
+const INTENT_CLOSED = defineReason(
+  'intent_closed',
+  'An intent is not reopened, and what was signed for it stays on the relay.',
+);
+
+function undoIntent(history: Recorded[], targets: Recorded[], now: Instant): Ruling {
+  const [created, ...endings] = history as Recorded<NewEvent<string, { expires_at: Instant }>>[];
+  if (endings.length > 0) return { reversals: [], kept: keptFor(INTENT_CLOSED, history) };
+  if (!targets.includes(created) || created.data.expires_at <= now) return { reversals: [], kept: [] };
+  const event = { type: 'intent.cancelled', ...about(created), data: {} };
+  return { reversals: [{ event, reverses: [created] }], kept: [] };
+}
+
+/** A pending intent is cancelled, so that its actor is not asked to sign what a suspect token wanted. */
+const undoIntents: Undoer = {
+  rule: (history, { targets, now }) =>
+    combined(
+      Object.values(groupBy(history, ({ subject }) => subject)).map((each) => undoIntent(each, targets, now)),
+    ),
+};
 
 export const intentsProjection: Projection<IntentEvent> = {
   name: 'intents',

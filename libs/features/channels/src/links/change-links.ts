@@ -59,12 +59,12 @@ export class BindChannelHandler {
     refuseSecretKeys(call.args);
     const address = addressOf(call.args);
     await this.rooms.barrier();
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const project = await demandLed(scene, id);
       const links = await this.links.ofProject(scene, id);
       const room = await this.rooms.of(scene.sql, address);
       demandMayBind(project, address, links, room, await provenKeysOfActor(scene));
-      return { events: bind(scene.actor.id, project, { ...address, name, visibility }, links), result: null };
+      return bind(scene.actor.id, project, { ...address, name, visibility }, links);
     });
     await demandJoined(call.scene, id);
     const link = (await this.links.ofProject(call.scene, id)).find((each) => isSameChannel(each, address));
@@ -156,7 +156,7 @@ export class InheritChannelsHandler {
 
   async execute(call: Call<InheritChannelsArgs>): Promise<Inheritance> {
     const { project_id, inherit } = call.args;
-    await this.writer.write(call, async (scene) => {
+    await this.writer.record(call, async (scene) => {
       const project = await demandJoined(scene, project_id);
       const events = switchInheritance(
         scene.actor.id,
@@ -165,7 +165,7 @@ export class InheritChannelsHandler {
         await inherits(scene.sql, project_id),
       );
       if (inherit && project.parent_id) await demandJoined(scene, project.parent_id);
-      return { events, result: null };
+      return events;
     });
     return { project_id, inherits: inherit };
   }

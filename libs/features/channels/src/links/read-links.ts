@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit';
 import { invalidArgument } from '#kernel';
 import { demandJoined, projectIdsOf } from '#projects';
 import {
@@ -39,25 +40,14 @@ export class Channel {
   @Text({ optional: true, about: 'The ancestor to which it is bound.' }) inherited_from?: string;
 }
 
-export function channelView(link: Link, projectId: string): Channel {
-  const { channel_id, relay, name, missing, bound_at, bound_by, visibility, visibility_noted_at, shared } =
-    link;
-  const inherited_from = link.project_id === projectId ? undefined : link.project_id;
-  return {
-    channel_id,
-    relay,
-    name,
-    state: missing ? 'pending' : 'bound',
-    missing,
-    notice: missing && CURES[missing],
-    bound_at,
-    bound_by,
-    visibility,
-    visibility_noted_at,
-    shared,
-    inherited_from,
-  };
-}
+export const channelView = (link: Link, projectId: string): Channel => ({
+  ...pick(link, ['channel_id', 'relay', 'name']),
+  state: link.missing ? 'pending' : 'bound',
+  missing: link.missing,
+  notice: link.missing && CURES[link.missing],
+  ...pick(link, ['bound_at', 'bound_by', 'visibility', 'visibility_noted_at', 'shared']),
+  inherited_from: link.project_id === projectId ? undefined : link.project_id,
+});
 
 export class ListProjectChannelsArgs extends PageArgs {
   @Text({ optional: true, about: 'Its id.' }) project?: string;

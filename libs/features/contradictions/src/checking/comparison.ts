@@ -1,16 +1,36 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { memoize } from 'es-toolkit';
+import { isEqual, memoize } from 'es-toolkit';
 import type { Embeddings } from '#embeddings';
 import type { Sql } from '#event-log';
 import type { Instant } from '#kernel';
-import { memoriesOf } from '#memory';
-import { closenessOf } from '#ranking';
+import { memoriesOf, type StoredMemory } from '#memory';
+import { closenessOf, entitiesOf, stemsOf } from '#ranking';
 import { statesEndOf } from '../ending/ending.js';
 import { claimOf } from '../judge/claim.js';
 import { judge } from '../judge/judge.js';
 import { atMost, strengthOf, type Suspicion, type Verdict } from '../judge/verdict.js';
-import { areOfOneFile, haveOneSubject, type Written } from './circumstances.js';
 import type { Finding } from './findings.js';
+
+type Written = Pick<StoredMemory, 'title' | 'features' | 'source_agent' | 'provenance'> & {
+  content: string;
+};
+
+/** `engram import` labels what it reads with the file, and sends a long file in several calls. */
+const areOfOneFile = (a: Written, b: Written): boolean =>
+  a.source_agent === b.source_agent && a.source_agent?.startsWith('import:') === true;
+
+/**
+ * Whether two texts with one subject speak of the same one. A title, a linked name or the sender of a hand-off may
+ * say whose standup it is, or who "I" am.
+ */
+function haveOneSubject(a: Written, b: Written): boolean {
+  const spoken = new Set(stemsOf(`${a.content}\n${b.content}`));
+  const labelsOf = ({ title = '', features }: Written): Set<string> => {
+    const names = features === undefined ? [] : entitiesOf(features).map(({ name }) => name);
+    return new Set([title, ...names].flatMap((label) => stemsOf(label)).filter((stem) => !spoken.has(stem)));
+  };
+  return a.provenance?.suggested_by === b.provenance?.suggested_by && isEqual(labelsOf(a), labelsOf(b));
+}
 
 /** A limit, so that one new memory cannot fill its owner's inbox. */
 const MAX_FINDINGS_PER_MEMORY = 3;

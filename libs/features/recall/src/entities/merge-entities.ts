@@ -1,7 +1,27 @@
 import { notFound } from '#kernel';
-import { aliasFor, demandMerge, liveMerges, Merge, mergeEntities, mergeView, undoMerge } from '#memory';
+import {
+  aliasFor,
+  demandMerge,
+  liveMerges,
+  Merge,
+  mergeEntities,
+  mergeView,
+  pageOfMerges,
+  undoMerge,
+} from '#memory';
 import { entityNamed, type Entity } from '#ranking';
-import { defineCommand, Handles, Text, WriteArgs, Writer, type Call } from '#verbs';
+import {
+  defineCommand,
+  defineQuery,
+  Handles,
+  ObjectList,
+  Page,
+  PageArgs,
+  Text,
+  WriteArgs,
+  Writer,
+  type Call,
+} from '#verbs';
 import { ReaderIndexes } from '../reader-indexes.js';
 
 export class MergeEntitiesArgs extends WriteArgs {
@@ -68,10 +88,29 @@ export class UndoMergeHandler {
 
   async execute(call: Call<UndoMergeArgs>): Promise<Merge> {
     const { merge_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: undoMerge(await demandMerge(scene, id)),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => undoMerge(await demandMerge(scene, id)));
     return mergeView(await demandMerge(call.scene, id));
+  }
+}
+
+export class MergeList extends Page {
+  @ObjectList(Merge) merges!: Merge[];
+}
+
+export const ListMerges = defineQuery({
+  name: 'list_merges',
+  route: 'GET /v1/entity-merges',
+  title: 'List merges',
+  description: 'Lists your merges of entities, undone ones too.',
+  authority: 'read_account',
+  args: PageArgs,
+  answer: MergeList,
+});
+
+@Handles(ListMerges)
+export class ListMergesHandler {
+  async execute({ scene, args }: Call<PageArgs>): Promise<MergeList> {
+    const { rows, page } = await pageOfMerges(scene, args);
+    return { merges: rows.map(mergeView), ...page };
   }
 }

@@ -1,7 +1,7 @@
 import { chunk } from 'es-toolkit';
-import { ownMemories } from '#memory';
+import { ownMemories, type StoredMemory } from '#memory';
 import { identify, rowsToFetch, type Finding, type Inquiry } from '../findings.js';
-import { sparesAmong, type Copy } from '../rules/redundancy.js';
+import { sparesAmong } from '../rules/redundancy.js';
 import { wordingOf } from '../rules/wording.js';
 import { surveyOnly, type Surveyed } from './survey.js';
 
@@ -9,7 +9,7 @@ const MAX_COPIES = 20;
 const MAX_GROUPS = 2000;
 const GROUPS_A_QUERY = 100;
 
-const findingOf = ({ spare, kept }: { spare: Copy; kept: Copy }): Finding => ({
+const findingOf = ({ spare, kept }: { spare: StoredMemory; kept: StoredMemory }): Finding => ({
   ...identify('duplicate_memories', [spare.id, kept.id]),
   detail:
     spare.scope === kept.scope

@@ -1,13 +1,42 @@
+import { selectOwnContradictions } from '#contradictions';
 import { conflict, notFound, type Instant } from '#kernel';
 import { isOwn, loadFacts } from '#memory';
-import { MAX_FINDINGS_A_KIND, parseFindingId, type Finding, type Inquiry, type Kind } from '../findings.js';
-import { findContradictions } from './contradictions.js';
+import {
+  identify,
+  MAX_FINDINGS_A_KIND,
+  parseFindingId,
+  rowsToFetch,
+  type Finding,
+  type Inquiry,
+  type Kind,
+} from '../findings.js';
 import { Spellings, spellingsAt } from './duplicate-entities.js';
 import { duplicatesAmong, Wordings } from './duplicate-memories.js';
 import { findStale } from './stale.js';
 import { survey } from './survey.js';
 import { findUnanswered } from './unanswered.js';
 import { findUnreachable } from './unreachable.js';
+
+async function findContradictions(inquiry: Inquiry, only?: string[]): Promise<Finding[]> {
+  const open = await selectOwnContradictions(
+    inquiry.scene,
+    `status = 'open' AND ($4::text[] IS NULL OR retiring_id = ANY($4) AND keeping_id = ANY($4))`,
+    [only ?? null],
+    rowsToFetch(inquiry),
+  );
+  return open.map((contradiction): Finding => {
+    const { retiring_id: older, keeping_id: newer } = contradiction;
+    return {
+      ...identify('contradiction', [older, newer]),
+      detail: 'Two memories may contradict each other.',
+      remedy: {
+        action: 'resolve',
+        contradiction,
+        description: `Retire the older, ${older}, and keep ${newer}.`,
+      },
+    };
+  });
+}
 
 export interface Cutoffs {
   unusedSince: Instant;

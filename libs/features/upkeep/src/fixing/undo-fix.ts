@@ -88,10 +88,7 @@ export class UndoFixHandler {
 
   async execute(call: Call<UndoFixArgs>): Promise<Fix> {
     const { fix_id: id } = call.args;
-    await this.writer.write(call, async (scene) => ({
-      events: await this.undoing(scene, await demandFix(scene, id)),
-      result: null,
-    }));
+    await this.writer.record(call, async (scene) => this.undoing(scene, await demandFix(scene, id)));
     return demandFix(call.scene, id);
   }
 

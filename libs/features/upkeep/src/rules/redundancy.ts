@@ -1,24 +1,8 @@
 import { placementKey, RINGS, type Grants, type StoredMemory } from '#memory';
 
-export type Copy = Pick<
-  StoredMemory,
-  | 'id'
-  | 'owner_id'
-  | 'status'
-  | 'scope'
-  | 'task_id'
-  | 'context_id'
-  | 'project_id'
-  | 'lent_to'
-  | 'title'
-  | 'importance'
-  | 'valid_to'
-  | 'recorded_at'
->;
+const widthOf = ({ scope }: StoredMemory): number => RINGS.indexOf(scope);
 
-const widthOf = ({ scope }: Copy): number => RINGS.indexOf(scope);
-
-function surrounds(wide: Copy, narrow: Copy): boolean {
+function surrounds(wide: StoredMemory, narrow: StoredMemory): boolean {
   if (widthOf(wide) <= widthOf(narrow)) return placementKey(wide) === placementKey(narrow);
   // A pinned token would lose a fact whose only copy is anchored to another project.
   if (wide.project_id !== undefined && wide.project_id !== narrow.project_id) return false;
@@ -26,22 +10,25 @@ function surrounds(wide: Copy, narrow: Copy): boolean {
 }
 
 /** Of two memories with one wording: whether nobody loses anything if only `kept` stays. */
-export const standsInFor = (kept: Copy, spare: Copy, grants: Grants): boolean =>
+export const standsInFor = (kept: StoredMemory, spare: StoredMemory, grants: Grants): boolean =>
   surrounds(kept, spare) &&
   spare.lent_to === undefined &&
   (spare.title === undefined || spare.title === kept.title) &&
   (kept.valid_to === undefined || (spare.valid_to !== undefined && spare.valid_to <= kept.valid_to)) &&
   grants.covering(spare).every((grant) => grants.covering(kept).includes(grant));
 
-const bestFirst = (a: Copy, b: Copy): number =>
+const bestFirst = (a: StoredMemory, b: StoredMemory): number =>
   widthOf(b) - widthOf(a) ||
   b.importance - a.importance ||
   a.recorded_at.localeCompare(b.recorded_at) ||
   a.id.localeCompare(b.id);
 
 /** Among memories with one wording. None is both spare and kept, so every pair can be approved. */
-export function sparesAmong(copies: Copy[], grants: Grants): { spare: Copy; kept: Copy }[] {
-  const staying: Copy[] = [];
+export function sparesAmong(
+  copies: StoredMemory[],
+  grants: Grants,
+): { spare: StoredMemory; kept: StoredMemory }[] {
+  const staying: StoredMemory[] = [];
   return copies.toSorted(bestFirst).flatMap((spare) => {
     const kept = staying.find((other) => standsInFor(other, spare, grants));
     if (!kept) staying.push(spare);

@@ -22,7 +22,7 @@ import {
   type Call,
   type Scene,
 } from '#verbs';
-import { fetchJoinedProjects } from '../joined-projects.js';
+import { fetchJoinedProjects } from '../project-map.js';
 import type { ExportedProject } from '../records.js';
 import { ExportedRevision } from './record.js';
 
