@@ -27,6 +27,19 @@ export const bindingsOfKeys = (sql: Sql, issuer: string, externalIds: string[]):
 export const bindingsOfPrincipals = (sql: Sql, issuer: string, principalIds: string[]): Promise<Binding[]> =>
   selectBindings(sql, 'issuer = $1 AND principal_id = ANY($2)', [issuer, principalIds]);
 
+/**
+ * The bindings of these principals that have not ended for good. Undoing a quarantine would bring back those that it
+ * holds.
+ */
+export const retirableBindingsOf = (
+  { sql, now }: Pick<Scene, 'sql' | 'now'>,
+  principalIds: string[],
+): Promise<Binding[]> =>
+  selectBindings(sql, 'principal_id = ANY($1) AND (valid_to IS NULL OR valid_to > $2 OR quarantined)', [
+    principalIds,
+    now,
+  ]);
+
 /** These bindings, and all others of the same keys. */
 export const bindingsWithRivals = (sql: Sql, ids: string[]): Promise<Binding[]> =>
   selectBindings(

@@ -81,6 +81,19 @@ export async function demandOwn(scene: Scene, id: string): Promise<Contradiction
   return contradiction;
 }
 
+/**
+ * The contradictions in which a memory was retired, and still is, in favour of one of these. It does not check access.
+ */
+export const retiredInFavourOf = (
+  sql: Sql,
+  keepingIds: string[],
+): Promise<Pick<Contradiction, 'retiring_id' | 'keeping_id'>[]> =>
+  sql.query(
+    `SELECT retiring_id, keeping_id FROM contradictions c JOIN ${MEMORY_FACTS} older ON older.id = retiring_id
+     WHERE keeping_id = ANY($1) AND state IN ('retired', 'approved') AND older.status = 'superseded' ORDER BY c.revision`,
+    [keepingIds],
+  );
+
 /** By id, what was believed of each retired memory when it was last current. */
 export async function lastHeldBeliefs(sql: Sql, ids: string[]): Promise<Map<string, Belief>> {
   const rows = await queryRecords<Belief & { id: string }>(

@@ -75,12 +75,12 @@ export class PinReplyHandler {
       const resolver = this.situations.anchorsFor(scene, call);
       const anchors = await resolver.anchorsOf(args);
       // In any ring, since a consolidation may have moved it.
-      const pinned = (await ownMemories(scene).withText([contentHash(reply), statement.content_hash])).find(
-        ({ status, scope, context_id, project_id }) =>
-          status === 'current' &&
-          scope !== 'task' &&
-          context_id === args.context_id &&
-          project_id === anchors.project_id,
+      const same = await ownMemories(scene).withText(
+        [contentHash(reply), statement.content_hash],
+        `status = 'current' AND scope <> 'task'`,
+      );
+      const pinned = same.find(
+        ({ context_id, project_id }) => context_id === args.context_id && project_id === anchors.project_id,
       );
       if (!pinned && !/[\p{L}\p{N}]/u.test(content))
         throw conflict('This reply only repeats what was recalled. Pin one that says something new.');

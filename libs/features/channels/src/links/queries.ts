@@ -36,5 +36,14 @@ export const linksInLineOf = (
     [projectId],
   );
 
+/** The channels that these projects have bound themselves, whether or not the links are in effect. */
+export const linksOfProjects = (
+  sql: Sql,
+  projectIds: string[],
+): Promise<(Address & { project_id: string })[]> =>
+  sql.query('SELECT project_id, relay, channel_id FROM channel_links WHERE project_id = ANY($1)', [
+    projectIds,
+  ]);
+
 export const inherits = async (sql: Sql, projectId: string): Promise<boolean> =>
   (await sql.query<unknown[]>('SELECT 1 FROM channel_heirs WHERE project_id = $1', [projectId])).length > 0;

@@ -48,8 +48,9 @@ export async function decideBatch(
      ORDER BY revision LIMIT ${BATCH_MEMORIES}`,
     [afterRevision, contextIds, recordedBefore],
   );
-  const longTerm = (await own.withText(candidates.flatMap(({ content_hash }) => content_hash ?? []))).filter(
-    ({ tier, status, valid_to }) => tier === 'long_term' && status === 'current' && valid_to === undefined,
+  const longTerm = await own.withText(
+    candidates.flatMap(({ content_hash }) => content_hash ?? []),
+    `tier = 'long_term' AND status = 'current' AND valid_to IS NULL`,
   );
   const { standing } = await grants.by({ sql, now, actor: { id: ownerId } });
   const { promotions, tally } = promote(candidates, longTerm, standing, run);
