@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { EngramError, type AnswerOf, type EngramClient } from '#client';
 import { call, connect } from '../connection.js';
 import { Failure } from '../failure.js';
-import { lines, presentList } from '../lists.js';
+import { lines, presentList, WHOLE } from '../lists.js';
 import { clientCommand, type ClientOptions } from '../options.js';
 import { present, print } from '../output.js';
 import { readSecretKey } from '../secret-key.js';
@@ -116,7 +116,7 @@ function list(
   return presentList(options, { verb: 'list_bindings', args, key: 'bindings' }, [
     { head: 'Binding', cell: (row) => lines(row.binding_id, row.user_id) },
     { head: 'Key', cell: (row) => lines(row.issuer, row.npub ?? row.external_id) },
-    { head: 'Status', cell: (row) => lines(`${row.status}, ${marks(row)}`, period(row)) },
+    { head: 'Status', cell: (row) => lines(`${row.status}, ${marks(row)}`, period(row)), wraps: WHOLE },
   ]);
 }
 
