@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { chunk, intersection } from 'es-toolkit';
+import { idsOf } from '#kernel';
 import { ArticleTexts, type Remark } from '#lineage';
 import type { Scene } from '#verbs';
 import { selectProposals } from './proposals/queries.js';
@@ -29,7 +30,7 @@ export class OwnTexts extends ArticleTexts {
       const texts = await sql.query<{ lineage_id: string; text: string }[]>(
         `SELECT lineage_id, concat_ws(E'\\n', filename, title, content) AS text FROM article_revisions
          WHERE id = ANY($1) AND lineage_id <> ALL($2) ORDER BY revision`,
-        [page.map(({ id }) => id), [...found]],
+        [idsOf(page), [...found]],
       );
       for (const { lineage_id, text } of texts) {
         if (test(text)) found.add(lineage_id);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { notFound } from '#kernel';
+import { idsOf, notFound } from '#kernel';
 import { UsageRecorder } from '#usage';
 import type { Call } from '#verbs';
 import type { Revision } from './article.js';
@@ -18,10 +18,7 @@ export class ArticlePresenter {
     const headIds = articles.map(({ lineage }) => lineage.head_id);
     const heads = await selectRevisions(call.scene.sql, 'id = ANY($1)', [headIds]);
     const byLineage = new Map(heads.map((head) => [head.lineage_id, head]));
-    this.usage.recordOpened(
-      call,
-      heads.map(({ id }) => id),
-    );
+    this.usage.recordOpened(call, idsOf(heads));
     return articles.flatMap((opened) => {
       const head = byLineage.get(opened.lineage.id);
       return head ? summaryView(opened, head) : [];

@@ -1,6 +1,6 @@
-import { tokenName } from '#identity';
 import { queryRecords, type Sql } from '#event-log';
-import { notFound } from '#kernel';
+import { tokenName } from '#identity';
+import { idsOf, notFound } from '#kernel';
 import { seatsOf } from '#projects';
 import type { Scene } from '#verbs';
 import { accessTo, type Access, type Reader } from './access.js';
@@ -115,7 +115,7 @@ export async function revisionIdsOf(sql: Sql, lineageId: string): Promise<string
     'SELECT id FROM article_revisions WHERE lineage_id = $1 ORDER BY revision',
     [lineageId],
   );
-  return rows.map(({ id }) => id);
+  return idsOf(rows);
 }
 
 /** Those of the ids that anybody's revision has. */
@@ -123,7 +123,7 @@ export async function takenRevisionIds(sql: Sql, ids: string[]): Promise<Set<str
   const rows = await sql.query<{ id: string }[]>('SELECT id FROM article_revisions WHERE id = ANY($1)', [
     ids,
   ]);
-  return new Set(rows.map(({ id }) => id));
+  return new Set(idsOf(rows));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { asInstant, each, insertRows, type Projection, type Recorded, type Sql } from '#event-log';
+import { asInstant, each, inserting, type Projection, type Recorded, type Sql } from '#event-log';
 import type { BindingEndMoved, BindingEvent } from './events.js';
 import { undoBindings } from './undoers.js';
 
@@ -40,18 +40,13 @@ export const bindingsProjection: Projection<BindingEvent> = {
     CREATE INDEX ON bindings (issuer, external_id);
     CREATE INDEX ON bindings (principal_id)`,
   on: {
-    'binding.created': (sql, events) =>
-      insertRows(
-        sql,
-        'bindings',
-        events.map(({ subject, revision, owner, recorded_at, data }) => ({
-          id: subject,
-          revision,
-          principal_id: owner,
-          recorded_at,
-          ...data,
-        })),
-      ),
+    'binding.created': inserting('bindings', ({ subject, revision, owner, recorded_at, data }) => ({
+      id: subject,
+      revision,
+      principal_id: owner,
+      recorded_at,
+      ...data,
+    })),
     'binding.retired': moveEnd,
     'binding.reinstated': moveEnd,
     'binding.challenged': each((sql, { subject, data }) =>

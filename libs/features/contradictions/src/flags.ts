@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { NewEvent } from '#event-log';
+import { idsOf } from '#kernel';
 import { ContradictionSource, type ContradictionFlags, type MemoryFacts } from '#memory';
 import { Settings } from '#settings';
 import type { Scene } from '#verbs';
@@ -50,7 +51,7 @@ export class StoredContradictions extends ContradictionSource {
     const contradictions = await selectOwn(
       scene,
       `(retiring_id = ANY($4) OR keeping_id = ANY($4)) AND status IN ('open', 'retired', 'approved', 'kept_older')`,
-      [involved.map(({ id }) => id)],
+      [idsOf(involved)],
     );
     return new Map(involved.map((memory) => [memory.id, flagsOf(memory, contradictions)]));
   }

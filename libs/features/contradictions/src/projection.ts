@@ -1,4 +1,5 @@
-import { defineReason, each, insertRows, type Projection } from '#event-log';
+import { defineReason, each, inserting, subjectsOf, type Projection } from '#event-log';
+import { idsOf } from '#kernel';
 import type { BeliefChanged } from '#memory';
 import type { ContradictionEvent } from './events.js';
 
@@ -37,20 +38,15 @@ export const contradictionsProjection: Projection<ContradictionEvent, RestoredOr
     CREATE INDEX ON contradictions (revision) WHERE awaits_review;
     CREATE INDEX ON contradictions (revision) WHERE basis = 'clash'`,
   on: {
-    'contradiction.found': (sql, events) =>
-      insertRows(
-        sql,
-        'contradictions',
-        events.map(({ subject, revision, owner, recorded_at, data }) => ({
-          id: subject,
-          revision,
-          owner_id: owner,
-          state: data.retired ? 'retired' : 'open',
-          recorded_at,
-          ...data,
-          basis: data.retired ? (data.basis ?? 'clash') : undefined,
-        })),
-      ),
+    'contradiction.found': inserting('contradictions', ({ subject, revision, owner, recorded_at, data }) => ({
+      id: subject,
+      revision,
+      owner_id: owner,
+      state: data.retired ? 'retired' : 'open',
+      recorded_at,
+      ...data,
+      basis: data.retired ? (data.basis ?? 'clash') : undefined,
+    })),
     'contradiction.reviewed': each((sql, { subject, data: { review, retired } }) =>
       sql.query(
         'UPDATE contradictions SET review = $2, state = $3, basis = $4, awaits_review = false WHERE id = $1',
@@ -72,16 +68,14 @@ export const contradictionsProjection: Projection<ContradictionEvent, RestoredOr
       ),
     ),
     'contradiction.reopened': (sql, events) =>
-      sql.query('UPDATE contradictions SET reopened = true WHERE id = ANY($1)', [
-        events.map(({ subject }) => subject),
-      ]),
+      sql.query('UPDATE contradictions SET reopened = true WHERE id = ANY($1)', [subjectsOf(events)]),
     'memory.restored': (sql, events) =>
       sql.query(
         `UPDATE contradictions SET state = CASE WHEN reopened THEN 'open' ELSE 'reverted' END,
            reverted_from = state, reverted_by = event_id
          FROM unnest($1::text[], $2::text[]) restored (memory_id, event_id)
          WHERE retiring_id = memory_id AND state IN ('retired', 'approved')`,
-        [events.map(({ subject }) => subject), events.map(({ id }) => id)],
+        [events.map(({ subject }) => subject), idsOf(events)],
       ),
     // Undoing a quarantine retires again what it had restored.
     'memory.superseded': async (sql, events) => {

@@ -1,3 +1,4 @@
+import { idsOf } from '#kernel';
 import { GrantSource, lineagesOf, ownMemories, type LoadedMemory, type Visible } from '#memory';
 import {
   Choice,
@@ -94,7 +95,7 @@ export class ReviewClashesHandler {
       const remaining = waiting.length - casualties.length;
       return {
         events,
-        result: { restored: restored.map(({ id }) => id), left_retired: leftRetired, remaining },
+        result: { restored: idsOf(restored), left_retired: leftRetired, remaining },
       };
     });
     return result;

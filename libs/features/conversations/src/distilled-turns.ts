@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { insertRows, type NewEvent, type Projection, type TextErased } from '#event-log';
+import { inserting, subjectsOf, type NewEvent, type Projection, type TextErased } from '#event-log';
 import { withinPins } from '#identity';
 import { newId, type Instant } from '#kernel';
 import { MEMORY_FACTS, ownMemories, type Anchors, type MemoryFacts } from '#memory';
@@ -53,16 +53,11 @@ export const distilledTurnsProjection: Projection<ConversationDistilled, TextEra
     CREATE INDEX ON distilled_turns USING gin (about);
     CREATE INDEX ON distilled_turns USING gin (digests)`,
   on: {
-    'conversation.distilled': (sql, events) =>
-      insertRows(
-        sql,
-        'distilled_turns',
-        events.flatMap(({ subject, owner, data, text }) =>
-          text ? [{ id: subject, owner_id: owner, ...data, ...text }] : [],
-        ),
-      ),
+    'conversation.distilled': inserting('distilled_turns', ({ subject, owner, data, text }) =>
+      text ? [{ id: subject, owner_id: owner, ...data, ...text }] : [],
+    ),
     'text.erased': (sql, events) =>
-      sql.query('DELETE FROM distilled_turns WHERE about && $1', [events.map(({ subject }) => subject)]),
+      sql.query('DELETE FROM distilled_turns WHERE about && $1', [subjectsOf(events)]),
   },
   undo: {
     'conversation.distilled': 'record',

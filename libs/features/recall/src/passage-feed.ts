@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import type { Sql } from '#event-log';
+import { idsOf } from '#kernel';
 import {
   PASSAGE_IMPORTANCE,
   type IndexEntry,
@@ -75,7 +76,7 @@ export class PassageFeed {
       articles.has(standing.passage_of ?? ''),
     );
     for (const page of chunk(wanted, VECTORS_A_PAGE)) {
-      const ids = page.map(({ id }) => id);
+      const ids = idsOf(page);
       for (const { id, base64 } of await this.source.vectorsOf(sql, ids, model)) {
         const { revision } = this.vectorless.get(id) as IndexEntry;
         if (base64) this.slots.setVector(revision, Buffer.from(base64, 'base64'));

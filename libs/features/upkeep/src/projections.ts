@@ -1,7 +1,9 @@
 import {
   about,
   each,
+  inserting,
   insertRows,
+  subjectsOf,
   switchedOnBy,
   undoSetting,
   type Listener,
@@ -25,24 +27,21 @@ const undoDismissals = undoSetting<NewEvent, boolean>({
   }),
 });
 
-const add =
-  (decision: Decision) =>
-  (sql: Sql, events: Recorded<FindingFixed | FindingDismissed>[]): Promise<void> =>
-    insertRows(
-      sql,
-      'fixes',
-      events.map(({ subject, revision, owner, credential, recorded_at, data, text }) => ({
-        id: subject,
-        revision,
-        owner_id: owner,
-        credential,
-        recorded_at,
-        decision,
-        undone: false,
-        ...data,
-        ...(text as FindingDismissed['text']),
-      })),
-    );
+const add = (decision: Decision) =>
+  inserting<FindingFixed | FindingDismissed>(
+    'fixes',
+    ({ subject, revision, owner, credential, recorded_at, data, text }) => ({
+      id: subject,
+      revision,
+      owner_id: owner,
+      credential,
+      recorded_at,
+      decision,
+      undone: false,
+      ...data,
+      ...(text as FindingDismissed['text']),
+    }),
+  );
 
 const setUndone =
   (undone: boolean) =>
@@ -77,7 +76,7 @@ export const fixesProjection: Projection<FindingEvent, TextErased> = {
     'finding.dismissal_restored': each(setUndone(false)),
     'text.erased': (sql, events) =>
       sql.query('UPDATE fixes SET entity_ids = NULL WHERE entity_ids IS NOT NULL AND memory_ids && $1', [
-        events.map(({ subject }) => subject),
+        subjectsOf(events),
       ]),
   },
   undo: {

@@ -12,7 +12,7 @@ import {
   type UndoRequest,
 } from '#event-log';
 import { tokensStemmingFrom, type SuspectToken } from '#identity';
-import { Fault, type Instant } from '#kernel';
+import { Fault, idsOf, type Instant } from '#kernel';
 import { coveredBy, type Cover } from './events.js';
 import { LISTED } from './report.js';
 
@@ -52,7 +52,7 @@ export class Evidence {
     const rounds: Recorded[][] = [];
     for (let fresh = [token]; fresh.length > 0;) {
       for (const each of fresh) tokens.set(each.id, each);
-      const events = await this.causedBy(sql, { credentials: fresh.map(({ id }) => id), since });
+      const events = await this.causedBy(sql, { credentials: idsOf(fresh), since });
       rounds.push(events);
       fresh = (await tokensStemmingFrom(sql, events)).filter(({ id }) => !tokens.has(id));
     }

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { isReceipt } from '#audit';
-import { defineReason, each, insertRows, type Projection } from '#event-log';
+import { defineReason, each, inserting, insertRows, type Projection } from '#event-log';
 import { isRemembering } from '#memory';
 import type { QuarantineEvent } from './events.js';
 import type { Report } from './report.js';
@@ -58,21 +58,19 @@ export const quarantineProjection: Projection<QuarantineEvent> = {
       PRIMARY KEY (credential, recorded_at, revision)
     )`,
   on: {
-    'quarantine.imposed': (sql, events) =>
-      insertRows(
-        sql,
-        'quarantines',
-        events.map(({ subject, revision, commit, owner, principal, credential, recorded_at, data }) => ({
-          id: subject,
-          revision,
-          size: commit.count,
-          holder_id: owner,
-          imposed_by: principal,
-          imposed_with: credential,
-          imposed_at: recorded_at,
-          ...data,
-        })),
-      ),
+    'quarantine.imposed': inserting(
+      'quarantines',
+      ({ subject, revision, commit, owner, principal, credential, recorded_at, data }) => ({
+        id: subject,
+        revision,
+        size: commit.count,
+        holder_id: owner,
+        imposed_by: principal,
+        imposed_with: credential,
+        imposed_at: recorded_at,
+        ...data,
+      }),
+    ),
     'quarantine.undone': each((sql, { subject, principal, recorded_at, data }) =>
       sql.query(
         'UPDATE quarantines SET undone_by = $2, undone_at = $3, undo_report = $4::jsonb WHERE id = $1',

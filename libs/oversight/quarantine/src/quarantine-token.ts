@@ -1,9 +1,9 @@
 import { IsNull } from 'typeorm';
 import { Imprinter } from '#articles';
 import { looseEnds } from '#contradictions';
-import { about, type Recorded, type Reversal, type Sql } from '#event-log';
+import { type Recorded, type Reversal, type Sql } from '#event-log';
 import { overseenToken, tokenQuarantined } from '#identity';
-import { invalidArgument, newId } from '#kernel';
+import { idsOf, invalidArgument, newId } from '#kernel';
 import { Departures, followingRemovals, REMOVAL_WARNING } from '#projects';
 import { defineCommand, Flag, Handles, Text, Time, WriteArgs, Writer, type Call, type Scene } from '#verbs';
 import { coveredBy, type Cover, type QuarantineImposed } from './events.js';
@@ -86,7 +86,7 @@ export class QuarantineTokenHandler {
     if (since !== undefined && since > now)
       throw invalidArgument('since is in the future. Give an earlier time, or only revoke the token.');
     const { tokens, targets } = await this.evidence.follow(sql, token, since);
-    const credentials = tokens.map(({ id }) => id);
+    const credentials = idsOf(tokens);
     await demandOversight(scene, credentials);
 
     const ruling = await this.evidence.rule(sql, {

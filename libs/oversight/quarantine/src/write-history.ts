@@ -1,6 +1,7 @@
 import { commitStartOf } from '#audit';
 import { WriteHistory } from '#contradictions';
 import type { Sql } from '#event-log';
+import { idsOf } from '#kernel';
 import { MEMORY_FACTS } from '#memory';
 
 export class StoredWriteHistory extends WriteHistory {
@@ -12,6 +13,6 @@ export class StoredWriteHistory extends WriteHistory {
      WHERE m.id = ANY($1) AND q.undone_at IS NULL AND m.revision < q.revision AND coalesce(m.recorded_at >= q.since, true)`,
       [ids],
     );
-    return new Set(rows.map(({ id }) => id));
+    return new Set(idsOf(rows));
   }
 }

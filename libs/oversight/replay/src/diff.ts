@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import { EventLog } from '#event-log';
-import { invalidArgument } from '#kernel';
+import { idsOf, invalidArgument } from '#kernel';
 import { factsAt, MEMORY_FACTS, ownMemories, type MemoryFacts } from '#memory';
 import { UsageRecorder } from '#usage';
 import {
@@ -106,13 +106,7 @@ export class DiffMemoriesHandler {
            ORDER BY revision LIMIT $5`,
           [owner, from, to, afterId ?? null, limit],
         ),
-      (rows) =>
-        changesAmong(
-          scene,
-          rows.map(({ id }) => id),
-          from,
-          to,
-        ),
+      (rows) => changesAmong(scene, idsOf(rows), from, to),
     );
     const { rows, page } = pager.cut(changes, ({ memory_id }) => [memory_id]);
     this.usage.recordOpened(

@@ -1,6 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import type { NewEvent } from '#event-log';
-import type { Instant } from '#kernel';
+import { idsOf, type Instant } from '#kernel';
 import { beliefChanged, beliefOf, placementOf, type MemoryFacts } from '#memory';
 import type { Holdings } from './holdings.js';
 import type { ExportedVersion } from './records.js';
@@ -43,7 +43,7 @@ export function catchUp(
 ): NewEvent[] {
   const pairs = paired(restored, versions);
   if (!pairs.every(([memory, version]) => isEqual(placementOf(memory), placementOf(version)))) return [];
-  const storedIds = new Set(restored.map(({ id }) => id));
+  const storedIds = new Set(idsOf(restored));
   const additions = restore(restored[0].owner_id, versions, holdings, now).filter(
     ({ subject }) => !storedIds.has(subject),
   );

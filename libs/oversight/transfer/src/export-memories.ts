@@ -1,5 +1,6 @@
 import { differenceBy, groupBy } from 'es-toolkit';
 import { IMPRINTER } from '#articles';
+import { idsOf } from '#kernel';
 import { featuresOf, inLineage, MEMORY_FACTS, ownMemories, type StoredMemory, type Visible } from '#memory';
 import { entitiesOf } from '#ranking';
 import { UsageRecorder } from '#usage';
@@ -87,7 +88,7 @@ export class ExportMemoriesHandler {
     const pager = new Pager(call.args, [isId]);
     const { rows: heads, page } = pager.cut(await fetchHeads(scene, pager), ({ id }) => [id]);
     const rows = await fetchVersions(scene, heads);
-    const ids = rows.map(({ id }) => id);
+    const ids = idsOf(rows);
     const past = groupBy(await fetchPast(scene, ids), ({ id }) => id);
     const projects = await fetchJoinedProjects(scene);
     this.usage.recordOpened(call, ids);

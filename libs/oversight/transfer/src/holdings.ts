@@ -1,4 +1,5 @@
 import { groupBy } from 'es-toolkit';
+import { idsOf } from '#kernel';
 import { contentHash, ownMemories, placementOf, type MemoryFacts, type Placement } from '#memory';
 import type { Scene } from '#verbs';
 
@@ -22,7 +23,7 @@ export class Holdings {
         ? []
         : await own.query<Placement & { id: string }>(
             'SELECT DISTINCT id, scope, task_id, context_id, project_id FROM own_past_states WHERE id = ANY($1)',
-            [same.map(({ id }) => id)],
+            [idsOf(same)],
           );
     const placesOf = groupBy(earlier, ({ id }) => id);
     const holdings = new Holdings();

@@ -1,7 +1,8 @@
 import {
   about,
   each,
-  insertRows,
+  inserting,
+  subjectsOf,
   undoSetting,
   type NewEvent,
   type Projection,
@@ -75,28 +76,21 @@ export const proposalsProjection: Projection<ProposalEvent, TextErased> = {
     CREATE INDEX ON proposals (proposer_id, revision);
     CREATE INDEX ON proposals (article_id)`,
   on: {
-    'proposal.made': (sql, events) =>
-      insertRows(
-        sql,
-        'proposals',
-        events.map(({ subject, revision, owner, recorded_at, data, text }) => ({
-          id: subject,
-          revision,
-          proposer_id: owner,
-          recorded_at,
-          status: 'pending',
-          ...data,
-          ...text,
-        })),
-      ),
+    'proposal.made': inserting('proposals', ({ subject, revision, owner, recorded_at, data, text }) => ({
+      id: subject,
+      revision,
+      proposer_id: owner,
+      recorded_at,
+      status: 'pending',
+      ...data,
+      ...text,
+    })),
     'proposal.approved': each(setStatus('approved')),
     'proposal.rejected': each(setStatus('rejected')),
     'proposal.withdrawn': each(setStatus('withdrawn')),
     'proposal.reopened': each(setStatus('pending')),
     'text.erased': (sql, events) =>
-      sql.query('UPDATE proposals SET note = NULL, reason = NULL WHERE id = ANY($1)', [
-        events.map(({ subject }) => subject),
-      ]),
+      sql.query('UPDATE proposals SET note = NULL, reason = NULL WHERE id = ANY($1)', [subjectsOf(events)]),
   },
   undo: {
     'proposal.made': undoProposals,

@@ -1,4 +1,5 @@
 import { withinPins } from '#identity';
+import { idsOf } from '#kernel';
 import { UsageRecorder } from '#usage';
 import {
   Choice,
@@ -103,10 +104,7 @@ export class ListProposalsHandler {
       fetched.filter((each) => sees(reader, each)),
       ({ id }) => [id],
     );
-    this.usage.recordOpened(
-      call,
-      rows.map(({ id }) => id),
-    );
+    this.usage.recordOpened(call, idsOf(rows));
     return { proposals: rows.map(proposalView), ...page };
   }
 }

@@ -6,6 +6,7 @@ import {
   each,
   insertRows,
   keptFor,
+  onSubject,
   queryRecords,
   type NewEvent,
   type Projection,
@@ -80,8 +81,8 @@ export const intentsProjection: Projection<IntentEvent> = {
         },
       ]),
     ),
-    'intent.cancelled': each((sql, { subject }) =>
-      sql.query(`UPDATE intents SET status = 'cancelled' WHERE id = $1 AND status = 'pending'`, [subject]),
+    'intent.cancelled': onSubject(
+      `UPDATE intents SET status = 'cancelled' WHERE id = $1 AND status = 'pending'`,
     ),
     'intent.completed': each((sql, { subject, data }) =>
       sql.query(`UPDATE intents SET status = 'completed', event_id = $2 WHERE id = $1`, [

@@ -1,4 +1,4 @@
-import { defineReason, each, insertRows, type Projection } from '#event-log';
+import { defineReason, each, insertRows, onSubject, type Projection } from '#event-log';
 import type { LinkEvent } from './events.js';
 import { undoInheritance, undoLinks } from './undoers.js';
 
@@ -42,9 +42,7 @@ export const linksProjection: Projection<LinkEvent> = {
         [subject, text?.name ?? null, data.visibility ?? null, data.visibility ? recorded_at : null],
       ),
     ),
-    'channel.unbound': each((sql, { subject }) =>
-      sql.query('DELETE FROM channel_links WHERE id = $1', [subject]),
-    ),
+    'channel.unbound': onSubject('DELETE FROM channel_links WHERE id = $1'),
     'channel.inheritance_switched': each((sql, { subject, revision, data }) =>
       data.on
         ? insertRows(sql, 'channel_heirs', [{ project_id: subject, revision }], 'ON CONFLICT DO NOTHING')

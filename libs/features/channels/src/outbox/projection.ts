@@ -1,13 +1,5 @@
 import type { ProposalMade } from '#articles';
-import {
-  defineReason,
-  insertRows,
-  type Listener,
-  type NewEvent,
-  type Projection,
-  type Recorded,
-  type Sql,
-} from '#event-log';
+import { defineReason, inserting, type Listener, type NewEvent, type Projection } from '#event-log';
 import type { RecapCreated } from '#review';
 import type { GrantCreated } from '#sharing';
 import type { Notice } from './decisions.js';
@@ -18,22 +10,16 @@ type Concern = Pick<Notice, 'kind' | 'recipient_id'> & { project_id?: string };
  * Adds a notice to the outbox for each recipient. One with no project is left out, since there is no channel to post
  * it in.
  */
-const announce =
-  <Event extends NewEvent>(concernsOf: (event: Event) => Concern[]) =>
-  (sql: Sql, events: Recorded<Event>[]): Promise<void> =>
-    insertRows(
-      sql,
-      'outbox',
-      events.flatMap((event) => {
-        const { id, revision, subject, recorded_at } = event;
-        return concernsOf(event)
-          .filter(({ project_id }) => project_id)
-          .map((concern, position) => {
-            const noticeId = position === 0 ? id : `${id}:${position}`;
-            return { id: noticeId, revision, position, subject, recorded_at, ...concern };
-          });
-      }),
-    );
+const announce = <Event extends NewEvent>(concernsOf: (event: Event) => Concern[]) =>
+  inserting<Event>('outbox', (event) => {
+    const { id, revision, subject, recorded_at } = event;
+    return concernsOf(event)
+      .filter(({ project_id }) => project_id)
+      .map((concern, position) => {
+        const noticeId = position === 0 ? id : `${id}:${position}`;
+        return { id: noticeId, revision, position, subject, recorded_at, ...concern };
+      });
+  });
 
 export const outboxProjection: Listener<RecapCreated | GrantCreated | ProposalMade> = {
   name: 'outbox',
@@ -80,12 +66,7 @@ export const acknowledgementsProjection: Projection<Acknowledged> = {
   version: 1,
   tables: 'CREATE TABLE outbox_acknowledgements (id text PRIMARY KEY)',
   on: {
-    'outbox.acknowledged': (sql, events) =>
-      insertRows(
-        sql,
-        'outbox_acknowledgements',
-        events.map(({ subject }) => ({ id: subject })),
-      ),
+    'outbox.acknowledged': inserting('outbox_acknowledgements', ({ subject }) => ({ id: subject })),
   },
   undo: {
     'outbox.acknowledged': ACKNOWLEDGED,

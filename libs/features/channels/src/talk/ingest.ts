@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { uniqBy } from 'es-toolkit';
 import { verifiedEvent } from '#bindings';
 import type { Sql } from '#event-log';
-import { invalidArgument, Refusal, type Instant } from '#kernel';
+import { idsOf, invalidArgument, Refusal, type Instant } from '#kernel';
 import {
   Choice,
   defineCommand,
@@ -23,7 +23,7 @@ import { attribute, type Verified } from './attribution.js';
 import { record, wasKeptOutInError, type Arrival } from './decisions.js';
 import type { Talk } from './events.js';
 import { hear } from './heard.js';
-import { idsOf, relatedTo, talkWithIds } from './queries.js';
+import { relatedTo, talkWithIds } from './queries.js';
 import { Rooms } from './rooms.js';
 
 const MAX_BATCH_EVENTS = 500;

@@ -1,28 +1,19 @@
-import {
-  defineReason,
-  insertRows,
-  type Projection,
-  type Recorded,
-  type Sql,
-  type TextErased,
-} from '#event-log';
+import { defineReason, inserting, subjectsOf, type Projection, type TextErased } from '#event-log';
 import type { TalkRecorded, TalkRemoved } from './events.js';
 import { STATE_KINDS } from './heard.js';
 
-const addRows = (sql: Sql, events: Recorded<TalkRecorded>[]): Promise<void> =>
-  insertRows(
-    sql,
-    'channel_events',
-    events.map(({ subject, revision, recorded_at, data, text }) => ({
-      id: subject,
-      revision,
-      recorded_at,
-      ...data,
-      content: text?.content,
-    })),
-    // An event is recorded again only to supply text that was kept out in error.
-    'ON CONFLICT (id) DO UPDATE SET content = excluded.content, withheld = excluded.withheld',
-  );
+const addRows = inserting<TalkRecorded>(
+  'channel_events',
+  ({ subject, revision, recorded_at, data, text }) => ({
+    id: subject,
+    revision,
+    recorded_at,
+    ...data,
+    content: text?.content,
+  }),
+  // An event is recorded again only to supply text that was kept out in error.
+  'ON CONFLICT (id) DO UPDATE SET content = excluded.content, withheld = excluded.withheld',
+);
 
 export const IS_STATE = `kind IN (${STATE_KINDS.join()})`;
 
@@ -66,9 +57,7 @@ export const talkProjection: Projection<TalkRecorded | TalkRemoved, TextErased> 
         [events.map(({ subject }) => subject), events.map(({ data }) => data.withheld)],
       ),
     'text.erased': (sql, events) =>
-      sql.query('UPDATE channel_events SET content = NULL WHERE id = ANY($1)', [
-        events.map(({ subject }) => subject),
-      ]),
+      sql.query('UPDATE channel_events SET content = NULL WHERE id = ANY($1)', [subjectsOf(events)]),
   },
   undo: {
     'talk.recorded': SIGNED,

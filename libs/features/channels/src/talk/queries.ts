@@ -1,5 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { queryRecords, type Sql } from '#event-log';
+import { idsOf } from '#kernel';
 import type { Talk } from './events.js';
 import { KIND, type Heard } from './heard.js';
 
@@ -12,8 +13,6 @@ export const selectTalk = (sql: Sql, where: string, parameters: unknown[]): Prom
      FROM channel_events WHERE ${where} ORDER BY revision`,
     parameters,
   );
-
-export const idsOf = (events: { id: string }[]): string[] => events.map(({ id }) => id);
 
 export const talkWithIds = (sql: Sql, ids: string[]): Promise<Talk[]> =>
   selectTalk(sql, 'id = ANY($1)', [ids]);

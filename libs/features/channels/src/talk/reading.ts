@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { bindingsOfKeys, bindingsOfPrincipals, NOSTR } from '#bindings';
-import { invalidArgument, notFound } from '#kernel';
+import { idsOf, invalidArgument, notFound } from '#kernel';
 import { projectIdsOf } from '#projects';
 import { UsageRecorder } from '#usage';
 import { Choice, Described, Flag, Text, TextList, Time, Whole, type Call, type Scene } from '#verbs';
@@ -8,7 +8,7 @@ import { isHex32 } from '../address.js';
 import { holderAt, isLate } from '../holders.js';
 import { latestEdit } from './decisions.js';
 import { WITHHELD, type Talk, type Withheld } from './events.js';
-import { contentsOf, editsOf, idsOf, talkWithIds } from './queries.js';
+import { contentsOf, editsOf, talkWithIds } from './queries.js';
 import { readableIn, type Reader } from './readers.js';
 import { Rooms } from './rooms.js';
 

@@ -1,3 +1,4 @@
+import { idsOf } from '#kernel';
 import type { WriteHistory } from '../write-history.js';
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 import type { Sql } from '#event-log';
@@ -32,7 +33,7 @@ export async function ownersWithUnchecked(sql: Sql): Promise<string[]> {
   const rows = await sql.query<{ id: string }[]>(
     `SELECT p.id FROM ${PRINCIPALS} p, LATERAL (SELECT 1 ${unchecked('p.id')} ORDER BY revision LIMIT 1) first`,
   );
-  return rows.map(({ id }) => id);
+  return idsOf(rows);
 }
 
 export interface Unchecked {

@@ -1,6 +1,6 @@
 import { resolve, superseded } from '#contradictions';
 import type { NewEvent } from '#event-log';
-import { conflict, invalidArgument, newId } from '#kernel';
+import { conflict, idsOf, invalidArgument, newId } from '#kernel';
 import { forget } from '#lineage';
 import { demandRightToWiden, GrantSource, liveMerges, mergeEntities, ownMemories, rescope } from '#memory';
 import { UsageRecorder } from '#usage';
@@ -89,7 +89,7 @@ const dismissal = (
   subject: fixId,
   owner,
   data: { kind, memory_ids: memoryIds, recall_id: asked?.recallId },
-  ...(entities && { text: { entity_ids: entities.map(({ id }) => id) }, derivedFrom: memoryIds }),
+  ...(entities && { text: { entity_ids: idsOf(entities) }, derivedFrom: memoryIds }),
 });
 
 @Handles(FixKnowledge)

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { insertRows, stampOf, type Handler, type Listener, type NewEvent } from '#event-log';
+import { inserting, stampOf, type Handler, type Listener, type NewEvent } from '#event-log';
 import { GrantSource } from '#memory';
 import type { MemberRemoved, MemberSet } from '#projects';
 import { AccessWatch, type Scene } from '#verbs';
@@ -14,14 +14,8 @@ type Loss =
   | NewEvent<'article.undeclared'>
   | NewEvent<'article.unpublished'>;
 
-const lossTo =
-  <Event extends NewEvent>(loserOf: (event: Event) => string): Handler<Event> =>
-  (sql, events) =>
-    insertRows(
-      sql,
-      'access_losses',
-      events.map((event) => ({ principal_id: loserOf(event), revision: event.revision })),
-    );
+const lossTo = <Event extends NewEvent>(loserOf: (event: Event) => string): Handler<Event> =>
+  inserting('access_losses', (event) => ({ principal_id: loserOf(event), revision: event.revision }));
 
 /** The events, besides those of tokens and grants, after which somebody may read less than before. */
 export const lossesProjection: Listener<Loss> = {

@@ -1,4 +1,4 @@
-import { insertRows, type Listener, type NewEvent, type Recorded, type Sql } from '#event-log';
+import { inserting, type Listener, type NewEvent } from '#event-log';
 
 /** What can change about a grant or a principal, and bears on who sees a memory. */
 export interface AccessFacts {
@@ -18,19 +18,13 @@ type Change = NewEvent<
   AccessFacts
 >;
 
-const keep =
-  (factsOf: (data: AccessFacts) => AccessFacts) =>
-  (sql: Sql, events: Recorded[]): Promise<void> =>
-    insertRows(
-      sql,
-      'access_changes',
-      events.map(({ subject, revision, recorded_at, data }) => ({
-        subject,
-        revision,
-        recorded_at,
-        facts: factsOf(data),
-      })),
-    );
+const keep = (factsOf: (data: AccessFacts) => AccessFacts) =>
+  inserting<Change>('access_changes', ({ subject, revision, recorded_at, data }) => ({
+    subject,
+    revision,
+    recorded_at,
+    facts: factsOf(data),
+  }));
 
 const keepCoverage = keep(({ memory_id }) => ({ memory_id }));
 const keepSettings = keep(({ grantee, disabled }) => ({ grantee, disabled }));

@@ -1,5 +1,5 @@
 import { findPrincipal, findToken, loadPrincipal } from '#identity';
-import { notFound } from '#kernel';
+import { idsOf, notFound } from '#kernel';
 import {
   factsKnownAt,
   Grants,
@@ -106,10 +106,7 @@ export class GetRecallHandler {
   ): Promise<Map<string, string | undefined>> {
     const visible = await visibleMemories(call.scene, viewer).withIds(recall.memory_ids, call.scene.revision);
     const shown = visible.filter(({ content }) => content !== undefined);
-    this.usage.recordOpened(
-      call,
-      shown.map(({ id }) => id),
-    );
+    this.usage.recordOpened(call, idsOf(shown));
     return new Map(shown.map(({ id, content }) => [id, content]));
   }
 

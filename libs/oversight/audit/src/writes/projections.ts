@@ -1,4 +1,4 @@
-import { insertRows, type Listener } from '#event-log';
+import { inserting, insertRows, type Listener } from '#event-log';
 
 /** Finds a credential's events without copying them. A commit has one author, and one row here however long it is. */
 export const commitsProjection: Listener = {
@@ -48,17 +48,12 @@ export const channelWritesProjection: Listener = {
       PRIMARY KEY (credential, recorded_at, revision)
     )`,
   on: {},
-  onEvery: (sql, events) =>
-    insertRows(
-      sql,
-      'channel_writes',
-      events.map(({ credential, recorded_at, revision, commit, type }) => ({
-        credential,
-        recorded_at,
-        revision,
-        commit_id: commit.id,
-        commit_index: commit.index,
-        type,
-      })),
-    ),
+  onEvery: inserting('channel_writes', ({ credential, recorded_at, revision, commit, type }) => ({
+    credential,
+    recorded_at,
+    revision,
+    commit_id: commit.id,
+    commit_index: commit.index,
+    type,
+  })),
 };
