@@ -1,41 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { compact, uniqBy } from 'es-toolkit';
-import { GetArticle, readableArticles, selectRevisions, type Article } from '#articles';
+import { GetArticle, selectRevisions, type Article } from '#articles';
 import { holdsCredential, withoutCredentials } from '#credentials';
-import { memoriesOf } from '#memory';
+
 import type { Message } from '#models';
 import { Recall, type Recalled } from '#recall';
-import { Dispatcher, holds, type Call, type Scene } from '#verbs';
+import { Dispatcher, holds, type Call } from '#verbs';
 import { callerOf, lastMessage } from './caller.js';
 import { ARTICLE_CHARACTERS, isReadByOthers, start, withinRoom, type Plan } from './plan.js';
 import { citedAs, promptFor } from './prompt.js';
 import type { ChatArgs, SourceArticle } from './verbs.js';
-import { targetOf, type Candidate } from './wishes/target.js';
+import { candidatesFor } from './wishes/candidates.js';
+import { targetOf } from './wishes/target.js';
 import { wishIn } from './wishes/wish.js';
-
-/** Every article that the caller may read. An article is tied to a conversation by the note that saving it left there. */
-async function candidatesFor(scene: Scene, contextId: string, attached: Article[]): Promise<Candidate[]> {
-  const readable = await readableArticles(scene);
-  const heads = await selectRevisions(scene.sql, 'id = ANY($1)', [
-    readable.map(({ lineage }) => lineage.head_id),
-  ]);
-  const notes = await memoriesOf(scene.sql, scene.actor.id).query<{ article_id: string }>(
-    'SELECT article_id FROM own_memories WHERE written_in_context = $1 AND article_id IS NOT NULL',
-    [contextId],
-  );
-  const ties = new Map<string, Candidate['tie']>([
-    ...readable.map(
-      ({ lineage, access }) => [lineage.id, access.via === 'public' ? 'public' : 'readable'] as const,
-    ),
-    ...notes.map(({ article_id }) => [article_id, 'saved'] as const),
-    ...attached.map(({ lineage_id }) => [lineage_id, 'attached'] as const),
-  ]);
-  return heads.map(({ id, lineage_id, title }) => ({
-    articleId: id,
-    title,
-    tie: ties.get(lineage_id) as Candidate['tie'],
-  }));
-}
 
 const RECALL_TOKENS = 3000;
 /** How much of each end of a long message is searched for. At three bytes a character, both ends fit in a query. */
