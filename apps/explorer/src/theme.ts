@@ -52,11 +52,9 @@ export const theme = createTheme({
   },
   components: {
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 500 } },
-    Button: { defaultProps: { size: 'xs', fz: 'sm' } },
+    Button: { defaultProps: { variant: 'default', size: 'xs', fz: 'sm' } },
     CloseButton: { defaultProps: { 'aria-label': 'Close' } },
-    Drawer: { defaultProps: { position: 'right', size: 'lg' } },
     Paper: { defaultProps: { withBorder: true } },
-    Table: { defaultProps: { verticalSpacing: 'xs', fz: 'sm' } },
   },
 });
 

@@ -1,10 +1,9 @@
-import { Button, Stack } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Stack } from '@mantine/core';
 import type { AnswerOf, ArgsOf } from 'engram/client';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/hooks.js';
 import type { CallableVerb } from '../api/types.js';
-import { FormDialog } from './dialog.js';
+import { DialogButton, FormDialog } from './dialog.js';
 
 /** The colour for the label of a button that leads to something irreversible. */
 export const DANGER = 'var(--mantine-color-error)';
@@ -51,19 +50,14 @@ export function ConfirmButton<Name extends CallableVerb>({
   subject,
   ...props
 }: ConfirmProps<Name> & { subject?: string }): ReactNode {
-  const [isOpen, { open, close }] = useDisclosure();
   return (
-    <>
-      <Button
-        variant="default"
-        flex="none"
-        c={props.danger ? DANGER : undefined}
-        aria-label={subject && `${props.action} ${subject}`}
-        onClick={open}
-      >
-        {props.action}
-      </Button>
-      {isOpen && <ConfirmDialog {...props} onClose={close} />}
-    </>
+    <DialogButton
+      flex="none"
+      c={props.danger ? DANGER : undefined}
+      aria-label={subject && `${props.action} ${subject}`}
+      dialog={(close) => <ConfirmDialog {...props} onClose={close} />}
+    >
+      {props.action}
+    </DialogButton>
   );
 }

@@ -27,7 +27,7 @@ export function CopyField({
       />
       <CopyButton value={value}>
         {({ copied, copy }) => (
-          <Button variant="default" size="sm" leftSection={copied ? <Check /> : <Copy />} onClick={copy}>
+          <Button size="sm" leftSection={copied ? <Check /> : <Copy />} onClick={copy}>
             {copied ? 'Copied' : 'Copy'}
           </Button>
         )}

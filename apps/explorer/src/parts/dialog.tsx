@@ -1,4 +1,5 @@
-import { Alert, Button, Group, Modal, Stack } from '@mantine/core';
+import { Alert, Button, Group, Modal, Stack, type ButtonProps } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Problem } from './loaded.js';
 
@@ -56,7 +57,7 @@ export function OutcomeDialog({ children, ...dialog }: DialogProps): ReactNode {
     <Dialog {...dialog}>
       <Stack gap="sm" className="written">
         {children}
-        <Button ml="auto" data-autofocus onClick={dialog.onClose}>
+        <Button variant="filled" ml="auto" data-autofocus onClick={dialog.onClose}>
           Done
         </Button>
       </Stack>
@@ -98,10 +99,9 @@ export function FormDialog({
             </Alert>
           )}
           <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={dialog.onClose}>
-              Cancel
-            </Button>
+            <Button onClick={dialog.onClose}>Cancel</Button>
             <Button
+              variant="filled"
               type="submit"
               color={danger ? 'red' : undefined}
               disabled={disabled}
@@ -113,5 +113,20 @@ export function FormDialog({
         </Stack>
       </form>
     </Dialog>
+  );
+}
+
+interface DialogButtonProps extends ButtonProps {
+  dialog: (close: () => void) => ReactNode;
+}
+
+/** The dialog goes when its button does, so this is not for a dialog whose own work removes the button. */
+export function DialogButton({ dialog, ...button }: DialogButtonProps): ReactNode {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button {...button} onClick={open} />
+      {isOpen && dialog(close)}
+    </>
   );
 }

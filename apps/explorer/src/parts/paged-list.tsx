@@ -108,7 +108,7 @@ export function LoadedPages<Item>({
 export function More({ pages }: { pages: Pages<unknown> }): ReactNode {
   if (!pages.hasNextPage) return null;
   return (
-    <Button variant="default" loading={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
+    <Button loading={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
       Show more
     </Button>
   );

@@ -2,11 +2,9 @@ import { Select, SimpleGrid, TextInput, type SelectProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/hooks.js';
 import type { Situation } from '../api/types.js';
+import type { Controlled } from './typing.js';
 
-type ProjectPickerProps = Omit<SelectProps, 'value' | 'onChange' | 'data'> & {
-  value: string | undefined;
-  onChange: (projectId: string | undefined) => void;
-};
+type ProjectPickerProps = Omit<SelectProps, 'value' | 'onChange' | 'data'> & Controlled<string | undefined>;
 
 export function ProjectPicker({ value, onChange, ...props }: ProjectPickerProps): ReactNode {
   const { data: projects = [], error } = useAll('list_projects', 'projects', {});
@@ -26,13 +24,7 @@ export function ProjectPicker({ value, onChange, ...props }: ProjectPickerProps)
   );
 }
 
-export function SituationFields({
-  value,
-  onChange,
-}: {
-  value: Situation;
-  onChange: (situation: Situation) => void;
-}): ReactNode {
+export function SituationFields({ value, onChange }: Controlled<Situation>): ReactNode {
   const field = (label: string, key: 'context_id' | 'task_id'): ReactNode => (
     <TextInput
       label={label}

@@ -1,5 +1,6 @@
 import { TextInput, type TextInputProps } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Controlled } from './typing.js';
 
 const FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const MINUTE_MS = 60_000;
@@ -19,10 +20,7 @@ function onLocalClock(at: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19);
 }
 
-type TimeInputProps = Omit<TextInputProps, 'value' | 'onChange'> & {
-  value: string | undefined;
-  onChange: (at: string | undefined) => void;
-};
+type TimeInputProps = Omit<TextInputProps, 'value' | 'onChange'> & Controlled<string | undefined>;
 
 /** Shows the browser's time zone, and takes and gives UTC. */
 export function TimeInput({ value, onChange, ...props }: TimeInputProps): ReactNode {

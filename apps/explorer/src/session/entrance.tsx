@@ -51,7 +51,11 @@ function SigningIn({ secret }: { secret: string }): ReactNode {
   return (
     <Door>
       <Alert color="red">{error.code === 'unauthenticated' ? SPENT : error.message}</Alert>
-      {isSignedIn && <Button onClick={startOver}>Go on with the sign-in that you have</Button>}
+      {isSignedIn && (
+        <Button variant="filled" onClick={startOver}>
+          Go on with the sign-in that you have
+        </Button>
+      )}
     </Door>
   );
 }

@@ -1,15 +1,82 @@
-import { AppShell, Box, Burger, Button, Group, Image, ScrollArea, Text } from '@mantine/core';
+import {
+  AppShell,
+  Badge,
+  Box,
+  Burger,
+  Button,
+  Group,
+  Image,
+  NavLink,
+  ScrollArea,
+  Stack,
+  Text,
+} from '@mantine/core';
 import { useDisclosure, useMediaQuery } from '@mantine/hooks';
-import { Suspense, useEffect, useRef, type ReactNode } from 'react';
-import { Redirect, Router, useLocation } from 'wouter';
-import { useLiveUpdates } from '../api/live.js';
-import { Account, ActingAs } from './account.js';
-import { CrashGuard } from './crash.js';
+import { Component, Suspense, useEffect, useRef, type ReactNode } from 'react';
+import { Link, Redirect, Router, useLocation } from 'wouter';
+import { useInbox, useLiveUpdates } from '../api/live.js';
+import { Problem } from '../parts/loaded.js';
+import { Account, ActingAs, LockoutWarning, SeenByInviter } from './account.js';
 import { inFragment } from './location.js';
 import mark from './mark.svg';
-import { Navigation } from './navigation.js';
 import { SCREENS } from './screens.js';
-import { SeenByInviter, LockoutWarning } from './account-notices.js';
+
+function Waiting(): ReactNode {
+  const { data: items, hasNextPage } = useInbox();
+  if (!items?.length) return null;
+  return (
+    <Badge variant="filled" size="sm" radius="xl">
+      {items.length}
+      {hasNextPage && '+'}
+    </Badge>
+  );
+}
+
+function Navigation({ onGo }: { onGo: () => void }): ReactNode {
+  const [location] = useLocation();
+  return Object.entries(SCREENS).map(([group, screens]) => (
+    <Stack key={group} gap={1} mb="sm">
+      <Text c="dimmed" size="xs" fw={600} px="sm" py={4}>
+        {group}
+      </Text>
+      {screens.map(({ path, label, icon: Icon }) => (
+        <NavLink
+          key={path}
+          component={Link}
+          href={path}
+          label={label}
+          onClick={onGo}
+          leftSection={<Icon />}
+          rightSection={path === '/inbox' && <Waiting />}
+          aria-current={location.startsWith(path) ? 'page' : undefined}
+          py={6}
+          bdrs="md"
+        />
+      ))}
+    </Stack>
+  ));
+}
+
+const CRASH = new Error(
+  'This screen could not be shown. The server may have been upgraded since this page was loaded.',
+);
+
+/** Keeps the navigation alive when a screen fails. React offers this to classes only. */
+class CrashGuard extends Component<{ children: ReactNode }, { crashed: boolean }> {
+  state = { crashed: false };
+
+  static getDerivedStateFromError(): { crashed: boolean } {
+    return { crashed: true };
+  }
+
+  render(): ReactNode {
+    return this.state.crashed ? (
+      <Problem error={CRASH} retry={() => location.reload()} />
+    ) : (
+      this.props.children
+    );
+  }
+}
 
 function CurrentScreen(): ReactNode {
   const [location] = useLocation();
@@ -54,7 +121,7 @@ export function Shell(): ReactNode {
               <Text fw={650} size="lg">
                 Engram
               </Text>
-              <Button className="skip-link" onClick={() => main.current?.focus()}>
+              <Button variant="filled" className="skip-link" onClick={() => main.current?.focus()}>
                 Skip to content
               </Button>
             </Group>

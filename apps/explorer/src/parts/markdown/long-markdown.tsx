@@ -1,9 +1,40 @@
-import { Button, Stack } from '@mantine/core';
+import { Button, Stack, Typography } from '@mantine/core';
 import { Component, memo, useMemo, useRef, useState, type ReactNode } from 'react';
-import { Markdown } from './markdown.js';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
 import { PartPicker } from './part-picker.js';
 import { partsOf } from './parts.js';
 import classes from './prose.module.css';
+
+const link = (href: string | undefined, text: ReactNode): ReactNode =>
+  href ? (
+    <a href={href} target="_blank" rel="noreferrer">
+      {text}
+    </a>
+  ) : (
+    text
+  );
+
+const COMPONENTS: Components = {
+  h1: 'h2',
+  a: ({ href, children }) => link(href, children),
+  // An image becomes a link: loading it would tell its host who reads this, and could leak recalled text.
+  img: ({ src, alt }) => link(src, `[image: ${alt || src}]`),
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />
+  ),
+};
+
+/** HTML in the text is shown as text. */
+function Markdown({ children }: { children: string }): ReactNode {
+  return (
+    <Typography className="markdown">
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {children}
+      </ReactMarkdown>
+    </Typography>
+  );
+}
 
 /** Markdown that is nested thousands deep overflows the renderer's stack, and its owner must still get to mend it. */
 class MarkdownOrPlain extends Component<{ text: string }, { failed: boolean }> {
@@ -36,11 +67,7 @@ export const LongMarkdown = memo(function LongMarkdown({ children }: { children:
     <Stack ref={top} gap="sm" className={classes.prose}>
       <PartPicker count={parts.length} index={index} onChange={choose} />
       <MarkdownOrPlain key={index} text={fence ? `${fence}\n${text}` : text} />
-      {index < parts.length - 1 && (
-        <Button variant="default" onClick={readOn}>
-          Read on
-        </Button>
-      )}
+      {index < parts.length - 1 && <Button onClick={readOn}>Read on</Button>}
     </Stack>
   );
 });

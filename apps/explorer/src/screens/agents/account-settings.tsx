@@ -113,12 +113,10 @@ export function AccountSettings({ principal }: { principal: Principal }): ReactN
           </Setting>
         )}
         <Setting name="Roles" about={roles.map((role) => ROLES[role].label).join(', ') || 'None'}>
-          <Button variant="default" onClick={() => setDialog('roles')}>
-            Change roles
-          </Button>
+          <Button onClick={() => setDialog('roles')}>Change roles</Button>
         </Setting>
         <Setting name="Status" about={disabled ? 'Disabled' : 'Enabled'}>
-          <Button variant="default" onClick={() => setDialog(disabled ? 'enable' : 'disable')}>
+          <Button onClick={() => setDialog(disabled ? 'enable' : 'disable')}>
             {disabled ? 'Enable' : 'Disable'}
           </Button>
         </Setting>

@@ -92,9 +92,7 @@ export function BindKey({ holder, onClose }: { holder: Principal; onClose: () =>
           <Text size="sm" mb="xs">
             That was a secret key. It has been cleared, and was not sent. Engram takes only public keys.
           </Text>
-          <Button variant="default" onClick={() => setSawSecret(false)}>
-            Enter a public key
-          </Button>
+          <Button onClick={() => setSawSecret(false)}>Enter a public key</Button>
         </Alert>
       )}
       <TimeInput label="Holds from" description="If empty, now." value={validFrom} onChange={setValidFrom} />

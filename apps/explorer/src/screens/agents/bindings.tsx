@@ -1,15 +1,50 @@
-import { Badge, Button, Group, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Badge, Button, Checkbox, Group, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { Fingerprint } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAll } from '../../api/hooks.js';
+import { useAll, useWrite } from '../../api/hooks.js';
+import type { ItemOf } from '../../api/types.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Empty, Section } from '../../parts/screen.js';
-import { formatTime } from '../../parts/time.js';
+import { formatTime, TimeInput } from '../../parts/time.js';
 import type { Principal } from './accounts.js';
 import { BindKey } from './bind-key.js';
-import { RetireBinding, type Binding } from './retire-binding.js';
+
+type Binding = ItemOf<'list_bindings', 'bindings'>;
+
+function RetireBinding({ binding, onClose }: { binding: Binding; onClose: () => void }): ReactNode {
+  const [end, setEnd] = useState<string>();
+  const [isVoid, setVoid] = useInputState(false);
+  const retire = useWrite('retire_binding', { showsError: true, onSuccess: onClose });
+  const valid_to = isVoid ? binding.valid_from : end;
+  return (
+    <FormDialog
+      title="Retire this binding?"
+      action="Retire"
+      danger
+      write={retire}
+      onSubmit={() => retire.mutate({ binding_id: binding.binding_id, valid_to })}
+      onClose={onClose}
+    >
+      <Text>What the key signed before the end stays attributed. An end can only be moved earlier.</Text>
+      <TimeInput
+        label="Ends"
+        description="If empty, now. For a key that leaked, give the time of the leak."
+        disabled={isVoid}
+        value={valid_to}
+        onChange={setEnd}
+      />
+      <Checkbox
+        label="Void it"
+        description="It never held. Nothing that the key signed stays attributed."
+        checked={isVoid}
+        onChange={setVoid}
+      />
+    </FormDialog>
+  );
+}
 
 function BindingRow({ binding, onRetire }: { binding: Binding; onRetire?: () => void }): ReactNode {
   const { binding_id, issuer, external_id, npub, status, proven, backdated } = binding;
@@ -18,11 +53,7 @@ function BindingRow({ binding, onRetire }: { binding: Binding; onRetire?: () => 
     <Row
       actions={
         onRetire &&
-        status !== 'void' && (
-          <Button variant="default" onClick={onRetire}>
-            {valid_to ? 'End earlier' : 'Retire'}
-          </Button>
-        )
+        status !== 'void' && <Button onClick={onRetire}>{valid_to ? 'End earlier' : 'Retire'}</Button>
       }
     >
       <Text ff="monospace" size="sm" className="written">
@@ -60,16 +91,15 @@ interface BindingsProps {
 
 export function Bindings({ holder, canBind, canRetire }: BindingsProps): ReactNode {
   const bindings = useAll('list_bindings', 'bindings', { user_id: holder.user_id });
-  const [isBinding, binder] = useDisclosure();
   const [retired, setRetired] = useState<Binding>();
   return (
     <Section
       title="Key bindings"
       actions={
         canBind && (
-          <Button variant="default" onClick={binder.open}>
+          <DialogButton dialog={(close) => <BindKey holder={holder} onClose={close} />}>
             Bind a key
-          </Button>
+          </DialogButton>
         )
       }
     >
@@ -93,7 +123,6 @@ export function Bindings({ holder, canBind, canRetire }: BindingsProps): ReactNo
           )
         }
       </Loaded>
-      {isBinding && <BindKey holder={holder} onClose={binder.close} />}
       {retired && <RetireBinding binding={retired} onClose={() => setRetired(undefined)} />}
     </Section>
   );

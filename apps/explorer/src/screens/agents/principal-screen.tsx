@@ -1,18 +1,50 @@
-import { Alert } from '@mantine/core';
-import { UserX } from 'lucide-react';
+import { Alert, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { UserX, VenetianMask } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePrincipalName } from '../../api/names.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Empty, Screen } from '../../parts/screen.js';
 import { TextLink } from '../../parts/text-link.js';
 import { useMay } from '../../session/may.js';
 import { useMe } from '../../session/me.js';
+import { actAs } from '../../session/session.js';
 import { AccountSettings } from './account-settings.js';
 import { ownersOf, usePrincipals, type Principal } from './accounts.js';
-import { ActAs } from './act-as.js';
 import { AgentGrants } from './agent-grants.js';
 import { Bindings } from './bindings.js';
 import { Tokens } from './tokens.js';
+
+function Confirmation({ agent, onClose }: { agent: Principal; onClose: () => void }): ReactNode {
+  const act = useMutation({ mutationFn: actAs });
+  return (
+    <FormDialog
+      title="Act as this agent?"
+      action="Act as it"
+      write={act}
+      onSubmit={() => act.mutate(agent.user_id)}
+      onClose={onClose}
+    >
+      <Text className="written">
+        This tab will see and change the memory of <strong>{agent.name}</strong>, until you stop or for a day
+        at most. Your other tabs stay yours.
+      </Text>
+      <Text>The audit records what you read and write there, under a sign-in with your name.</Text>
+    </FormDialog>
+  );
+}
+
+function ActAs({ agent }: { agent: Principal }): ReactNode {
+  return (
+    <DialogButton
+      leftSection={<VenetianMask />}
+      dialog={(close) => <Confirmation agent={agent} onClose={close} />}
+    >
+      Act as
+    </DialogButton>
+  );
+}
 
 function Account({ principal, owners }: { principal: Principal; owners: Principal[] }): ReactNode {
   const me = useMe();

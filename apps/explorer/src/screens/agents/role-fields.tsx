@@ -1,5 +1,6 @@
 import { Checkbox, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Controlled } from '../../parts/typing.js';
 import type { Principal, Role } from './accounts.js';
 
 export const ROLES: Record<Role, { label: string; description: string }> = {
@@ -11,13 +12,11 @@ export const ROLES: Record<Role, { label: string; description: string }> = {
   auditor: { label: 'Auditor', description: 'Sees what everybody did, without the text.' },
 };
 
-interface RoleFieldsProps {
-  kind: Principal['kind'];
-  value: Role[];
-  onChange: (roles: Role[]) => void;
-}
-
-export function RoleFields({ kind, value, onChange }: RoleFieldsProps): ReactNode {
+export function RoleFields({
+  kind,
+  value,
+  onChange,
+}: Controlled<Role[]> & Pick<Principal, 'kind'>): ReactNode {
   const offered = Object.entries(ROLES).filter(([role]) => kind === 'human' || role !== 'admin');
   return (
     <Checkbox.Group label="Roles" value={value} onChange={onChange}>

@@ -38,17 +38,9 @@ export function TokenRow({ token, onRotate, onRevoke }: TokenRowProps): ReactNod
     <Row
       actions={
         <>
-          {!ended && onRotate && (
-            <Button variant="default" onClick={onRotate}>
-              Rotate
-            </Button>
-          )}
-          {!ended && (
-            <Button variant="default" onClick={onRevoke}>
-              Revoke
-            </Button>
-          )}
-          <Button variant="default" component={Link} href={paths.timeline(token.token_id)}>
+          {!ended && onRotate && <Button onClick={onRotate}>Rotate</Button>}
+          {!ended && <Button onClick={onRevoke}>Revoke</Button>}
+          <Button component={Link} href={paths.timeline(token.token_id)}>
             Timeline
           </Button>
         </>

@@ -1,24 +1,60 @@
-import { Button, Checkbox } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Button, Checkbox, Text } from '@mantine/core';
+import { useDisclosure, useInputState } from '@mantine/hooks';
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAll } from '../../api/hooks.js';
+import { useAll, useWrite } from '../../api/hooks.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
-import { Rows } from '../../parts/rows.js';
+import { Row, Rows } from '../../parts/rows.js';
 import { Empty, Section } from '../../parts/screen.js';
 import { useMay } from '../../session/may.js';
-import { OpenInvitation } from './accept-invitation.js';
 import type { Principal } from './accounts.js';
 import { RevokeToken, RotateToken } from './end-token.js';
 import { IssueToken } from './issue-token.js';
+import { SecretDialog } from './secret-dialog.js';
 import { endedAs, type Token } from './token-facts.js';
 import { TokenRow } from './token-row.js';
+
+function AcceptDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const accept = useWrite('accept_invitation', { showsError: true });
+  if (accept.data) return <SecretDialog title="Your own token" issued={accept.data} onClose={onClose} />;
+  return (
+    <FormDialog
+      title="Accept the invitation?"
+      action="Accept"
+      write={accept}
+      onSubmit={() => accept.mutate({})}
+      onClose={onClose}
+    >
+      <Text>
+        You get a new token. Every other token, grant and key binding of yours and your agents&apos; ends,
+        since whoever invited you could have made it. Memories stay, and so does this sign-in.
+      </Text>
+    </FormDialog>
+  );
+}
+
+/** The dialog outlives the notice, which goes while the new secret is still on show. */
+function OpenInvitation({ isOpen }: { isOpen: boolean }): ReactNode {
+  const [isAccepting, accepting] = useDisclosure();
+  return (
+    <>
+      {isOpen && (
+        <Rows>
+          <Row actions={<Button onClick={accepting.open}>Accept the invitation</Button>}>
+            <Text size="sm">Whoever made this account has seen its first token, and may still read it.</Text>
+          </Row>
+        </Rows>
+      )}
+      {isAccepting && <AcceptDialog onClose={accepting.close} />}
+    </>
+  );
+}
 
 export function Tokens({ holder, canIssue }: { holder: Principal; canIssue: boolean }): ReactNode {
   const may = useMay();
   const tokens = useAll('list_tokens', 'tokens', { user_id: holder.user_id });
-  const [showsEnded, setShowsEnded] = useState(false);
-  const [isIssuing, issuing] = useDisclosure();
+  const [showsEnded, setShowsEnded] = useInputState(false);
   // This state is not kept in the row, which leaves the list while the successor's secret is still on show.
   const [rotated, setRotated] = useState<Token>();
   const [revoked, setRevoked] = useState<Token>();
@@ -58,23 +94,22 @@ export function Tokens({ holder, canIssue }: { holder: Principal; canIssue: bool
       actions={
         <>
           {endedCount > 0 && (
-            <Checkbox
-              label={`Show ${endedCount} ended`}
-              checked={showsEnded}
-              onChange={({ target }) => setShowsEnded(target.checked)}
-            />
+            <Checkbox label={`Show ${endedCount} ended`} checked={showsEnded} onChange={setShowsEnded} />
           )}
           {canIssue && (
-            <Button leftSection={<Plus />} onClick={issuing.open}>
+            <DialogButton
+              variant="filled"
+              leftSection={<Plus />}
+              dialog={(close) => <IssueToken holder={holder} onClose={close} />}
+            >
               Issue a token
-            </Button>
+            </DialogButton>
           )}
         </>
       }
     >
       <Loaded query={tokens}>{list}</Loaded>
       <OpenInvitation isOpen={canIssue && Boolean(holder.invitation_open)} />
-      {isIssuing && <IssueToken holder={holder} onClose={issuing.close} />}
       {rotated && <RotateToken token={rotated} onClose={() => setRotated(undefined)} />}
       {revoked && <RevokeToken token={revoked} onClose={() => setRevoked(undefined)} />}
     </Section>

@@ -1,18 +1,84 @@
-import { Alert, Grid, Paper, Stack } from '@mantine/core';
+import { Alert, Button, Grid, NavLink, Paper, Stack } from '@mantine/core';
+import { PenLine } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useSearchParams } from 'wouter';
+import { Link, useSearchParams } from 'wouter';
 import { useRead } from '../../api/hooks.js';
+import { usePrincipalName } from '../../api/names.js';
+import { DANGER } from '../../parts/confirm.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Loaded, shownOf } from '../../parts/loaded.js';
 import { LongMarkdown } from '../../parts/markdown/long-markdown.js';
-import { Screen } from '../../parts/screen.js';
+import { WrittenBy } from '../../parts/memory-summary.js';
+import { Screen, Section } from '../../parts/screen.js';
 import { TextLink } from '../../parts/text-link.js';
-import { paths } from '../../shell/paths.js';
-import { ArticleActions } from './article-actions.js';
+import { Time } from '../../parts/time.js';
+import { useMay } from '../../session/may.js';
+import { paths, withQuery } from '../../shell/paths.js';
 import { ArticleMarks } from './article-row.js';
+import { hasDraft } from './draft.js';
 import { Editor } from './editor.js';
+import { EraseDialog } from './erase-dialog.js';
 import { Readers } from './readers.js';
-import { Revisions } from './revisions.js';
 import type { Article } from './types.js';
+import { UploadDialog } from './upload-dialog.js';
+
+function Revisions({ newest, shownId }: { newest: Article; shownId: string }): ReactNode {
+  const nameOf = usePrincipalName();
+  const revisions = [...(newest.history ?? [])].sort((one, other) => other.version - one.version);
+  if (revisions.length === 0) return null;
+  return (
+    <Section title="Revisions">
+      <Paper mah={360} style={{ overflowY: 'auto' }}>
+        {revisions.map(({ article_id, version, author_user_id, written_by, recorded_at }) => (
+          <NavLink
+            key={article_id}
+            component={Link}
+            href={withQuery(paths.article(newest.article_id), {
+              revision: article_id === newest.article_id ? undefined : article_id,
+            })}
+            aria-current={article_id === shownId ? 'page' : undefined}
+            label={`Revision ${version} by ${nameOf(author_user_id)}`}
+            description={
+              <>
+                <Time at={recorded_at} /> · <WrittenBy credential={written_by} />
+              </>
+            }
+            styles={{ description: { color: 'inherit', opacity: 1 } }}
+          />
+        ))}
+      </Paper>
+    </Section>
+  );
+}
+
+function ArticleActions({ article, onEdit }: { article: Article; onEdit: () => void }): ReactNode {
+  const may = useMay();
+  const { via, can_revise, declared_in } = article;
+  const editing = can_revise ? 'Edit' : 'Propose a revision';
+  return (
+    <>
+      {via === 'own' && (
+        <DialogButton
+          flex="none"
+          c={DANGER}
+          dialog={(close) => <EraseDialog article={article} onClose={close} />}
+        >
+          Erase
+        </DialogButton>
+      )}
+      {can_revise && (
+        <DialogButton dialog={(close) => <UploadDialog replaces={article} onClose={close} />}>
+          Upload a revision
+        </DialogButton>
+      )}
+      {(can_revise || (may.share && via === 'shared' && declared_in)) && (
+        <Button variant="filled" leftSection={<PenLine />} onClick={onEdit}>
+          {hasDraft(article) ? 'Go on with your draft' : editing}
+        </Button>
+      )}
+    </>
+  );
+}
 
 function Body({ article }: { article: Article }): ReactNode {
   return (

@@ -1,4 +1,5 @@
 import { Group, Radio, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useRead, useWrite } from '../../api/hooks.js';
 import { FormDialog } from '../../parts/dialog.js';
@@ -23,7 +24,7 @@ export function DeclareDialog({ onClose, ...given }: DeclareDialogProps): ReactN
   const [article, setArticle] = useState(given.article);
   const [projectId, setProjectId] = useState(given.projectId);
   const [chosenRole, setRole] = useState<Role>();
-  const [note, setNote] = useState('');
+  const [note, setNote] = useInputState('');
   const { data: project, error } = useRead(
     'get_project',
     { project_id: projectId ?? '' },
@@ -73,9 +74,7 @@ export function DeclareDialog({ onClose, ...given }: DeclareDialogProps): ReactN
           <Radio value="reference" label="A reference" />
         </Group>
       </Radio.Group>
-      {isProposal && (
-        <TextInput label="Note for the leads" value={note} onChange={({ target }) => setNote(target.value)} />
-      )}
+      {isProposal && <TextInput label="Note for the leads" value={note} onChange={setNote} />}
       <Text size="sm" className="written">
         {isProposal ? 'The project’s leads will read it and decide. If they approve, every' : 'Every'} member
         will read this revision and all later ones. Leads, and members who may revise, can change it.

@@ -1,16 +1,48 @@
-import { Button, Group, Select, SimpleGrid, TextInput } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Alert, Button, Group, Select, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { useDisclosure, useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useRead, useWrite } from '../../api/hooks.js';
-import { useProjectName } from '../../api/names.js';
+import { usePrincipalName, useProjectName } from '../../api/names.js';
+import { Changes } from '../../parts/changes.js';
 import { FormDialog } from '../../parts/dialog.js';
 import { Problem } from '../../parts/loaded.js';
 import { Screen } from '../../parts/screen.js';
 import { paths } from '../../shell/paths.js';
-import { Conflict } from './conflict.js';
-import { useDraft } from './draft.js';
 import { DraftFields } from './draft-fields.js';
+import { useDraft } from './draft.js';
 import type { Article } from './types.js';
+
+const textOf = ({ title, content }: Article): string => `${title}\n${content}\n`;
+
+function Conflict({
+  base,
+  newest,
+  onOverride,
+}: {
+  base: Article;
+  newest: Article;
+  onOverride: () => void;
+}): ReactNode {
+  const nameOf = usePrincipalName();
+  return (
+    <Alert color="yellow" p="sm">
+      <Stack gap="xs">
+        <span className="written">
+          {nameOf(newest.author_user_id)} saved revision {newest.version} while you were writing. Your text is
+          kept, and does not have these changes. Copy in those that should stay.
+        </span>
+        <Changes
+          before={textOf(base)}
+          after={textOf(newest)}
+          labels={[`Revision ${base.version}`, `Revision ${newest.version}`]}
+        />
+        <Button me="auto" onClick={onOverride}>
+          Use my text in place of revision {newest.version}
+        </Button>
+      </Stack>
+    </Alert>
+  );
+}
 
 const IDLE = { isPending: false, error: null };
 
@@ -50,7 +82,7 @@ export function Editor({
   const projectName = useProjectName();
   const projectIds = article?.declared_in?.map(({ project_id }) => project_id) ?? [];
   const [projectId, setProjectId] = useState(projectIds[0]);
-  const [note, setNote] = useState('');
+  const [note, setNote] = useInputState('');
   const [isDiscarding, discarding] = useDisclosure();
   const isProposal = article?.can_revise === false;
   const { action, ...heading } = wordsFor(article);
@@ -104,11 +136,7 @@ export function Editor({
             value={projectId}
             onChange={(id) => id && setProjectId(id)}
           />
-          <TextInput
-            label="Note for the leads"
-            value={note}
-            onChange={({ target }) => setNote(target.value)}
-          />
+          <TextInput label="Note for the leads" value={note} onChange={setNote} />
         </SimpleGrid>
       )}
       {hasConflict && newest && newest.article_id !== base.article_id ? (
@@ -117,10 +145,9 @@ export function Editor({
         <Problem error={error} />
       )}
       <Group justify="flex-end" gap="xs">
-        <Button variant="default" onClick={isChanged ? discarding.open : () => close()}>
-          Cancel
-        </Button>
+        <Button onClick={isChanged ? discarding.open : () => close()}>Cancel</Button>
         <Button
+          variant="filled"
           disabled={!draft.title.trim() || !draft.parts.some((part) => part.trim())}
           loading={save.isPending || propose.isPending}
           onClick={() => submit(base?.article_id)}

@@ -1,8 +1,8 @@
-import { Button, Group, Paper, Stack, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Group, Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { usePrincipalName, useProjectName } from '../../api/names.js';
 import { ConfirmButton } from '../../parts/confirm.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Section } from '../../parts/screen.js';
 import { TextLink } from '../../parts/text-link.js';
 import { useMay } from '../../session/may.js';
@@ -42,7 +42,6 @@ function Publication({ article: { article_id, title, published, via } }: { artic
 
 export function Readers({ article }: { article: Article }): ReactNode {
   const [nameOf, projectName] = [usePrincipalName(), useProjectName()];
-  const [isDeclaring, declaring] = useDisclosure();
   const may = useMay();
   const isOwn = article.via === 'own';
   return (
@@ -65,13 +64,12 @@ export function Readers({ article }: { article: Article }): ReactNode {
       </Paper>
       <Group gap="xs">
         {isOwn && may.share && (
-          <Button variant="default" onClick={declaring.open}>
+          <DialogButton dialog={(close) => <DeclareDialog article={article} onClose={close} />}>
             Declare in a project
-          </Button>
+          </DialogButton>
         )}
         <Publication article={article} />
       </Group>
-      {isDeclaring && <DeclareDialog article={article} onClose={declaring.close} />}
     </Section>
   );
 }

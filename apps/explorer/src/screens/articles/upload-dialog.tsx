@@ -1,4 +1,5 @@
 import { FileInput, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
@@ -31,7 +32,7 @@ export function UploadDialog({
 }): ReactNode {
   const [, navigate] = useLocation();
   const [file, setFile] = useState<File | null>(null);
-  const [title, setTitle] = useState(replaces?.title ?? '');
+  const [title, setTitle] = useInputState(replaces?.title ?? '');
   const [revises] = useState(replaces?.article_id);
   const upload = useWrite('upload_document', {
     showsError: true,
@@ -69,12 +70,7 @@ export function UploadDialog({
         value={file}
         onChange={setFile}
       />
-      <TextInput
-        label="Title"
-        placeholder="The document’s own"
-        value={title}
-        onChange={({ target }) => setTitle(target.value)}
-      />
+      <TextInput label="Title" placeholder="The document’s own" value={title} onChange={setTitle} />
       <Text c="dimmed" size="sm">
         Its text is kept, and the file is not.{' '}
         {replaces ? 'Whoever reads this article gets the new text at once.' : 'Only you will read it.'}

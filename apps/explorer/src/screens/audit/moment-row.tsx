@@ -52,15 +52,7 @@ export function MomentRow({
     );
   }
   return (
-    <Row
-      actions={
-        onQuarantine && (
-          <Button variant="default" onClick={onQuarantine}>
-            Quarantine from here
-          </Button>
-        )
-      }
-    >
+    <Row actions={onQuarantine && <Button onClick={onQuarantine}>Quarantine from here</Button>}>
       <Headline moment={moment} title={inWords(moment.write.type)} />
       <EventBody text={moment.write.text as object | undefined} record={moment.write} />
     </Row>

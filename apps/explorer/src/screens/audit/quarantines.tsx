@@ -20,7 +20,7 @@ function QuarantineRow({ quarantine }: { quarantine: ItemOf<'list_quarantines', 
       actions={
         <>
           {!undone_at && <UndoQuarantine quarantineId={quarantine_id} />}
-          <Button variant="default" component={Link} href={pathOfQuarantine(quarantine_id)}>
+          <Button component={Link} href={pathOfQuarantine(quarantine_id)}>
             Report
           </Button>
         </>

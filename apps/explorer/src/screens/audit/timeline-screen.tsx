@@ -1,18 +1,74 @@
 import { Button, NativeSelect, SimpleGrid } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { AnswerOf } from 'engram/client';
-import { ShieldAlert } from 'lucide-react';
+import { History, ShieldAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useRead } from '../../api/hooks.js';
 import { usePrincipalName } from '../../api/names.js';
+import { usePages } from '../../api/pages.js';
 import { Loaded } from '../../parts/loaded.js';
-import { Screen } from '../../parts/screen.js';
+import { More } from '../../parts/paged-list.js';
+import { Rows } from '../../parts/rows.js';
+import { Empty, Screen } from '../../parts/screen.js';
 import { TimeInput } from '../../parts/time.js';
 import { useMe } from '../../session/me.js';
 import { endedAs } from '../agents/token-facts.js';
+import { MomentRow } from './moment-row.js';
+import { gapMoment, interleave, readMoment, writeMoment } from './moments.js';
 import { useToken } from './overseen.js';
 import { QuarantineDialog } from './quarantine-dialog.js';
-import { Timeline, type Shown } from './timeline.js';
+
+type Shown = 'Writes and reads' | 'Writes' | 'Reads';
+
+interface TimelineProps {
+  period: { token_id: string; since?: string; until?: string };
+  shown: Shown;
+  onQuarantine?: (since: string) => void;
+}
+
+function Timeline({ period, shown, onQuarantine }: TimelineProps): ReactNode {
+  const writes = usePages('audit_writes', 'events', { ...period, limit: 50 });
+  const reads = usePages('audit_reads', 'events', { ...period, limit: 50 });
+  // Every page has all the gaps of the period.
+  const gaps = useRead('audit_reads', { ...period, limit: 1 });
+  const queries = [writes, reads, gaps];
+  const strands = writes.data &&
+    reads.data &&
+    gaps.data && [
+      { of: 'Writes', moments: writes.data.map(writeMoment), hasMore: writes.hasNextPage, pages: writes },
+      { of: 'Reads', moments: reads.data.map(readMoment), hasMore: reads.hasNextPage, pages: reads },
+      { of: 'Reads', moments: gaps.data.gaps.map(gapMoment), hasMore: false, pages: reads },
+    ];
+  const reading = {
+    data: strands && interleave(strands.filter(({ of }) => shown === 'Writes and reads' || shown === of)),
+    error: queries.find(({ error }) => error)?.error ?? null,
+    refetch: () => Promise.all(queries.map((query) => query.refetch())),
+  };
+  return (
+    <Loaded query={reading}>
+      {({ moments, behind }) =>
+        moments.length === 0 && !behind ? (
+          <Empty icon={History} title="Nothing on record">
+            Widen the filters, or come back once the token has been used.
+          </Empty>
+        ) : (
+          <>
+            <Rows>
+              {moments.map((moment) => (
+                <MomentRow
+                  key={moment.key}
+                  moment={moment}
+                  onQuarantine={onQuarantine && (() => onQuarantine(moment.at))}
+                />
+              ))}
+            </Rows>
+            {behind && <More pages={behind.pages} />}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
 
 const CHOICES: Shown[] = ['Writes and reads', 'Writes', 'Reads'];
 
@@ -38,7 +94,11 @@ function TokenAudit({ token }: Pick<AnswerOf<'audit_reads'>, 'token'>): ReactNod
       }
       actions={
         overseen && (
-          <Button leftSection={<ShieldAlert />} onClick={() => setQuarantine({ from: period.since })}>
+          <Button
+            variant="filled"
+            leftSection={<ShieldAlert />}
+            onClick={() => setQuarantine({ from: period.since })}
+          >
             Quarantine…
           </Button>
         )

@@ -1,14 +1,12 @@
 import { Select, type SelectProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatTime } from '../../parts/time.js';
+import type { Controlled } from '../../parts/typing.js';
 import { usePrincipals } from '../agents/accounts.js';
 import { endedAs } from '../agents/token-facts.js';
 import { useTokensOf } from './overseen.js';
 
-type PickerProps = Omit<SelectProps, 'value' | 'onChange'> & {
-  value: string | undefined;
-  onChange: (id: string | undefined) => void;
-};
+type PickerProps = Omit<SelectProps, 'value' | 'onChange'> & Controlled<string | undefined>;
 
 function Picker({ value, onChange, ...props }: PickerProps): ReactNode {
   return (

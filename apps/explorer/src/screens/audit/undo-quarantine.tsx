@@ -1,12 +1,12 @@
-import { Button, Checkbox, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { Checkbox, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import { useWrite } from '../../api/hooks.js';
-import { FormDialog } from '../../parts/dialog.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { useMay } from '../../session/may.js';
 
 function Confirmation({ quarantineId, onClose }: { quarantineId: string; onClose: () => void }): ReactNode {
-  const [restoresTokens, setRestoresTokens] = useState(false);
+  const [restoresTokens, setRestoresTokens] = useInputState(false);
   const undo = useWrite('undo_quarantine', {
     showsError: true,
     done: 'The quarantine is undone.',
@@ -27,21 +27,17 @@ function Confirmation({ quarantineId, onClose }: { quarantineId: string; onClose
         label="Make the tokens work again"
         description="Only if their secrets are safe. This cannot be chosen later."
         checked={restoresTokens}
-        onChange={({ target }) => setRestoresTokens(target.checked)}
+        onChange={setRestoresTokens}
       />
     </FormDialog>
   );
 }
 
 export function UndoQuarantine({ quarantineId }: { quarantineId: string }): ReactNode {
-  const [isAsking, { open, close }] = useDisclosure();
   if (!useMay().share) return null;
   return (
-    <>
-      <Button variant="default" onClick={open}>
-        Undo
-      </Button>
-      {isAsking && <Confirmation quarantineId={quarantineId} onClose={close} />}
-    </>
+    <DialogButton dialog={(close) => <Confirmation quarantineId={quarantineId} onClose={close} />}>
+      Undo
+    </DialogButton>
   );
 }

@@ -75,11 +75,12 @@ export function Composer(): ReactNode {
             onChange={({ target }) => change({ remember: target.checked })}
           />
           {isRunning ? (
-            <Button ml="auto" variant="default" leftSection={<Square />} onClick={stop}>
+            <Button ml="auto" leftSection={<Square />} onClick={stop}>
               Stop
             </Button>
           ) : (
             <Button
+              variant="filled"
               ml="auto"
               leftSection={<SendHorizontal />}
               disabled={!typed.trim()}

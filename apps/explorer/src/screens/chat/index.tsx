@@ -60,13 +60,7 @@ export default function Chat(): ReactNode {
       about={
         model && `Your messages, and the memories and articles recalled for them, go to the model ${model}.`
       }
-      actions={
-        turns.length > 0 && (
-          <Button variant="default" onClick={startAnew}>
-            New conversation
-          </Button>
-        )
-      }
+      actions={turns.length > 0 && <Button onClick={startAnew}>New conversation</Button>}
     >
       <Loaded query={query}>
         {({ available, setup }) =>

@@ -47,7 +47,7 @@ function Decision({ fix }: { fix: Fix }): ReactNode {
         </Group>
         {undone && <Badge color="gray">undone</Badge>}
         {!undone && (
-          <Button variant="default" loading={undo.isPending} onClick={() => undo.mutate({ fix_id })}>
+          <Button loading={undo.isPending} onClick={() => undo.mutate({ fix_id })}>
             Undo
           </Button>
         )}

@@ -42,13 +42,13 @@ export function Contradiction({ item }: { item: InboxItem }): ReactNode {
             ? 'The older one is no longer recalled. Keeping both restores it.'
             : 'Both are recalled until you decide. A retired memory stays in the history.'}
         </Text>
-        <Button variant="default" disabled={resolve.isPending} onClick={decide('keep_older')}>
+        <Button disabled={resolve.isPending} onClick={decide('keep_older')}>
           Keep only the older
         </Button>
-        <Button variant="default" disabled={resolve.isPending} onClick={decide('reject')}>
+        <Button disabled={resolve.isPending} onClick={decide('reject')}>
           Keep both
         </Button>
-        <Button disabled={resolve.isPending} onClick={decide('approve')}>
+        <Button variant="filled" disabled={resolve.isPending} onClick={decide('approve')}>
           {isRetired ? 'Leave it retired' : 'Retire the older'}
         </Button>
       </Group>

@@ -25,12 +25,12 @@ function Answers({ changeId, status }: { changeId: string; status: Change['statu
   return (
     <>
       {status !== 'declined' && (
-        <Button variant="default" loading={decline.isPending} onClick={() => decline.mutate(args)}>
+        <Button loading={decline.isPending} onClick={() => decline.mutate(args)}>
           Decline
         </Button>
       )}
       {status !== 'accepted' && may.share && (
-        <Button loading={accept.isPending} onClick={() => accept.mutate(args)}>
+        <Button variant="filled" loading={accept.isPending} onClick={() => accept.mutate(args)}>
           Accept
         </Button>
       )}

@@ -1,4 +1,5 @@
 import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useRead, useWrite } from '../../api/hooks.js';
 import { useProjectName } from '../../api/names.js';
@@ -18,7 +19,7 @@ function DecisionDialog({
   decision: Decision;
   onClose: () => void;
 }): ReactNode {
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useInputState('');
   const projectName = useProjectName();
   const review = useWrite('review_proposal', {
     showsError: true,
@@ -46,7 +47,7 @@ function DecisionDialog({
         description={<span className="written">Optional. {proposer_name} can read it.</span>}
         data-autofocus
         value={reason}
-        onChange={({ target }) => setReason(target.value)}
+        onChange={setReason}
       />
     </FormDialog>
   );
@@ -61,10 +62,12 @@ export function ProposalReview({ proposalId }: { proposalId: string }): ReactNod
         <Stack gap="sm">
           <ProposalText proposal={proposal} />
           <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={() => setDecision('reject')}>
-              Reject
-            </Button>
-            {may.share && <Button onClick={() => setDecision('approve')}>Approve</Button>}
+            <Button onClick={() => setDecision('reject')}>Reject</Button>
+            {may.share && (
+              <Button variant="filled" onClick={() => setDecision('approve')}>
+                Approve
+              </Button>
+            )}
           </Group>
           {decision && (
             <DecisionDialog proposal={proposal} decision={decision} onClose={() => setDecision(undefined)} />

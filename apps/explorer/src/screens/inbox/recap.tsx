@@ -1,11 +1,54 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, NativeSelect, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { AnswerOf } from 'engram/client';
 import { useState, type ReactNode } from 'react';
 import { useRead, useWrite } from '../../api/hooks.js';
-import type { Placement } from '../../api/types.js';
+import { useProjectName } from '../../api/names.js';
+import type { Memory, Placement } from '../../api/types.js';
 import { Loaded, Problem } from '../../parts/loaded.js';
+import { ProjectPicker } from '../../parts/pickers.js';
+import type { Controlled } from '../../parts/typing.js';
 import { isPending, RecapItems } from './recap-items.js';
-import { RingChoice } from './ring-choice.js';
+
+const RINGS = [
+  { value: 'user', label: 'User: everywhere' },
+  { value: 'project', label: 'Project' },
+  { value: 'context', label: 'Context' },
+  { value: 'task', label: 'Task' },
+];
+
+type RingChoiceProps = Controlled<Placement> & { recap: AnswerOf<'get_recap'> };
+
+function RingChoice({ recap, value, onChange }: RingChoiceProps): ReactNode {
+  const projectName = useProjectName();
+  const { owner_scope } = value;
+  return (
+    <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs" maw={480}>
+      <NativeSelect
+        label="Accept into ring"
+        data={RINGS.filter((ring) => ring.value !== 'task' || recap.kind !== 'hand_off')}
+        value={owner_scope}
+        onChange={({ target }) => onChange({ owner_scope: target.value as Memory['scope'] })}
+      />
+      {owner_scope === 'project' && (
+        <ProjectPicker
+          placeholder={recap.project_id ? projectName(recap.project_id) : 'Choose one'}
+          value={value.active_project_id}
+          onChange={(active_project_id) => onChange({ owner_scope, active_project_id })}
+        />
+      )}
+      {(owner_scope === 'context' || owner_scope === 'task') && (
+        <TextInput
+          label={owner_scope === 'task' ? 'Task' : 'Context'}
+          required
+          value={value[`${owner_scope}_id`] ?? ''}
+          onChange={({ target }) =>
+            onChange({ owner_scope, [`${owner_scope}_id`]: target.value || undefined })
+          }
+        />
+      )}
+    </SimpleGrid>
+  );
+}
 
 function Review({ recap }: { recap: AnswerOf<'get_recap'> }): ReactNode {
   const { recap_id, kind, author_name, project_id, items } = recap;
@@ -28,18 +71,16 @@ function Review({ recap }: { recap: AnswerOf<'get_recap'> }): ReactNode {
       <RecapItems items={items}>
         {({ memory_id, content }) => (
           <>
-            <Button variant="default" disabled={content === undefined} onClick={() => accept([memory_id])}>
+            <Button disabled={content === undefined} onClick={() => accept([memory_id])}>
               Accept
             </Button>
-            <Button variant="default" onClick={() => review.mutate({ recap_id, reject: [memory_id] })}>
-              Reject
-            </Button>
+            <Button onClick={() => review.mutate({ recap_id, reject: [memory_id] })}>Reject</Button>
           </>
         )}
       </RecapItems>
       {acceptable.length > 1 && (
         <Group justify="flex-end">
-          <Button disabled={review.isPending} onClick={() => accept(acceptable)}>
+          <Button variant="filled" disabled={review.isPending} onClick={() => accept(acceptable)}>
             Accept all {acceptable.length}
           </Button>
         </Group>

@@ -85,7 +85,6 @@ function Row({
         </Text>
 
         <Button
-          variant="default"
           disabled={resolve.isPending}
           onClick={() => resolve.mutate({ contradiction_id, decision: 'reject' })}
         >

@@ -17,9 +17,7 @@ function Withdrawal({ label, onClick }: { label: string; onClick: () => void }):
       <Text c="dimmed" size="sm">
         What you withdraw leaves their inbox for good. You can send it anew.
       </Text>
-      <Button variant="default" onClick={onClick}>
-        {label}
-      </Button>
+      <Button onClick={onClick}>{label}</Button>
     </Group>
   );
 }
@@ -32,9 +30,7 @@ function SentRecap({ recapId: recap_id }: { recapId: string }): ReactNode {
         <Stack gap="sm">
           <RecapItems items={items}>
             {({ memory_id }) => (
-              <Button variant="default" onClick={() => withdraw({ recap_id, memory_ids: [memory_id] })}>
-                Withdraw
-              </Button>
+              <Button onClick={() => withdraw({ recap_id, memory_ids: [memory_id] })}>Withdraw</Button>
             )}
           </RecapItems>
           <Withdrawal label="Withdraw all" onClick={() => withdraw({ recap_id })} />

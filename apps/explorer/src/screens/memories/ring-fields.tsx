@@ -2,6 +2,7 @@ import { Select, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Memory, Placement } from '../../api/types.js';
 import { ProjectPicker } from '../../parts/pickers.js';
+import type { Controlled } from '../../parts/typing.js';
 
 export const RINGS: { value: Memory['scope']; label: string }[] = [
   { value: 'user', label: 'User' },
@@ -24,13 +25,7 @@ export function declared({ owner_scope, ...situation }: Placement): Placement {
   return { owner_scope, [ANCHORS[owner_scope]]: situation[ANCHORS[owner_scope]] };
 }
 
-export function RingFields({
-  value,
-  onChange,
-}: {
-  value: Placement;
-  onChange: (placement: Placement) => void;
-}): ReactNode {
+export function RingFields({ value, onChange }: Controlled<Placement>): ReactNode {
   const ring = value.owner_scope;
   return (
     <>

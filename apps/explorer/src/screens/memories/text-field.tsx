@@ -1,14 +1,9 @@
 import { Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-
-interface TextFieldProps {
-  description: string;
-  value: string;
-  onChange: (content: string) => void;
-}
+import type { Controlled } from '../../parts/typing.js';
 
 /** What a memory says, as the first field of a dialog. */
-export function TextField({ onChange, ...field }: TextFieldProps): ReactNode {
+export function TextField({ onChange, ...field }: Controlled<string> & { description: string }): ReactNode {
   return (
     <Textarea
       {...field}

@@ -1,15 +1,53 @@
-import { Badge, Button, Group, Stack, Switch, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { Badge, Group, Select, Stack, Switch, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
 import { useAll, useRead, useWrite } from '../../api/hooks.js';
 import type { ItemOf } from '../../api/types.js';
 import { ConfirmButton } from '../../parts/confirm.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Rows } from '../../parts/rows.js';
 import { Section } from '../../parts/screen.js';
 import { useMe } from '../../session/me.js';
-import { BindDialog } from './bind-dialog.js';
 import { leads, owns, type Project } from './standing.js';
+
+function BindDialog({ projectId, onClose }: { projectId: string; onClose: () => void }): ReactNode {
+  const [relay, setRelay] = useInputState('');
+  const [channelId, setChannelId] = useInputState('');
+  const [name, setName] = useInputState('');
+  const [visibility, setVisibility] = useState<'open' | 'private' | null>(null);
+  const write = useWrite('bind_channel', { showsError: true, onSuccess: onClose });
+  const submit = (): void =>
+    write.mutate({
+      project_id: projectId,
+      relay: relay.trim(),
+      channel_id: channelId.trim(),
+      name: name.trim() || undefined,
+      visibility: visibility ?? undefined,
+    });
+  return (
+    <FormDialog title="Bind a channel" action="Bind" write={write} onSubmit={submit} onClose={onClose}>
+      <TextInput
+        data-autofocus
+        required
+        label="Relay"
+        placeholder="wss://relay.example"
+        value={relay}
+        onChange={setRelay}
+      />
+      <TextInput required label="Channel id" placeholder="A UUID" value={channelId} onChange={setChannelId} />
+      <TextInput label="Name" value={name} onChange={setName} />
+      <Select
+        label="Visibility"
+        description="Only a note. Nothing depends on it."
+        placeholder="Not known"
+        data={['open', 'private']}
+        value={visibility}
+        onChange={setVisibility}
+      />
+    </FormDialog>
+  );
+}
 
 function ChannelRow({
   project,
@@ -73,16 +111,15 @@ export function Channels({ project }: { project: Project }): ReactNode {
   const me = useMe();
   const { project_id } = project;
   const query = useAll('list_project_channels', 'channels', { project_id });
-  const [isBinding, binding] = useDisclosure();
   return (
     <Section
       title="Channels"
       about="Where the project talks. Binding one grants nothing, and counts only while whoever bound it is in the channel."
       actions={
         leads(me, project) && (
-          <Button variant="default" onClick={binding.open}>
+          <DialogButton dialog={(close) => <BindDialog projectId={project_id} onClose={close} />}>
             Bind a channel
-          </Button>
+          </DialogButton>
         )
       }
     >
@@ -100,7 +137,6 @@ export function Channels({ project }: { project: Project }): ReactNode {
         )}
       </Loaded>
       {project.parent_id && owns(me, project) && <Inheritance project_id={project_id} />}
-      {isBinding && <BindDialog projectId={project_id} onClose={binding.close} />}
     </Section>
   );
 }

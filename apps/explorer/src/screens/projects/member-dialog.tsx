@@ -1,16 +1,14 @@
 import { Checkbox, Select, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { uniqBy } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { useAll, useWrite } from '../../api/hooks.js';
 import { FormDialog } from '../../parts/dialog.js';
+import type { Controlled } from '../../parts/typing.js';
 import { useMe } from '../../session/me.js';
 import { owns, type Member, type Project } from './standing.js';
 
-interface PrincipalPickerProps {
-  project: Project;
-  value: string | null;
-  onChange: (userId: string | null) => void;
-}
+type PrincipalPickerProps = Controlled<string | null> & { project: Project };
 
 /** Picks an account, or takes a typed id: the directory is closed while sharing is off, and omits most agents. */
 function PrincipalPicker({ project, value, onChange }: PrincipalPickerProps): ReactNode {
@@ -67,8 +65,8 @@ export function MemberDialog({
 }): ReactNode {
   const me = useMe();
   const [userId, setUserId] = useState(member?.user_id ?? null);
-  const [can_revise, setCanRevise] = useState(member?.can_revise ?? false);
-  const [delegate, setDelegate] = useState(member?.delegate ?? false);
+  const [can_revise, setCanRevise] = useInputState(member?.can_revise ?? false);
+  const [delegate, setDelegate] = useInputState(member?.delegate ?? false);
   const write = useWrite('add_member', { showsError: true, onSuccess: onClose });
   return (
     <FormDialog
@@ -90,14 +88,14 @@ export function MemberDialog({
         label="May revise"
         description="Changes the project’s articles without asking."
         checked={can_revise}
-        onChange={({ target }) => setCanRevise(target.checked)}
+        onChange={setCanRevise}
       />
       {owns(me, project) && (
         <Checkbox
           label="Delegate"
           description="Leads with you: adds members, declares and revises articles, and decides proposals."
           checked={delegate}
-          onChange={({ target }) => setDelegate(target.checked)}
+          onChange={setDelegate}
         />
       )}
     </FormDialog>

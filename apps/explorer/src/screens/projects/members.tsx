@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { usePrincipalName } from '../../api/names.js';
 import { ConfirmButton } from '../../parts/confirm.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Section } from '../../parts/screen.js';
 import { useMay } from '../../session/may.js';
@@ -45,7 +46,7 @@ function MemberRow({ project, member }: { project: Project; member: Member }): R
       {leads(me, project) && (!delegate || owns(me, project)) && (
         <>
           {may.share && (
-            <Button variant="default" aria-label={`Rights of ${name}`} onClick={changing.open}>
+            <Button aria-label={`Rights of ${name}`} onClick={changing.open}>
               Rights
             </Button>
           )}
@@ -74,7 +75,6 @@ function MemberRow({ project, member }: { project: Project; member: Member }): R
 
 export function Members({ project }: { project: Project }): ReactNode {
   const [me, may, nameOf] = [useMe(), useMay(), usePrincipalName()];
-  const [isAdding, adding] = useDisclosure();
   return (
     <Section
       title="Members"
@@ -82,9 +82,9 @@ export function Members({ project }: { project: Project }): ReactNode {
       actions={
         may.share &&
         leads(me, project) && (
-          <Button variant="default" onClick={adding.open}>
+          <DialogButton dialog={(close) => <MemberDialog project={project} onClose={close} />}>
             Add a member
-          </Button>
+          </DialogButton>
         )
       }
     >
@@ -94,7 +94,6 @@ export function Members({ project }: { project: Project }): ReactNode {
           <MemberRow key={member.user_id} project={project} member={member} />
         ))}
       </Rows>
-      {isAdding && <MemberDialog project={project} onClose={adding.close} />}
     </Section>
   );
 }

@@ -1,4 +1,5 @@
 import { Textarea, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { compact } from 'es-toolkit';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
@@ -11,8 +12,8 @@ import type { Project } from './standing.js';
 /** Changes `project`, or creates one. */
 export function ProjectDialog({ project, onClose }: { project?: Project; onClose: () => void }): ReactNode {
   const [, navigate] = useLocation();
-  const [name, setName] = useState(project?.name ?? '');
-  const [lines, setLines] = useState(project?.repositories?.join('\n') ?? '');
+  const [name, setName] = useInputState(project?.name ?? '');
+  const [lines, setLines] = useInputState(project?.repositories?.join('\n') ?? '');
   const [parent_id, setParentId] = useState<string>();
   const create = useWrite('create_project', {
     showsError: true,
@@ -34,19 +35,13 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
       onSubmit={submit}
       onClose={onClose}
     >
-      <TextInput
-        data-autofocus
-        required
-        label="Name"
-        value={name}
-        onChange={({ target }) => setName(target.value)}
-      />
+      <TextInput data-autofocus required label="Name" value={name} onChange={setName} />
       <Textarea
         label="Repositories"
         description="Git URLs, one a line. What members remember while working there goes into this project."
         rows={3}
         value={lines}
-        onChange={({ target }) => setLines(target.value)}
+        onChange={setLines}
       />
       {!project && (
         <ProjectPicker

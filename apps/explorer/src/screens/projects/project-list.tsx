@@ -1,11 +1,11 @@
-import { Anchor, Badge, Button, Group, Stack, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import { FolderKanban, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePrincipalName, useProjectName } from '../../api/names.js';
 import { usePages } from '../../api/pages.js';
 import type { ItemOf } from '../../api/types.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { PagedList } from '../../parts/paged-list.js';
 import { Empty, Screen } from '../../parts/screen.js';
 import { useMe } from '../../session/me.js';
@@ -37,15 +37,18 @@ export function ProjectMarks({
 
 export function ProjectList(): ReactNode {
   const pages = usePages('list_projects', 'projects', { limit: 100 });
-  const [isCreating, creating] = useDisclosure();
   return (
     <Screen
       title="Projects"
       about="A project gives its members one brief to build from. Their memories stay their own."
       actions={
-        <Button leftSection={<Plus />} onClick={creating.open}>
+        <DialogButton
+          variant="filled"
+          leftSection={<Plus />}
+          dialog={(close) => <ProjectDialog onClose={close} />}
+        >
           New project
-        </Button>
+        </DialogButton>
       }
     >
       <PagedList
@@ -78,7 +81,6 @@ export function ProjectList(): ReactNode {
           </Stack>
         )}
       </PagedList>
-      {isCreating && <ProjectDialog onClose={creating.close} />}
     </Screen>
   );
 }

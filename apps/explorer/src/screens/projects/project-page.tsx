@@ -1,39 +1,98 @@
-import { Button, Grid, Stack, Text } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Anchor, Grid, Paper, Stack, Text } from '@mantine/core';
+import { FileText } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { useRead } from '../../api/hooks.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Loaded, shownOf } from '../../parts/loaded.js';
+import { LongMarkdown } from '../../parts/markdown/long-markdown.js';
 import { Rows } from '../../parts/rows.js';
-import { Screen, Section } from '../../parts/screen.js';
+import { Empty, Screen, Section } from '../../parts/screen.js';
+import { TextLink } from '../../parts/text-link.js';
 import { useMay } from '../../session/may.js';
 import { useMe } from '../../session/me.js';
+import { paths } from '../../shell/paths.js';
+import { ArticleRow } from '../articles/article-row.js';
 import { DeclareDialog } from '../articles/declare-dialog.js';
+import { TakeOut } from '../articles/take-out.js';
+import type { ArticleSummary } from '../articles/types.js';
 import { Channels } from './channels.js';
-import { Brief, References } from './ground-truth.js';
 import { Members } from './members.js';
 import { ProjectDialog } from './project-dialog.js';
 import { ProjectMarks } from './project-list.js';
 import { leads, type Project } from './standing.js';
 
+function Declared({ project, article }: { project: Project; article: ArticleSummary }): ReactNode {
+  const mayTakeOut = leads(useMe(), project) || article.via === 'own';
+  return (
+    <ArticleRow
+      article={{ ...article, declared_in: undefined }}
+      aside={mayTakeOut && <TakeOut article={article} projectId={project.project_id} />}
+    />
+  );
+}
+
+function Brief({ project }: { project: Project }): ReactNode {
+  const { brief } = project;
+  const deed = leads(useMe(), project) ? 'declare' : 'propose';
+  return (
+    <Section title="Brief">
+      {brief ? (
+        <Paper key={brief.lineage_id}>
+          <div className="row">
+            <Declared project={project} article={brief} />
+          </div>
+          <Stack p="md">
+            <LongMarkdown>{brief.content}</LongMarkdown>
+            {brief.truncated && (
+              <Anchor component={Link} href={paths.article(brief.article_id)}>
+                The brief is cut short here. Read all of it
+              </Anchor>
+            )}
+          </Stack>
+        </Paper>
+      ) : (
+        <Empty icon={FileText} title="No brief yet">
+          <TextLink to="/articles/new">Write an article</TextLink>, and {deed} it here. Agents get the brief
+          when they open the project.
+        </Empty>
+      )}
+    </Section>
+  );
+}
+
+function References({ project }: { project: Project }): ReactNode {
+  return (
+    <Section title="References">
+      <Rows empty="None. Articles that are declared as references are read by every member.">
+        {(project.references ?? []).map((article) => (
+          <li key={article.lineage_id} className="row">
+            <Declared project={project} article={article} />
+          </li>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
 function ProjectActions({ project }: { project: Project }): ReactNode {
   const me = useMe();
   const may = useMay();
-  const [isEditing, editing] = useDisclosure();
-  const [isDeclaring, declaring] = useDisclosure();
   return (
     <>
       {leads(me, project) && (
-        <Button variant="default" onClick={editing.open}>
+        <DialogButton dialog={(close) => <ProjectDialog project={project} onClose={close} />}>
           Edit the project
-        </Button>
+        </DialogButton>
       )}
       {may.share && (
-        <Button onClick={declaring.open}>
+        <DialogButton
+          variant="filled"
+          dialog={(close) => <DeclareDialog projectId={project.project_id} onClose={close} />}
+        >
           {leads(me, project) ? 'Declare an article' : 'Propose an article'}
-        </Button>
+        </DialogButton>
       )}
-      {isEditing && <ProjectDialog project={project} onClose={editing.close} />}
-      {isDeclaring && <DeclareDialog projectId={project.project_id} onClose={declaring.close} />}
     </>
   );
 }

@@ -1,11 +1,66 @@
 import { Group, Paper, Text, Title } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { useMemo, type ReactNode } from 'react';
-import { Caption, Disc } from './graph-nodes.js';
 import classes from './graph.module.css';
-import { layOut } from './layout.js';
+import { layOut, type Placed } from './layout.js';
 import type { Answer, Entity } from './question.js';
 import { linksTo, walkOf } from './walk.js';
+
+interface NodeProps {
+  place: Placed;
+  isLit: boolean;
+}
+
+const SEED_RING = 3.5;
+
+function Disc({
+  place: { node, x, y, radius },
+  isLit,
+  onPoint,
+}: NodeProps & { onPoint: (memoryId: string | undefined) => void }): ReactNode {
+  if (node.kind === 'entity') return null;
+  return (
+    <g
+      className={classes.disc}
+      transform={`translate(${x} ${y})`}
+      data-kind={node.kind}
+      data-lit={isLit || undefined}
+      onMouseEnter={() => onPoint(node.id)}
+      onMouseLeave={() => onPoint(undefined)}
+    >
+      {node.isSeed && <circle className={classes.ring} r={radius + SEED_RING} />}
+      <circle className={classes.core} r={radius} />
+      {node.kind === 'result' && <text>{node.rank}</text>}
+    </g>
+  );
+}
+
+/** HTML over the drawing, since SVG can neither wrap nor cut a text. */
+function Caption({
+  place: { node, caption },
+  isLit,
+  onFollow,
+}: NodeProps & { onFollow: (entity: Entity) => void }): ReactNode {
+  const shared = { style: caption, title: node.label, 'data-lit': isLit || undefined };
+  if (node.kind !== 'entity')
+    return (
+      <div {...shared} className={classes.caption} aria-hidden>
+        <span>{node.label}</span>
+      </div>
+    );
+  return (
+    <button
+      {...shared}
+      type="button"
+      className={`${classes.entity} mantine-focus-auto`}
+      data-seed={node.isSeed || undefined}
+      aria-label={`Recall from ${node.label}`}
+      onClick={() => onFollow({ entity_id: node.id, name: node.label })}
+    >
+      {node.label}
+    </button>
+  );
+}
 
 interface GraphProps {
   answer: Answer;

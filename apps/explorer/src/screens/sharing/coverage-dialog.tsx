@@ -1,5 +1,6 @@
 import { Stack, Text, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useInputState } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import { useRead } from '../../api/hooks.js';
 import { usePages } from '../../api/pages.js';
 import type { Memory } from '../../api/types.js';
@@ -44,7 +45,7 @@ function Lent({ grant }: { grant: Grant }): ReactNode {
 }
 
 function Borrowed({ grant }: { grant: Grant }): ReactNode {
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useInputState('');
   const query = useSettled(typed.trim());
   const found = useRead(
     'recall',
@@ -58,7 +59,7 @@ function Borrowed({ grant }: { grant: Grant }): ReactNode {
         description="Borrowed memories can be recalled, and not listed."
         data-autofocus
         value={typed}
-        onChange={({ target }) => setTyped(target.value)}
+        onChange={setTyped}
       />
       {query && (
         <Loaded query={found}>

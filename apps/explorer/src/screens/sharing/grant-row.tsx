@@ -86,15 +86,9 @@ export function GrantRow({
       </Stack>
       <Group gap="xs">
         {!grant.memory_id && (isMine ? stands : status === 'live') && (
-          <Button variant="default" onClick={onOpen}>
-            {isMine ? 'See memories' : 'Search'}
-          </Button>
+          <Button onClick={onOpen}>{isMine ? 'See memories' : 'Search'}</Button>
         )}
-        {stands && (
-          <Button variant="default" onClick={onRevoke}>
-            Revoke
-          </Button>
-        )}
+        {stands && <Button onClick={onRevoke}>Revoke</Button>}
       </Group>
     </Group>
   );

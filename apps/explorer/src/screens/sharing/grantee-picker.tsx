@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useRead } from '../../api/hooks.js';
 import type { ItemOf } from '../../api/types.js';
 import { TextLink } from '../../parts/text-link.js';
-import { useSettled } from '../../parts/typing.js';
+import { useSettled, type Controlled } from '../../parts/typing.js';
 
 export type Grantee = ItemOf<'list_grantees', 'grantees'>;
 
@@ -21,13 +21,7 @@ function Option({ grantee, among }: { grantee: Grantee; among: Grantee[] }): Rea
   );
 }
 
-export function GranteePicker({
-  value,
-  onChange,
-}: {
-  value: Grantee | undefined;
-  onChange: (grantee: Grantee | undefined) => void;
-}): ReactNode {
+export function GranteePicker({ value, onChange }: Controlled<Grantee | undefined>): ReactNode {
   const [search, setSearch] = useState('');
   const typed = useSettled(search === value?.name ? '' : search.trim());
   const { data, error, isPending } = useRead('list_grantees', { query: typed || undefined, limit: 50 });

@@ -1,13 +1,36 @@
-import { NativeSelect, Stack } from '@mantine/core';
+import { NativeSelect, Paper, Stack, Text } from '@mantine/core';
 import { Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { usePages } from '../../api/pages.js';
+import { ConfirmDialog } from '../../parts/confirm.js';
 import { PagedList } from '../../parts/paged-list.js';
 import { Empty } from '../../parts/screen.js';
 import { CoverageDialog } from './coverage-dialog.js';
-import { GrantRow } from './grant-row.js';
-import { RevokeDialog } from './revoke-dialog.js';
+import { Covered, GrantRow, useIsMine } from './grant-row.js';
 import type { Grant } from './wording.js';
+
+function RevokeDialog({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactNode {
+  const isMine = useIsMine(grant);
+  return (
+    <ConfirmDialog
+      title="Revoke this grant?"
+      action="Revoke"
+      verb="revoke_grant"
+      args={{ grant_id: grant.grant_id }}
+      done="Revoked."
+      onClose={onClose}
+    >
+      <Paper p="sm">
+        <Covered grant={grant} />
+      </Paper>
+      <Text className="written">
+        {isMine
+          ? `${grant.grantee_name} stops seeing this at once, unless another grant covers it. What they have already read stays known to them. Nothing is deleted, and you can share again.`
+          : `You stop seeing this at once, unless another grant covers it. Only ${grant.grantor_name} can share it again.`}
+      </Text>
+    </ConfirmDialog>
+  );
+}
 
 /** An expiry, or a turn of the operator's switch, is not announced on the stream. */
 export const UNANNOUNCED_POLL_MS = 15_000;

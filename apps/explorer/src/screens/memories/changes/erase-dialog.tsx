@@ -1,5 +1,6 @@
 import { Checkbox, Text } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useInputState } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import { useRead, useWrite } from '../../../api/hooks.js';
 import { FormDialog, OutcomeDialog } from '../../../parts/dialog.js';
 import { ErasurePreview, WhatStays } from '../../../parts/erasure.js';
@@ -7,7 +8,7 @@ import { Loaded } from '../../../parts/loaded.js';
 import type { ChangeProps } from './change.js';
 
 export function EraseDialog({ memory: { memory_id }, onClose }: ChangeProps): ReactNode {
-  const [isSure, setIsSure] = useState(false);
+  const [isSure, setIsSure] = useInputState(false);
   const write = useWrite('erase_memory', { showsError: true });
   const plan = useRead(
     'erase_memory',
@@ -36,11 +37,7 @@ export function EraseDialog({ memory: { memory_id }, onClose }: ChangeProps): Re
         text, and what derives from them. If it is only out of date, forget it instead.
       </Text>
       <Loaded query={plan}>{(data) => <ErasurePreview plan={data} />}</Loaded>
-      <Checkbox
-        label="I understand that this cannot be undone"
-        checked={isSure}
-        onChange={({ target }) => setIsSure(target.checked)}
-      />
+      <Checkbox label="I understand that this cannot be undone" checked={isSure} onChange={setIsSure} />
     </FormDialog>
   );
 }

@@ -1,13 +1,8 @@
 import { TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Controlled } from '../../../parts/typing.js';
 
-export function ReasonField({
-  value,
-  onChange,
-}: {
-  value: string | undefined;
-  onChange: (reason: string | undefined) => void;
-}): ReactNode {
+export function ReasonField({ value, onChange }: Controlled<string | undefined>): ReactNode {
   return (
     <TextInput
       label="Reason"

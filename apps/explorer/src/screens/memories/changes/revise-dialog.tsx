@@ -1,23 +1,69 @@
-import { TextInput } from '@mantine/core';
+import { Alert, Checkbox, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useWrite } from '../../../api/hooks.js';
+import { useAll, useRead, useWrite } from '../../../api/hooks.js';
 import { usePrincipalName } from '../../../api/names.js';
+import type { Memory } from '../../../api/types.js';
 import { FormDialog } from '../../../parts/dialog.js';
+import { Loaded } from '../../../parts/loaded.js';
 import { TimeInput } from '../../../parts/time.js';
-import { whoSees } from '../../../parts/words.js';
+import { namesOf, whoSees } from '../../../parts/words.js';
+import { useMay } from '../../../session/may.js';
 import { paths } from '../../../shell/paths.js';
 import { TextField } from '../text-field.js';
 import type { ChangeProps } from './change.js';
 import { EndField } from './end-field.js';
 import { ReasonField } from './reason-field.js';
-import { SuccessorAudience } from './successor-audience.js';
+
+interface Props {
+  memory: Memory;
+  carries: boolean;
+  onCarriesChange: (carries: boolean) => void;
+}
+
+/** Forecasts who will see the new version, from who sees this one. The revision's answer gives the real audience. */
+function SuccessorAudience({ memory: { memory_id }, carries, onCarriesChange }: Props): ReactNode {
+  const may = useMay();
+  const nameOf = usePrincipalName();
+  const access = useRead('audit_access', { memory_id });
+  const grants = useAll('list_grants', 'grants', { direction: 'by_me' });
+  const ofThisMemory = (grants.data ?? []).filter((grant) => grant.memory_id === memory_id);
+  const movable = ofThisMemory.filter(
+    ({ origin, status }) => may.share && origin === 'share' && ['live', 'suspended'].includes(status),
+  );
+  const staying = ofThisMemory.filter((grant) => !carries || !movable.includes(grant));
+  return (
+    <>
+      {movable.length > 0 && (
+        <Checkbox
+          label="Carry this memory’s grants to the new version"
+          description="Grants of a whole project or context cover it either way."
+          checked={carries}
+          onChange={({ target }) => onCarriesChange(target.checked)}
+        />
+      )}
+      <Loaded query={{ ...access, data: grants.data && access.data, error: access.error ?? grants.error }}>
+        {({ readers, withheld }) => {
+          const audience = [...readers, ...withheld.filter(({ reason }) => reason === 'not_valid')].filter(
+            ({ grant_id }) => grant_id && !staying.some((grant) => grant.grant_id === grant_id),
+          );
+          return (
+            <Alert color={audience.length ? 'yellow' : 'gray'} p="xs" role="status" className="written">
+              {audience.length ? `${namesOf(audience, nameOf)} will` : 'Only you will'} see the new version.
+            </Alert>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}
 
 export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
   const [, navigate] = useLocation();
   const nameOf = usePrincipalName();
   const [content, setContent] = useState(memory.content ?? '');
-  const [title, setTitle] = useState(memory.title);
+  const [title, setTitle] = useInputState(memory.title);
   const [reason, setReason] = useState<string>();
   const [validFrom, setValidFrom] = useState<string>();
   const [lifts, setLifts] = useState(false);
@@ -55,9 +101,7 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
         value={content}
         onChange={setContent}
       />
-      {title !== undefined && (
-        <TextInput label="Title" required value={title} onChange={({ target }) => setTitle(target.value)} />
-      )}
+      {title !== undefined && <TextInput label="Title" required value={title} onChange={setTitle} />}
       <TimeInput
         label="Holds from"
         description="When it changed in the world. Empty means now, unless it is over or yet to begin."

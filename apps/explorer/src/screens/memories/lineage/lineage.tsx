@@ -29,13 +29,9 @@ export function Lineage({ versions }: { versions: Version[] }): ReactNode {
       actions={
         <>
           {moments.length < every.length && (
-            <Button variant="default" onClick={all.open}>
-              Show all {every.length} changes
-            </Button>
+            <Button onClick={all.open}>Show all {every.length} changes</Button>
           )}
-          <Button variant="default" onClick={words.toggle}>
-            {showsWords ? 'Show as a drawing' : 'Show as text'}
-          </Button>
+          <Button onClick={words.toggle}>{showsWords ? 'Show as a drawing' : 'Show as text'}</Button>
         </>
       }
     >

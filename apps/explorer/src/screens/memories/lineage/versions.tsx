@@ -34,7 +34,7 @@ export function Versions({ versions, shownId }: { versions: Version[]; shownId: 
         )}
         <MemoryMarks memory={version} />
         {['superseded', 'forgotten'].includes(version.status) && (
-          <Button variant="default" size="compact-xs" fz="xs" onClick={() => setWanted(version)}>
+          <Button size="compact-xs" fz="xs" onClick={() => setWanted(version)}>
             {hasCurrent ? 'Revert to' : 'Restore'} v{at + 1}
           </Button>
         )}

@@ -1,4 +1,5 @@
 import { NumberInput, SimpleGrid, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useWrite } from '../../../api/hooks.js';
 import type { Placement } from '../../../api/types.js';
@@ -9,7 +10,7 @@ import { TextField } from '../text-field.js';
 
 export function RememberDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [content, setContent] = useState('');
-  const [title, setTitle] = useState('');
+  const [title, setTitle] = useInputState('');
   const [importance, setImportance] = useState<number | string>(0.5);
   const [placement, setPlacement] = useState<Placement>({ owner_scope: 'user' });
   const [validFrom, setValidFrom] = useState<string>();
@@ -40,7 +41,7 @@ export function RememberDialog({ onClose }: { onClose: () => void }): ReactNode 
       <TextField description="One fact that makes sense by itself." value={content} onChange={setContent} />
       <RingFields value={placement} onChange={setPlacement} />
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-        <TextInput label="Title" value={title} onChange={({ target }) => setTitle(target.value)} />
+        <TextInput label="Title" value={title} onChange={setTitle} />
         <NumberInput
           label="Importance, 0 to 1"
           min={0}

@@ -1,14 +1,81 @@
-import { Button } from '@mantine/core';
+import { Button, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { Memory } from '../../../api/types.js';
+import { useWrite } from '../../../api/hooks.js';
+import type { Memory, Placement } from '../../../api/types.js';
 import { DANGER } from '../../../parts/confirm.js';
+import { FormDialog, OutcomeDialog } from '../../../parts/dialog.js';
+import { TimeInput } from '../../../parts/time.js';
 import { useMay } from '../../../session/may.js';
 import { ShareDialog } from '../../sharing/share-dialog.js';
+import type { ChangeProps } from '../changes/change.js';
 import { EraseDialog } from '../changes/erase-dialog.js';
-import { ForgetDialog } from '../changes/forget-dialog.js';
-import { RescopeDialog } from '../changes/rescope-dialog.js';
+import { ReasonField } from '../changes/reason-field.js';
 import { RevertDialog } from '../changes/revert-dialog.js';
 import { ReviseDialog } from '../changes/revise-dialog.js';
+import { declared, RingFields } from '../ring-fields.js';
+import { Readers } from './readers.js';
+
+function RescopeDialog({ memory, onClose }: ChangeProps): ReactNode {
+  const { memory_id, scope, project_id, context_id, task_id } = memory;
+  const [placement, setPlacement] = useState<Placement>({
+    owner_scope: scope,
+    active_project_id: project_id,
+    context_id,
+    task_id,
+  });
+  const write = useWrite('rescope_memory', { showsError: true });
+  if (write.data) {
+    const { audience, scope: ring } = write.data;
+    return (
+      <OutcomeDialog title={`Moved to the ${ring} ring`} onClose={onClose}>
+        <Text size="sm">{audience.length ? 'Besides you, these can see it:' : 'Only you can see it.'}</Text>
+        {audience.length > 0 && <Readers readers={audience} />}
+      </OutcomeDialog>
+    );
+  }
+  return (
+    <FormDialog
+      title="Re-scope this memory"
+      action="Re-scope"
+      write={write}
+      onSubmit={() => write.mutate({ memory_id, ...declared(placement) })}
+      onClose={onClose}
+    >
+      <RingFields value={placement} onChange={setPlacement} />
+      <Text size="sm">
+        Whoever you share the memory, its project or its context with will recall it in the new ring too,
+        unless that is a task. You will see who they are once it has moved.
+      </Text>
+    </FormDialog>
+  );
+}
+
+function ForgetDialog({ memory: { memory_id }, onClose }: ChangeProps): ReactNode {
+  const [reason, setReason] = useState<string>();
+  const [validTo, setValidTo] = useState<string>();
+  const write = useWrite('forget_memory', { done: 'Forgotten.', onSuccess: onClose, showsError: true });
+  return (
+    <FormDialog
+      title="Forget this memory"
+      action="Forget"
+      write={write}
+      onSubmit={() => write.mutate({ memory_id, reason, valid_to: validTo })}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        It will no longer be recalled, by you or by anybody you share it with. The text stays in its history,
+        and you can restore it.
+      </Text>
+      <ReasonField value={reason} onChange={setReason} />
+      <TimeInput
+        label="Held until"
+        description="When it stopped being true. Empty means now."
+        value={validTo}
+        onChange={setValidTo}
+      />
+    </FormDialog>
+  );
+}
 
 const DIALOGS = {
   Revise: ReviseDialog,
