@@ -15,33 +15,38 @@ interface ConfirmProps<Name extends CallableVerb> {
   title: string;
   danger?: boolean;
   done?: string | ((answer: AnswerOf<Name>) => string);
-  onDone?: () => void;
+  onDone?: (answer: AnswerOf<Name>) => void;
   /** Tells the person what confirming will do. */
   children: ReactNode;
 }
 
-export function ConfirmDialog<Name extends CallableVerb>({
-  verb,
-  args,
-  done,
-  onDone,
-  children,
-  ...dialog
-}: ConfirmProps<Name> & { onClose: () => void }): ReactNode {
+interface WriteDialogProps<Name extends CallableVerb> extends ConfirmProps<Name> {
+  size?: string;
+  disabled?: boolean;
+  onClose: () => void;
+}
+
+/** A form that calls one verb, and closes when that succeeds. */
+export function WriteDialog<Name extends CallableVerb>(props: WriteDialogProps<Name>): ReactNode {
+  const { verb, args, done, onDone, ...dialog } = props;
   const write = useWrite(verb, {
     showsError: true,
     done,
-    onSuccess() {
+    onSuccess(answer) {
       dialog.onClose();
-      onDone?.();
+      onDone?.(answer);
     },
   });
+  return <FormDialog {...dialog} write={write} onSubmit={() => write.mutate(args)} />;
+}
+
+export function ConfirmDialog<Name extends CallableVerb>(props: WriteDialogProps<Name>): ReactNode {
   return (
-    <FormDialog {...dialog} write={write} onSubmit={() => write.mutate(args)}>
+    <WriteDialog {...props}>
       <Stack gap="sm" className="written">
-        {children}
+        {props.children}
       </Stack>
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

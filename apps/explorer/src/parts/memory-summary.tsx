@@ -1,19 +1,15 @@
-import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { Badge, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { usePrincipalName, useProjectName } from '../api/names.js';
 import type { Memory } from '../api/types.js';
 import { paths } from '../shell/paths.js';
+import { RowLink } from './text-link.js';
 import { Time } from './time.js';
 
 const RING_COLORS = { project: 'indigo', context: 'grape', task: 'orange' };
 
 /** Names a memory's ring. The `user` ring has no badge, since it is in reach everywhere. */
-function RingBadge({
-  memory,
-}: {
-  memory: Pick<Memory, 'scope' | 'project_id' | 'context_id' | 'task_id'>;
-}): ReactNode {
+function RingBadge({ memory }: { memory: Memory }): ReactNode {
   const projectName = useProjectName();
   const { scope } = memory;
   if (scope === 'user') return null;
@@ -70,10 +66,10 @@ export function MemorySummary({
   return (
     <Group wrap="nowrap" align="flex-start" justify="space-between">
       <Stack gap={4} miw={0}>
-        <Anchor component={Link} href={href} c="inherit" lineClamp={lines} className="written">
+        <RowLink to={href} lineClamp={lines}>
           {memory.title && <strong>{memory.title} </strong>}
           {memory.content ?? <em>The text is erased.</em>}
-        </Anchor>
+        </RowLink>
         <MemoryMarks memory={memory} />
       </Stack>
       {aside}

@@ -1,4 +1,4 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, type AnchorProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 
@@ -9,4 +9,9 @@ export function TextLink({ to, children }: { to: string; children: ReactNode }):
       {children}
     </Anchor>
   );
+}
+
+/** The link that heads a row, in the colour of the text around it. */
+export function RowLink({ to, ...props }: AnchorProps & { to: string; children: ReactNode }): ReactNode {
+  return <Anchor component={Link} href={to} c="inherit" className="written" {...props} />;
 }

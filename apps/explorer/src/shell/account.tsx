@@ -16,8 +16,7 @@ import { TextLink } from '../parts/text-link.js';
 import { SecretDialog } from '../screens/agents/secret-dialog.js';
 import { endedAs, type Token } from '../screens/agents/token-facts.js';
 import { useMe } from '../session/me.js';
-import { signOut } from '../session/session.js';
-import { tabSession } from '../session/store.js';
+import { signOut, tabSession } from '../session/session.js';
 import { paths } from './paths.js';
 
 const leave = (): void => void signOut().catch(announceFailure);

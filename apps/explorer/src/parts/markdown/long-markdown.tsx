@@ -1,10 +1,44 @@
-import { Button, Stack, Typography } from '@mantine/core';
+import { ActionIcon, Button, Group, NativeSelect, Stack, Typography } from '@mantine/core';
+import { range } from 'es-toolkit';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { Component, memo, useMemo, useRef, useState, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { PartPicker } from './part-picker.js';
 import { partsOf } from './parts.js';
 import classes from './prose.module.css';
+
+interface PartPickerProps {
+  count: number;
+  index: number;
+  onChange: (index: number) => void;
+}
+
+export function PartPicker({ count, index, onChange }: PartPickerProps): ReactNode {
+  if (count < 2) return null;
+  const step = (label: string, to: number, icon: ReactNode): ReactNode => (
+    <ActionIcon
+      variant="default"
+      aria-label={label}
+      disabled={to < 0 || to >= count}
+      onClick={() => onChange(to)}
+    >
+      {icon}
+    </ActionIcon>
+  );
+  return (
+    <Group gap={6}>
+      {step('Previous part', index - 1, <ChevronLeft />)}
+      <NativeSelect
+        size="xs"
+        aria-label="Part"
+        value={index}
+        data={range(count).map((each) => ({ value: `${each}`, label: `Part ${each + 1} of ${count}` }))}
+        onChange={({ target }) => onChange(Number(target.value))}
+      />
+      {step('Next part', index + 1, <ChevronRight />)}
+    </Group>
+  );
+}
 
 const link = (href: string | undefined, text: ReactNode): ReactNode =>
   href ? (

@@ -1,8 +1,6 @@
 import { Alert, Button, Switch, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { useWrite } from '../../api/hooks.js';
-import { ConfirmDialog } from '../../parts/confirm.js';
-import { FormDialog } from '../../parts/dialog.js';
+import { ConfirmDialog, WriteDialog } from '../../parts/confirm.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Section } from '../../parts/screen.js';
 import { useMe } from '../../session/me.js';
@@ -66,13 +64,12 @@ function ConfirmSwitch({
 
 function ChangeRoles({ principal: { user_id, kind, roles: held }, onClose }: ChangeProps): ReactNode {
   const [roles, setRoles] = useState(held);
-  const update = useWrite('update_principal', { showsError: true, onSuccess: onClose });
   return (
-    <FormDialog
+    <WriteDialog
       title="Change roles"
       action="Save"
-      write={update}
-      onSubmit={() => update.mutate({ user_id, roles })}
+      verb="update_principal"
+      args={{ user_id, roles }}
       onClose={onClose}
     >
       <RoleFields kind={kind} value={roles} onChange={setRoles} />
@@ -81,7 +78,7 @@ function ChangeRoles({ principal: { user_id, kind, roles: held }, onClose }: Cha
           An agent holds a role only while every owner above it does.
         </Text>
       )}
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

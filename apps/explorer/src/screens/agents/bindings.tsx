@@ -2,9 +2,10 @@ import { Badge, Button, Checkbox, Group, Text } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { Fingerprint } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAll, useWrite } from '../../api/hooks.js';
+import { useAll } from '../../api/hooks.js';
 import type { ItemOf } from '../../api/types.js';
-import { DialogButton, FormDialog } from '../../parts/dialog.js';
+import { WriteDialog } from '../../parts/confirm.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Empty, Section } from '../../parts/screen.js';
@@ -17,15 +18,14 @@ type Binding = ItemOf<'list_bindings', 'bindings'>;
 function RetireBinding({ binding, onClose }: { binding: Binding; onClose: () => void }): ReactNode {
   const [end, setEnd] = useState<string>();
   const [isVoid, setVoid] = useInputState(false);
-  const retire = useWrite('retire_binding', { showsError: true, onSuccess: onClose });
   const valid_to = isVoid ? binding.valid_from : end;
   return (
-    <FormDialog
+    <WriteDialog
       title="Retire this binding?"
       action="Retire"
       danger
-      write={retire}
-      onSubmit={() => retire.mutate({ binding_id: binding.binding_id, valid_to })}
+      verb="retire_binding"
+      args={{ binding_id: binding.binding_id, valid_to }}
       onClose={onClose}
     >
       <Text>What the key signed before the end stays attributed. An end can only be moved earlier.</Text>
@@ -42,7 +42,7 @@ function RetireBinding({ binding, onClose }: { binding: Binding; onClose: () => 
         checked={isVoid}
         onChange={setVoid}
       />
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

@@ -5,9 +5,8 @@ import type { ReactNode } from 'react';
 import { useAll, useWrite } from '../../api/hooks.js';
 import { FormDialog } from '../../parts/dialog.js';
 import { TimeInput } from '../../parts/time.js';
-import { useMay } from '../../session/may.js';
-import { useMe } from '../../session/me.js';
-import { type Principal } from './accounts.js';
+import { useMay, useMe } from '../../session/me.js';
+import type { Principal } from './accounts.js';
 import { SecretDialog } from './secret-dialog.js';
 import { TOKEN_ROLES, type Token } from './token-facts.js';
 

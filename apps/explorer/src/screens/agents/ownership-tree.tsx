@@ -1,8 +1,8 @@
-import { Anchor, Badge, Box, Group, Text, ThemeIcon } from '@mantine/core';
+import { Badge, Box, Group, Text, ThemeIcon } from '@mantine/core';
 import { Bot, User } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { Rows } from '../../parts/rows.js';
+import { RowLink } from '../../parts/text-link.js';
 import { useMe } from '../../session/me.js';
 import { paths } from '../../shell/paths.js';
 import { ownersOf, type Principal } from './accounts.js';
@@ -20,9 +20,9 @@ function Branch({ principal, all }: { principal: Principal; all: Principal[] }):
         </ThemeIcon>
         <Box flex={1} miw={0}>
           <Group gap={6}>
-            <Anchor component={Link} href={paths.principal(user_id)} c="inherit" fw={600} className="written">
+            <RowLink to={paths.principal(user_id)} fw={600}>
               {name}
-            </Anchor>
+            </RowLink>
             {user_id === me.user_id && <Badge color="gray">you</Badge>}
             {roles.map((role) => (
               <Badge key={role} color="gray">

@@ -7,7 +7,7 @@ import { DialogButton, FormDialog } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Empty, Section } from '../../parts/screen.js';
-import { useMay } from '../../session/may.js';
+import { useMay } from '../../session/me.js';
 import type { Principal } from './accounts.js';
 import { RevokeToken, RotateToken } from './end-token.js';
 import { IssueToken } from './issue-token.js';

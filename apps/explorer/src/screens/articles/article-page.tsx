@@ -1,26 +1,68 @@
-import { Alert, Button, Grid, NavLink, Paper, Stack } from '@mantine/core';
+import { Alert, Button, Grid, NavLink, Paper, Stack, Text } from '@mantine/core';
+import type { AnswerOf } from 'engram/client';
 import { PenLine } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { Link, useSearchParams } from 'wouter';
-import { useRead } from '../../api/hooks.js';
+import { Link, useLocation, useSearchParams } from 'wouter';
+import { useRead, useWrite } from '../../api/hooks.js';
 import { usePrincipalName } from '../../api/names.js';
 import { DANGER } from '../../parts/confirm.js';
-import { DialogButton } from '../../parts/dialog.js';
+import { DialogButton, FormDialog } from '../../parts/dialog.js';
+import { ErasurePreview } from '../../parts/erasure.js';
 import { Loaded, shownOf } from '../../parts/loaded.js';
 import { LongMarkdown } from '../../parts/markdown/long-markdown.js';
 import { WrittenBy } from '../../parts/memory-summary.js';
 import { Screen, Section } from '../../parts/screen.js';
 import { TextLink } from '../../parts/text-link.js';
 import { Time } from '../../parts/time.js';
-import { useMay } from '../../session/may.js';
+import { useMay } from '../../session/me.js';
 import { paths, withQuery } from '../../shell/paths.js';
 import { ArticleMarks } from './article-row.js';
-import { hasDraft } from './draft.js';
+import { dropDraft, hasDraft } from './draft.js';
 import { Editor } from './editor.js';
-import { EraseDialog } from './erase-dialog.js';
 import { Readers } from './readers.js';
 import type { Article } from './types.js';
 import { UploadDialog } from './upload-dialog.js';
+
+function erasedLine({ article_copies, copies, still_in }: AnswerOf<'erase_article'>): string {
+  const left = article_copies.length + copies.length + still_in.length;
+  return left ? `Erased. Copies that stay elsewhere: ${left}.` : 'Erased.';
+}
+
+function EraseDialog({ article, onClose }: { article: Article; onClose: () => void }): ReactNode {
+  const { article_id, title } = article;
+  const [, navigate] = useLocation();
+  const write = useWrite('erase_article', {
+    showsError: true,
+    done: erasedLine,
+    onSuccess() {
+      onClose();
+      dropDraft(article);
+      navigate('/articles', { replace: true });
+    },
+  });
+  const plan = useRead(
+    'erase_article',
+    { article_id, dry_run: true },
+    { enabled: write.isIdle || write.isError },
+  );
+  return (
+    <FormDialog
+      title="Erase it for good?"
+      action="Erase"
+      danger
+      disabled={!plan.data}
+      write={write}
+      onSubmit={() => write.mutate({ article_id })}
+      onClose={onClose}
+    >
+      <Text size="sm" className="written">
+        This destroys every revision of “{title}” for all its readers, and the memories that it left. It
+        cannot be undone.
+      </Text>
+      <Loaded query={plan}>{(data) => <ErasurePreview plan={data} />}</Loaded>
+    </FormDialog>
+  );
+}
 
 function Revisions({ newest, shownId }: { newest: Article; shownId: string }): ReactNode {
   const nameOf = usePrincipalName();

@@ -1,10 +1,32 @@
-import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { Badge, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { usePrincipalName, useProjectName } from '../../api/names.js';
+import { ConfirmButton } from '../../parts/confirm.js';
+import { RowLink } from '../../parts/text-link.js';
 import { Time } from '../../parts/time.js';
 import { paths } from '../../shell/paths.js';
 import type { ArticleSummary } from './types.js';
+
+export function TakeOut({
+  article: { article_id, title },
+  projectId,
+}: {
+  article: ArticleSummary;
+  projectId: string;
+}): ReactNode {
+  const project = useProjectName()(projectId);
+  return (
+    <ConfirmButton
+      verb="undeclare_article"
+      args={{ project_id: projectId, article_id }}
+      action="Take out"
+      subject={`${title} from ${project}`}
+      title="Take it out of the project?"
+    >
+      The members of {project} lose the access that it gives them to “{title}”, at once. Its owner keeps it.
+    </ConfirmButton>
+  );
+}
 
 export function ArticleMarks({ article }: { article: ArticleSummary }): ReactNode {
   const [nameOf, projectName] = [usePrincipalName(), useProjectName()];
@@ -44,16 +66,9 @@ export function ArticleRow({ article, aside }: ArticleRowProps): ReactNode {
   return (
     <Group wrap="nowrap" align="flex-start" justify="space-between">
       <Stack gap={4} miw={0} flex={1}>
-        <Anchor
-          component={Link}
-          href={paths.article(article.article_id)}
-          c="inherit"
-          fw={600}
-          lineClamp={2}
-          className="written"
-        >
+        <RowLink to={paths.article(article.article_id)} fw={600} lineClamp={2}>
           {article.title}
-        </Anchor>
+        </RowLink>
         {article.excerpt && (
           <Text size="sm" lineClamp={2}>
             {article.excerpt}

@@ -1,7 +1,6 @@
 import { Paper, Stack, Tabs, Textarea, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { LongMarkdown } from '../../parts/markdown/long-markdown.js';
-import { PartPicker } from '../../parts/markdown/part-picker.js';
+import { LongMarkdown, PartPicker } from '../../parts/markdown/long-markdown.js';
 import type { Draft } from './draft.js';
 
 export function DraftFields({

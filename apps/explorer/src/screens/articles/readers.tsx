@@ -5,10 +5,10 @@ import { ConfirmButton } from '../../parts/confirm.js';
 import { DialogButton } from '../../parts/dialog.js';
 import { Section } from '../../parts/screen.js';
 import { TextLink } from '../../parts/text-link.js';
-import { useMay } from '../../session/may.js';
+import { useMay } from '../../session/me.js';
 import { paths } from '../../shell/paths.js';
+import { TakeOut } from './article-row.js';
 import { DeclareDialog } from './declare-dialog.js';
-import { TakeOut } from './take-out.js';
 import type { Article } from './types.js';
 
 function Publication({ article: { article_id, title, published, via } }: { article: Article }): ReactNode {

@@ -11,8 +11,7 @@ import { Empty, Section } from '../../parts/screen.js';
 import { Time, TimeInput } from '../../parts/time.js';
 import { useSettled } from '../../parts/typing.js';
 import { EventBody } from './event-body.js';
-import { TokenLink } from './token-link.js';
-import { AccountPicker, TokenPicker } from './token-pickers.js';
+import { AccountPicker, TokenLink, TokenPicker } from './tokens.js';
 
 type Filter = ArgsOf<'read_log'>;
 

@@ -6,14 +6,12 @@ import { CopyField } from '../../parts/copy-field.js';
 import { Problem } from '../../parts/loaded.js';
 import { PathTabs } from '../../parts/path-tabs.js';
 import { Screen, Section } from '../../parts/screen.js';
-import { useMay } from '../../session/may.js';
-import { useMe } from '../../session/me.js';
+import { useMay, useMe } from '../../session/me.js';
 import { paths } from '../../shell/paths.js';
 import { EventLog } from './event-log.js';
-import { QuarantineScreen } from './quarantine-screen.js';
-import { Quarantines } from './quarantines.js';
+import { Quarantines, QuarantineScreen } from './quarantines.js';
 import { TimelineScreen } from './timeline-screen.js';
-import { AccountPicker, TokenPicker } from './token-pickers.js';
+import { AccountPicker, TokenPicker } from './tokens.js';
 
 function VerifyLog(): ReactNode {
   const [earlier, setEarlier] = useState('');

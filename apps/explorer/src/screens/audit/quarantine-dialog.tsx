@@ -9,7 +9,7 @@ import { useSettled } from '../../parts/typing.js';
 import { counted } from '../../parts/words.js';
 import { SignOutWarning } from '../agents/end-token.js';
 import { QuarantineReport, reachOf } from './quarantine-report.js';
-import { pathOfQuarantine } from './quarantine-screen.js';
+import { pathOfQuarantine } from './quarantines.js';
 
 interface QuarantineDialogProps {
   tokenId: string;

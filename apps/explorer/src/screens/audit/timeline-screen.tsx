@@ -1,4 +1,4 @@
-import { Button, NativeSelect, SimpleGrid } from '@mantine/core';
+import { Badge, Button, Group, NativeSelect, SimpleGrid, Text } from '@mantine/core';
 import { useSetState } from '@mantine/hooks';
 import type { AnswerOf } from 'engram/client';
 import { History, ShieldAlert } from 'lucide-react';
@@ -8,15 +8,63 @@ import { usePrincipalName } from '../../api/names.js';
 import { usePages } from '../../api/pages.js';
 import { Loaded } from '../../parts/loaded.js';
 import { More } from '../../parts/paged-list.js';
-import { Rows } from '../../parts/rows.js';
+import { Row, Rows } from '../../parts/rows.js';
 import { Empty, Screen } from '../../parts/screen.js';
-import { TimeInput } from '../../parts/time.js';
+import { Time, TimeInput } from '../../parts/time.js';
+import { counted, inWords } from '../../parts/words.js';
 import { useMe } from '../../session/me.js';
 import { endedAs } from '../agents/token-facts.js';
-import { MomentRow } from './moment-row.js';
-import { gapMoment, interleave, readMoment, writeMoment } from './moments.js';
-import { useToken } from './overseen.js';
+import { EventBody } from './event-body.js';
+import { gapMoment, interleave, readMoment, writeMoment, type Moment } from './moments.js';
 import { QuarantineDialog } from './quarantine-dialog.js';
+import { useToken } from './tokens.js';
+
+const COLORS = { write: undefined, read: 'gray', gap: 'yellow' };
+
+function Headline({ moment, title }: { moment: Moment; title: string }): ReactNode {
+  return (
+    <Group gap={6}>
+      <Badge color={COLORS[moment.kind]}>{moment.kind}</Badge>
+      <Text fw={600} size="sm">
+        {title}
+      </Text>
+      <Text c="dimmed" size="sm">
+        <Time at={moment.at} />
+      </Text>
+    </Group>
+  );
+}
+
+function MomentRow({ moment, onQuarantine }: { moment: Moment; onQuarantine?: () => void }): ReactNode {
+  if (moment.kind === 'gap')
+    return (
+      <Row>
+        <Headline moment={moment} title="Reads may be missing" />
+        <Text c="dimmed" size="sm">
+          The server did not stop cleanly. The record resumes at <Time at={moment.gap.to} />. No write was
+          lost.
+        </Text>
+      </Row>
+    );
+  if (moment.kind === 'read') {
+    const { read } = moment;
+    return (
+      <Row>
+        <Headline
+          moment={moment}
+          title={`${inWords(read.verb)}: ${counted(read.memory_ids.length, 'memory', 'memories')}`}
+        />
+        <EventBody text={read} record={read} />
+      </Row>
+    );
+  }
+  return (
+    <Row actions={onQuarantine && <Button onClick={onQuarantine}>Quarantine from here</Button>}>
+      <Headline moment={moment} title={inWords(moment.write.type)} />
+      <EventBody text={moment.write.text as object | undefined} record={moment.write} />
+    </Row>
+  );
+}
 
 type Shown = 'Writes and reads' | 'Writes' | 'Reads';
 

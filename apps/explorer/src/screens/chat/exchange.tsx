@@ -10,8 +10,24 @@ import { MemorySummary } from '../../parts/memory-summary.js';
 import { counted } from '../../parts/words.js';
 import { paths } from '../../shell/paths.js';
 import classes from './chat.module.css';
-import { memoriesOf, withReadableCitations } from './citations.js';
 import { changeTurn, type Turn } from './conversation.js';
+
+/** The memories behind a reply, without passages, which are shown as their articles. */
+const memoriesOf = ({ memories }: Turn): Turn['memories'] =>
+  memories.filter(({ passage }) => passage === undefined);
+
+const asPlainMarkdown = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+
+/** The reply with a number for each memory that it cites, and a title for each article. An id that the model made up stays. */
+function withReadableCitations(turn: Turn): string {
+  const names = new Map([
+    ...memoriesOf(turn).map(({ memory_id }, index) => [memory_id, `${index + 1}`] as const),
+    ...turn.articles.map(({ article_id, title }) => [article_id, asPlainMarkdown(title)] as const),
+  ]);
+  return turn.reply.replace(/(?:mem|art)_[0-9a-z]+/g, (id) => names.get(id) ?? id);
+}
+
+type Mark = { action: keyof typeof MARKS; article_id: string; title: string };
 
 const MARKS = {
   referenced: { color: 'gray', Icon: FileText },
@@ -19,15 +35,7 @@ const MARKS = {
   updated: { color: 'indigo', Icon: FilePen },
 };
 
-function ArticleMark({
-  action,
-  article_id,
-  title,
-}: {
-  action: keyof typeof MARKS;
-  article_id: string;
-  title: string;
-}): ReactNode {
+function ArticleMark({ action, article_id, title }: Mark): ReactNode {
   const { color, Icon } = MARKS[action];
   return (
     <Badge

@@ -5,7 +5,7 @@ import type { ItemOf } from '../../api/types.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Time } from '../../parts/time.js';
-import { useMay } from '../../session/may.js';
+import { useMay } from '../../session/me.js';
 
 type Change = ItemOf<'list_project_changes', 'changes'>;
 

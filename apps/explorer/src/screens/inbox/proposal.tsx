@@ -1,12 +1,60 @@
-import { Button, Group, Stack, Text, Textarea } from '@mantine/core';
+import { Alert, Blockquote, Button, Group, Stack, Text, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
+import type { AnswerOf } from 'engram/client';
 import { useState, type ReactNode } from 'react';
-import { useRead, useWrite } from '../../api/hooks.js';
+import { useRead } from '../../api/hooks.js';
 import { useProjectName } from '../../api/names.js';
-import { FormDialog } from '../../parts/dialog.js';
+import { Changes, WholeText } from '../../parts/changes.js';
+import { WriteDialog } from '../../parts/confirm.js';
 import { Loaded } from '../../parts/loaded.js';
-import { useMay } from '../../session/may.js';
-import { ProposalText, type Proposal } from './proposal-text.js';
+import { useMay } from '../../session/me.js';
+
+type Proposal = AnswerOf<'get_proposal'>;
+
+function Revision({ revises, title, text }: { revises: string; title?: string; text: string }): ReactNode {
+  return (
+    <Loaded query={useRead('get_article', { article_id: revises, exact: true })}>
+      {(declared) => (
+        <>
+          {declared.newest_id && declared.newest_id !== revises && (
+            <Alert color="yellow" p="sm">
+              The article has been revised since, so this can no longer be approved. It needs a new proposal.
+            </Alert>
+          )}
+          {title !== declared.title && (
+            <Text size="sm" className="written">
+              The title changes from “{declared.title}” to “{title}”.
+            </Text>
+          )}
+          <Changes before={declared.content} after={text} labels={['Declared text', 'Proposed text']} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function ProposalText({
+  proposal: { note, revises, title, content },
+}: {
+  proposal: Proposal;
+}): ReactNode {
+  return (
+    <>
+      {note && (
+        <Blockquote p="xs" radius={0} className="written">
+          {note}
+        </Blockquote>
+      )}
+      {content === undefined && <Text c="dimmed">The proposed text is no longer available.</Text>}
+      {content !== undefined &&
+        (revises ? (
+          <Revision revises={revises} title={title} text={content} />
+        ) : (
+          <WholeText label="Proposed text" text={content} />
+        ))}
+    </>
+  );
+}
 
 type Decision = 'approve' | 'reject';
 
@@ -21,19 +69,15 @@ function DecisionDialog({
 }): ReactNode {
   const [reason, setReason] = useInputState('');
   const projectName = useProjectName();
-  const review = useWrite('review_proposal', {
-    showsError: true,
-    done: ({ status }) => `The proposal is ${status}.`,
-    onSuccess: onClose,
-  });
   const action = decision === 'approve' ? 'Approve' : 'Reject';
   const becomes = revises ? 'the article’s next revision' : role === 'brief' ? 'the brief' : 'a reference';
   return (
-    <FormDialog
+    <WriteDialog
       title={`${action} this proposal?`}
       action={action}
-      write={review}
-      onSubmit={() => review.mutate({ proposal_id, decision, reason: reason.trim() || undefined })}
+      verb="review_proposal"
+      args={{ proposal_id, decision, reason: reason.trim() || undefined }}
+      done={({ status }) => `The proposal is ${status}.`}
       onClose={onClose}
     >
       <Text className="written">
@@ -49,7 +93,7 @@ function DecisionDialog({
         value={reason}
         onChange={setReason}
       />
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

@@ -1,13 +1,50 @@
-import { Button, Group, NativeSelect, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Badge, Button, Group, NativeSelect, Paper, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { AnswerOf } from 'engram/client';
 import { useState, type ReactNode } from 'react';
 import { useRead, useWrite } from '../../api/hooks.js';
 import { useProjectName } from '../../api/names.js';
-import type { Memory, Placement } from '../../api/types.js';
+import type { ItemOf, Memory, Placement } from '../../api/types.js';
 import { Loaded, Problem } from '../../parts/loaded.js';
 import { ProjectPicker } from '../../parts/pickers.js';
 import type { Controlled } from '../../parts/typing.js';
-import { isPending, RecapItems } from './recap-items.js';
+
+type RecapItem = ItemOf<'get_recap', 'items'>;
+
+const isPending = ({ status }: RecapItem): boolean => status === 'pending';
+
+/** `children` gives the buttons of a pending item. */
+export function RecapItems({
+  items,
+  children,
+}: {
+  items: RecapItem[];
+  children: (item: RecapItem) => ReactNode;
+}): ReactNode {
+  return (
+    <Paper style={{ overflow: 'clip' }}>
+      <Stack role="list" aria-label="Suggested memories" gap={0} mb={-1}>
+        {items.map((item) => (
+          <Group key={item.memory_id} role="listitem" className="row" justify="space-between" gap="xs">
+            <Stack gap={2} flex="1 1 16rem" miw={0}>
+              <Text className="written" c={isPending(item) ? undefined : 'dimmed'}>
+                {item.title && <strong>{item.title} </strong>}
+                {item.content ?? <em>The text is not available.</em>}
+              </Text>
+              <Text c="dimmed" size="xs">
+                {item.category.replace('_', ' ')}
+              </Text>
+            </Stack>
+            {isPending(item) ? (
+              <Group gap="xs">{children(item)}</Group>
+            ) : (
+              <Badge color={item.status === 'accepted' ? 'green' : 'gray'}>{item.status}</Badge>
+            )}
+          </Group>
+        ))}
+      </Stack>
+    </Paper>
+  );
+}
 
 const RINGS = [
   { value: 'user', label: 'User: everywhere' },

@@ -67,11 +67,7 @@ function AllClashes(): ReactNode {
   );
 }
 
-function Row({
-  retirement: { contradiction_id, basis, retiring, keeping },
-}: {
-  retirement: Retirement;
-}): ReactNode {
+function Row({ contradiction_id, basis, retiring, keeping }: Retirement): ReactNode {
   const resolve = useWrite('resolve_contradiction', { done: 'Restored. Both are kept.' });
   return (
     <Stack gap="xs" role="listitem">
@@ -112,7 +108,7 @@ export function Retired(): ReactNode {
         {(items) => (
           <Stack gap="lg" role="list" aria-label="Retired memories">
             {items.map((item) => (
-              <Row key={item.contradiction_id} retirement={item} />
+              <Row key={item.contradiction_id} {...item} />
             ))}
           </Stack>
         )}

@@ -8,8 +8,8 @@ import { Loaded, type Reading } from '../../parts/loaded.js';
 import { Empty } from '../../parts/screen.js';
 import { useMe } from '../../session/me.js';
 import { Cards, type Card } from './cards.js';
-import { ProposalText } from './proposal-text.js';
-import { RecapItems } from './recap-items.js';
+import { ProposalText } from './proposal.js';
+import { RecapItems } from './recap.js';
 
 function Withdrawal({ label, onClick }: { label: string; onClick: () => void }): ReactNode {
   return (

@@ -3,8 +3,8 @@ import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useAll, useRead, useWrite } from '../../api/hooks.js';
 import type { ItemOf } from '../../api/types.js';
-import { ConfirmButton } from '../../parts/confirm.js';
-import { DialogButton, FormDialog } from '../../parts/dialog.js';
+import { ConfirmButton, WriteDialog } from '../../parts/confirm.js';
+import { DialogButton } from '../../parts/dialog.js';
 import { Loaded } from '../../parts/loaded.js';
 import { Rows } from '../../parts/rows.js';
 import { Section } from '../../parts/screen.js';
@@ -16,17 +16,15 @@ function BindDialog({ projectId, onClose }: { projectId: string; onClose: () => 
   const [channelId, setChannelId] = useInputState('');
   const [name, setName] = useInputState('');
   const [visibility, setVisibility] = useState<'open' | 'private' | null>(null);
-  const write = useWrite('bind_channel', { showsError: true, onSuccess: onClose });
-  const submit = (): void =>
-    write.mutate({
-      project_id: projectId,
-      relay: relay.trim(),
-      channel_id: channelId.trim(),
-      name: name.trim() || undefined,
-      visibility: visibility ?? undefined,
-    });
+  const args = {
+    project_id: projectId,
+    relay: relay.trim(),
+    channel_id: channelId.trim(),
+    name: name.trim() || undefined,
+    visibility: visibility ?? undefined,
+  };
   return (
-    <FormDialog title="Bind a channel" action="Bind" write={write} onSubmit={submit} onClose={onClose}>
+    <WriteDialog title="Bind a channel" action="Bind" verb="bind_channel" args={args} onClose={onClose}>
       <TextInput
         data-autofocus
         required
@@ -45,17 +43,13 @@ function BindDialog({ projectId, onClose }: { projectId: string; onClose: () => 
         value={visibility}
         onChange={setVisibility}
       />
-    </FormDialog>
+    </WriteDialog>
   );
 }
 
-function ChannelRow({
-  project,
-  channel,
-}: {
-  project: Project;
-  channel: ItemOf<'list_project_channels', 'channels'>;
-}): ReactNode {
+type Channel = ItemOf<'list_project_channels', 'channels'>;
+
+function ChannelRow({ project, channel }: { project: Project; channel: Channel }): ReactNode {
   const { channel_id, relay, name = channel_id, visibility, shared, inherited_from, state, notice } = channel;
   return (
     <Group component="li" className="row" justify="space-between" align="flex-start" wrap="nowrap">

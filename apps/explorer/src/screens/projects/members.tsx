@@ -7,8 +7,7 @@ import { ConfirmButton } from '../../parts/confirm.js';
 import { DialogButton } from '../../parts/dialog.js';
 import { Row, Rows } from '../../parts/rows.js';
 import { Section } from '../../parts/screen.js';
-import { useMay } from '../../session/may.js';
-import { useMe } from '../../session/me.js';
+import { useMay, useMe } from '../../session/me.js';
 import { MemberDialog } from './member-dialog.js';
 import { leads, owns, type Member, type Project } from './standing.js';
 

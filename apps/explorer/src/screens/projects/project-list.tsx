@@ -1,13 +1,13 @@
-import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
+import { Badge, Group, Stack, Text } from '@mantine/core';
 import { FolderKanban, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { usePrincipalName, useProjectName } from '../../api/names.js';
 import { usePages } from '../../api/pages.js';
 import type { ItemOf } from '../../api/types.js';
 import { DialogButton } from '../../parts/dialog.js';
 import { PagedList } from '../../parts/paged-list.js';
 import { Empty, Screen } from '../../parts/screen.js';
+import { RowLink } from '../../parts/text-link.js';
 import { useMe } from '../../session/me.js';
 import { paths } from '../../shell/paths.js';
 import { ProjectDialog } from './project-dialog.js';
@@ -63,15 +63,9 @@ export function ProjectList(): ReactNode {
       >
         {(project) => (
           <Stack gap={4}>
-            <Anchor
-              component={Link}
-              href={paths.project(project.project_id)}
-              c="inherit"
-              fw={600}
-              className="written"
-            >
+            <RowLink to={paths.project(project.project_id)} fw={600}>
               {project.name}
-            </Anchor>
+            </RowLink>
             {project.repositories && (
               <Text size="sm" truncate>
                 {project.repositories.join(', ')}

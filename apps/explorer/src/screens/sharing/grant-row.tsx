@@ -1,9 +1,9 @@
-import { Anchor, Badge, Button, Group, Stack, Text } from '@mantine/core';
+import { Badge, Button, Group, Stack, Text } from '@mantine/core';
 import { compact } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
 import { useRead } from '../../api/hooks.js';
 import { useProjectName } from '../../api/names.js';
+import { RowLink } from '../../parts/text-link.js';
 import { formatTime } from '../../parts/time.js';
 import { useMe } from '../../session/me.js';
 import { withQuery } from '../../shell/paths.js';
@@ -22,15 +22,9 @@ function OneMemory({ memoryId, declare }: { memoryId: string; declare: Grant['re
   const { data: memory, error } = useRead('get_memory', { memory_id: memoryId, ...declare });
   if (error || !memory) return <Text c="dimmed">One memory{error && ', which cannot be opened'}</Text>;
   return (
-    <Anchor
-      component={Link}
-      href={withQuery(`/memories/${memoryId}`, { ...declare })}
-      c="inherit"
-      lineClamp={2}
-      className="written"
-    >
+    <RowLink to={withQuery(`/memories/${memoryId}`, { ...declare })} lineClamp={2}>
       {memory.content ?? <em>The text is erased.</em>}
-    </Anchor>
+    </RowLink>
   );
 }
 

@@ -6,7 +6,7 @@ import { ConfirmDialog } from '../../parts/confirm.js';
 import { Loaded } from '../../parts/loaded.js';
 import { PathTabs } from '../../parts/path-tabs.js';
 import { Screen } from '../../parts/screen.js';
-import { useMay } from '../../session/may.js';
+import { useMay } from '../../session/me.js';
 import { Grants, UNANNOUNCED_POLL_MS } from './grants.js';
 import { ShareDialog } from './share-dialog.js';
 

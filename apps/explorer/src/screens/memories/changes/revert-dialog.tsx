@@ -1,14 +1,12 @@
 import { Paper, Text } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useRead, useWrite } from '../../../api/hooks.js';
+import { useRead } from '../../../api/hooks.js';
 import { usePrincipalName } from '../../../api/names.js';
-import { FormDialog } from '../../../parts/dialog.js';
+import { WriteDialog } from '../../../parts/confirm.js';
 import { whoSees } from '../../../parts/words.js';
 import { paths } from '../../../shell/paths.js';
-import type { ChangeProps } from './change.js';
-import { EndField } from './end-field.js';
-import { ReasonField } from './reason-field.js';
+import { EndField, ReasonField, type ChangeProps } from './fields.js';
 
 /** `replaces` says that another version is current. */
 export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { replaces: boolean }): ReactNode {
@@ -20,20 +18,14 @@ export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { repl
   const ownEnd = useRead('get_memory', { memory_id, history: true })
     .data?.history?.find((version) => version.memory_id === memory_id)
     ?.past_beliefs.findLast(({ status }) => status === 'current')?.valid_to;
-  const write = useWrite('revert_memory', {
-    done: ({ audience }) => `${replaces ? 'Reverted' : 'Restored'}. ${whoSees(audience, nameOf)}`,
-    onSuccess: (restored) => {
-      onClose();
-      navigate(paths.memory(restored));
-    },
-    showsError: true,
-  });
   return (
-    <FormDialog
+    <WriteDialog
       title={replaces ? 'Revert to this version' : 'Restore this version'}
       action={replaces ? 'Revert' : 'Restore'}
-      write={write}
-      onSubmit={() => write.mutate({ memory_id, reason, no_end: lifts || undefined })}
+      verb="revert_memory"
+      args={{ memory_id, reason, no_end: lifts || undefined }}
+      done={({ audience }) => `${replaces ? 'Reverted' : 'Restored'}. ${whoSees(audience, nameOf)}`}
+      onDone={(restored) => navigate(paths.memory(restored))}
       onClose={onClose}
     >
       <Paper p="sm">
@@ -47,6 +39,6 @@ export function RevertDialog({ memory, replaces, onClose }: ChangeProps & { repl
       </Text>
       <EndField end={ownEnd} lifts={lifts} onChange={setLifts} />
       <ReasonField value={reason} onChange={setReason} />
-    </FormDialog>
+    </WriteDialog>
   );
 }

@@ -2,19 +2,17 @@ import { Alert, Checkbox, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useAll, useRead, useWrite } from '../../../api/hooks.js';
+import { useAll, useRead } from '../../../api/hooks.js';
 import { usePrincipalName } from '../../../api/names.js';
 import type { Memory } from '../../../api/types.js';
-import { FormDialog } from '../../../parts/dialog.js';
+import { WriteDialog } from '../../../parts/confirm.js';
 import { Loaded } from '../../../parts/loaded.js';
 import { TimeInput } from '../../../parts/time.js';
 import { namesOf, whoSees } from '../../../parts/words.js';
-import { useMay } from '../../../session/may.js';
+import { useMay } from '../../../session/me.js';
 import { paths } from '../../../shell/paths.js';
-import { TextField } from '../text-field.js';
-import type { ChangeProps } from './change.js';
-import { EndField } from './end-field.js';
-import { ReasonField } from './reason-field.js';
+import { TextField } from '../memory-fields.js';
+import { EndField, ReasonField, type ChangeProps } from './fields.js';
 
 interface Props {
   memory: Memory;
@@ -68,32 +66,25 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
   const [validFrom, setValidFrom] = useState<string>();
   const [lifts, setLifts] = useState(false);
   const [carries, setCarries] = useState(true);
-  const write = useWrite('revise_memory', {
-    done: ({ audience }) => `Revised. ${whoSees(audience, nameOf)}`,
-    onSuccess: (successor) => {
-      onClose();
-      navigate(paths.memory(successor));
-    },
-    showsError: true,
-  });
-  const submit = (): void =>
-    write.mutate({
-      memory_id: memory.memory_id,
-      content,
-      title,
-      reason,
-      valid_from: validFrom,
-      no_end: lifts || undefined,
-      carry_grants: carries ? undefined : false,
-    });
+  const args = {
+    memory_id: memory.memory_id,
+    content,
+    title,
+    reason,
+    valid_from: validFrom,
+    no_end: lifts || undefined,
+    carry_grants: carries ? undefined : false,
+  };
   return (
-    <FormDialog
+    <WriteDialog
       title="Revise this memory"
       action="Revise"
       size="lg"
       disabled={content === memory.content && title === memory.title && !validFrom && !lifts}
-      write={write}
-      onSubmit={submit}
+      verb="revise_memory"
+      args={args}
+      done={({ audience }) => `Revised. ${whoSees(audience, nameOf)}`}
+      onDone={(successor) => navigate(paths.memory(successor))}
       onClose={onClose}
     >
       <TextField
@@ -111,6 +102,6 @@ export function ReviseDialog({ memory, onClose }: ChangeProps): ReactNode {
       <EndField end={memory.valid_to} lifts={lifts} onChange={setLifts} />
       <ReasonField value={reason} onChange={setReason} />
       <SuccessorAudience memory={memory} carries={carries} onCarriesChange={setCarries} />
-    </FormDialog>
+    </WriteDialog>
   );
 }

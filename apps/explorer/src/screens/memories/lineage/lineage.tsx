@@ -1,10 +1,56 @@
-import { Button, List, Paper, Text } from '@mantine/core';
+import { Badge, Button, Group, List, Paper, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { MemoryMarks } from '../../../parts/memory-summary.js';
 import { Section } from '../../../parts/screen.js';
+import { RowLink } from '../../../parts/text-link.js';
+import { paths } from '../../../shell/paths.js';
+import { RevertDialog } from '../changes/revert-dialog.js';
 import { Drawing } from './drawing.js';
-import { labellerFor, type Labeller } from './labels.js';
+import { colorOf, labellerFor, type Labeller } from './labels.js';
 import { edgesOf, momentsOf, type Moment, type Version } from './moments.js';
+
+export function Versions({ versions, shownId }: { versions: Version[]; shownId: string }): ReactNode {
+  const [wanted, setWanted] = useState<Version>();
+  const hasCurrent = versions.some(({ status }) => status === 'current');
+  const rows = versions.map((version, at) => (
+    <Group key={version.memory_id} role="listitem" className="row" gap="sm" wrap="nowrap" align="flex-start">
+      <Badge color={colorOf(at + 1)} flex="none">
+        v{at + 1}
+      </Badge>
+      <Stack gap={4} flex={1} miw={0} align="flex-start">
+        <RowLink
+          to={paths.memory(version)}
+          aria-current={version.memory_id === shownId ? 'page' : undefined}
+          lineClamp={3}
+        >
+          {version.content ?? <em>The text is erased.</em>}
+        </RowLink>
+        {version.reason && (
+          <Text c="dimmed" size="sm" className="written">
+            Reason for its last change: {version.reason}
+          </Text>
+        )}
+        <MemoryMarks memory={version} />
+        {['superseded', 'forgotten'].includes(version.status) && (
+          <Button size="compact-xs" fz="xs" onClick={() => setWanted(version)}>
+            {hasCurrent ? 'Revert to' : 'Restore'} v{at + 1}
+          </Button>
+        )}
+      </Stack>
+    </Group>
+  ));
+  return (
+    <Section title="Versions">
+      <Paper style={{ overflow: 'clip' }}>
+        <Stack role="list" gap={0} mb={-1}>
+          {rows.reverse()}
+        </Stack>
+      </Paper>
+      {wanted && <RevertDialog memory={wanted} replaces={hasCurrent} onClose={() => setWanted(undefined)} />}
+    </Section>
+  );
+}
 
 const LATEST_MOMENTS = 12;
 

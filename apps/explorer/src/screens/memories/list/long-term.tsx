@@ -10,8 +10,9 @@ import { PagedList } from '../../../parts/paged-list.js';
 import { ProjectPicker } from '../../../parts/pickers.js';
 import { Empty } from '../../../parts/screen.js';
 import { counted } from '../../../parts/words.js';
-import { RINGS } from '../ring-fields.js';
+import { RINGS } from '../memory-fields.js';
 
+type Listed = ItemOf<'list_memories', 'memories'>;
 type Filters = Pick<ArgsOf<'list_memories'>, 'sort' | 'status' | 'scope' | 'project_id'>;
 
 const SORTS = [
@@ -51,13 +52,7 @@ const NO_MATCH = (
 );
 
 /** Memoised, since the list renders again with each step of scrolling. */
-const Row = memo(function Row({
-  memory,
-  isRanked,
-}: {
-  memory: ItemOf<'list_memories', 'memories'>;
-  isRanked: boolean;
-}): ReactNode {
+const Row = memo(function Row({ memory, isRanked }: { memory: Listed; isRanked: boolean }): ReactNode {
   return (
     <MemorySummary
       memory={memory}

@@ -1,12 +1,10 @@
 import { NumberInput, SimpleGrid, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
-import { useWrite } from '../../../api/hooks.js';
 import type { Placement } from '../../../api/types.js';
-import { FormDialog } from '../../../parts/dialog.js';
+import { WriteDialog } from '../../../parts/confirm.js';
 import { TimeInput } from '../../../parts/time.js';
-import { declared, RingFields } from '../ring-fields.js';
-import { TextField } from '../text-field.js';
+import { declared, RingFields, TextField } from '../memory-fields.js';
 
 export function RememberDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [content, setContent] = useState('');
@@ -15,27 +13,22 @@ export function RememberDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [placement, setPlacement] = useState<Placement>({ owner_scope: 'user' });
   const [validFrom, setValidFrom] = useState<string>();
   const [validTo, setValidTo] = useState<string>();
-  const write = useWrite('remember', {
-    done: ({ duplicate }) => (duplicate ? 'You had this memory already.' : 'Remembered.'),
-    onSuccess: onClose,
-    showsError: true,
-  });
-  const submit = (): void =>
-    write.mutate({
-      content,
-      title: title || undefined,
-      importance: importance === '' ? undefined : Number(importance),
-      valid_from: validFrom,
-      valid_to: validTo,
-      ...declared(placement),
-    });
+  const args = {
+    content,
+    title: title || undefined,
+    importance: importance === '' ? undefined : Number(importance),
+    valid_from: validFrom,
+    valid_to: validTo,
+    ...declared(placement),
+  };
   return (
-    <FormDialog
+    <WriteDialog
       title="Remember"
       action="Remember"
       size="lg"
-      write={write}
-      onSubmit={submit}
+      verb="remember"
+      args={args}
+      done={({ duplicate }) => (duplicate ? 'You had this memory already.' : 'Remembered.')}
       onClose={onClose}
     >
       <TextField description="One fact that makes sense by itself." value={content} onChange={setContent} />
@@ -63,6 +56,6 @@ export function RememberDialog({ onClose }: { onClose: () => void }): ReactNode 
           onChange={setValidTo}
         />
       </SimpleGrid>
-    </FormDialog>
+    </WriteDialog>
   );
 }

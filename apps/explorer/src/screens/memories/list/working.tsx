@@ -4,10 +4,11 @@ import type { AnswerOf } from 'engram/client';
 import { groupBy } from 'es-toolkit';
 import { Hourglass } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useRead, useWrite } from '../../../api/hooks.js';
+import { useRead } from '../../../api/hooks.js';
 import { usePages } from '../../../api/pages.js';
 import type { Memory } from '../../../api/types.js';
-import { DialogButton, FormDialog } from '../../../parts/dialog.js';
+import { WriteDialog } from '../../../parts/confirm.js';
+import { DialogButton } from '../../../parts/dialog.js';
 import { Loaded } from '../../../parts/loaded.js';
 import { MemorySummary } from '../../../parts/memory-summary.js';
 import { LoadedPages } from '../../../parts/paged-list.js';
@@ -15,7 +16,7 @@ import { Empty } from '../../../parts/screen.js';
 import { TextLink } from '../../../parts/text-link.js';
 import { formatTime } from '../../../parts/time.js';
 import { counted } from '../../../parts/words.js';
-import { useMay } from '../../../session/may.js';
+import { useMay } from '../../../session/me.js';
 
 const POLL_MS = 30_000;
 
@@ -36,13 +37,13 @@ const outcome = ({ promoted, held_back, duplicates }: AnswerOf<'consolidate'>): 
 function ConsolidateDialog({ onClose }: { onClose: () => void }): ReactNode {
   const may = useMay();
   const [widen, setWiden] = useInputState(false);
-  const write = useWrite('consolidate', { done: outcome, onSuccess: onClose, showsError: true });
   return (
-    <FormDialog
+    <WriteDialog
       title="Consolidate now"
       action="Consolidate"
-      write={write}
-      onSubmit={() => write.mutate({ widen })}
+      verb="consolidate"
+      args={{ widen }}
+      done={outcome}
       onClose={onClose}
     >
       <Text size="sm">
@@ -57,7 +58,7 @@ function ConsolidateDialog({ onClose }: { onClose: () => void }): ReactNode {
           onChange={setWiden}
         />
       )}
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

@@ -1,19 +1,55 @@
-import { Button, Text } from '@mantine/core';
+import { Button, Checkbox, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
-import { useWrite } from '../../../api/hooks.js';
+import { useRead, useWrite } from '../../../api/hooks.js';
 import type { Memory, Placement } from '../../../api/types.js';
-import { DANGER } from '../../../parts/confirm.js';
+import { DANGER, WriteDialog } from '../../../parts/confirm.js';
 import { FormDialog, OutcomeDialog } from '../../../parts/dialog.js';
+import { ErasurePreview, WhatStays } from '../../../parts/erasure.js';
+import { Loaded } from '../../../parts/loaded.js';
 import { TimeInput } from '../../../parts/time.js';
-import { useMay } from '../../../session/may.js';
+import { useMay } from '../../../session/me.js';
 import { ShareDialog } from '../../sharing/share-dialog.js';
-import type { ChangeProps } from '../changes/change.js';
-import { EraseDialog } from '../changes/erase-dialog.js';
-import { ReasonField } from '../changes/reason-field.js';
+import { ReasonField, type ChangeProps } from '../changes/fields.js';
 import { RevertDialog } from '../changes/revert-dialog.js';
 import { ReviseDialog } from '../changes/revise-dialog.js';
-import { declared, RingFields } from '../ring-fields.js';
+import { declared, RingFields } from '../memory-fields.js';
 import { Readers } from './readers.js';
+
+function EraseDialog({ memory: { memory_id }, onClose }: ChangeProps): ReactNode {
+  const [isSure, setIsSure] = useInputState(false);
+  const write = useWrite('erase_memory', { showsError: true });
+  const plan = useRead(
+    'erase_memory',
+    { memory_id, dry_run: true },
+    { enabled: write.isIdle || write.isError },
+  );
+  if (write.data)
+    return (
+      <OutcomeDialog title="Erased" onClose={onClose}>
+        <Text size="sm">The text of every version is gone. Backups made before now still hold it.</Text>
+        <WhatStays erased={write.data} />
+      </OutcomeDialog>
+    );
+  return (
+    <FormDialog
+      title="Erase this memory"
+      action="Erase for good"
+      danger
+      disabled={!isSure || !plan.data}
+      write={write}
+      onSubmit={() => write.mutate({ memory_id })}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        Erasing is for secrets and personal data. It takes every version, your other memories with the same
+        text, and what derives from them. If it is only out of date, forget it instead.
+      </Text>
+      <Loaded query={plan}>{(data) => <ErasurePreview plan={data} />}</Loaded>
+      <Checkbox label="I understand that this cannot be undone" checked={isSure} onChange={setIsSure} />
+    </FormDialog>
+  );
+}
 
 function RescopeDialog({ memory, onClose }: ChangeProps): ReactNode {
   const { memory_id, scope, project_id, context_id, task_id } = memory;
@@ -53,13 +89,13 @@ function RescopeDialog({ memory, onClose }: ChangeProps): ReactNode {
 function ForgetDialog({ memory: { memory_id }, onClose }: ChangeProps): ReactNode {
   const [reason, setReason] = useState<string>();
   const [validTo, setValidTo] = useState<string>();
-  const write = useWrite('forget_memory', { done: 'Forgotten.', onSuccess: onClose, showsError: true });
   return (
-    <FormDialog
+    <WriteDialog
       title="Forget this memory"
       action="Forget"
-      write={write}
-      onSubmit={() => write.mutate({ memory_id, reason, valid_to: validTo })}
+      verb="forget_memory"
+      args={{ memory_id, reason, valid_to: validTo }}
+      done="Forgotten."
       onClose={onClose}
     >
       <Text size="sm">
@@ -73,7 +109,7 @@ function ForgetDialog({ memory: { memory_id }, onClose }: ChangeProps): ReactNod
         value={validTo}
         onChange={setValidTo}
       />
-    </FormDialog>
+    </WriteDialog>
   );
 }
 

@@ -1,8 +1,24 @@
-import { Select, TextInput } from '@mantine/core';
+import { Select, Textarea, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Memory, Placement } from '../../api/types.js';
 import { ProjectPicker } from '../../parts/pickers.js';
 import type { Controlled } from '../../parts/typing.js';
+
+/** What a memory says, as the first field of a dialog. */
+export function TextField({ onChange, ...field }: Controlled<string> & { description: string }): ReactNode {
+  return (
+    <Textarea
+      {...field}
+      label="Text"
+      required
+      data-autofocus
+      autosize
+      minRows={3}
+      maxRows={12}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
 
 export const RINGS: { value: Memory['scope']; label: string }[] = [
   { value: 'user', label: 'User' },

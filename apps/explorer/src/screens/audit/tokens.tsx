@@ -1,10 +1,34 @@
 import { Select, type SelectProps } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useAll } from '../../api/hooks.js';
+import { usePrincipalName } from '../../api/names.js';
+import { TextLink } from '../../parts/text-link.js';
 import { formatTime } from '../../parts/time.js';
 import type { Controlled } from '../../parts/typing.js';
+import { paths } from '../../shell/paths.js';
 import { usePrincipals } from '../agents/accounts.js';
-import { endedAs } from '../agents/token-facts.js';
-import { useTokensOf } from './overseen.js';
+import { endedAs, type Token } from '../agents/token-facts.js';
+
+/** An account's tokens, newest first. Empty if the caller does not oversee it, even for an auditor. */
+function useTokensOf(userId: string | undefined): Token[] {
+  const enabled = usePrincipals().data?.some(({ user_id }) => user_id === userId) ?? false;
+  const { data = [] } = useAll('list_tokens', 'tokens', { user_id: userId ?? '' }, { enabled });
+  return data.toReversed();
+}
+
+export const useToken = (userId: string | undefined, tokenId: string): Token | undefined =>
+  useTokensOf(userId).find(({ token_id }) => token_id === tokenId);
+
+export function TokenLink({ userId, tokenId }: { userId: string; tokenId: string }): ReactNode {
+  const nameOf = usePrincipalName();
+  const token = useToken(userId, tokenId);
+  if (tokenId.startsWith('system:')) return tokenId;
+  return (
+    <span className="written">
+      <TextLink to={paths.timeline(tokenId)}>{token?.name ?? tokenId}</TextLink> of {nameOf(userId)}
+    </span>
+  );
+}
 
 type PickerProps = Omit<SelectProps, 'value' | 'onChange'> & Controlled<string | undefined>;
 

@@ -1,6 +1,8 @@
-import { Checkbox } from '@mantine/core';
+import { Checkbox, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { Memory } from '../../../api/types.js';
 import { formatTime } from '../../../parts/time.js';
+import type { Controlled } from '../../../parts/typing.js';
 
 interface Props {
   /** The memory's own end, if it has one. */
@@ -22,6 +24,22 @@ export function EndField({ end, lifts, onChange }: Props): ReactNode {
       }
       checked={lifts}
       onChange={({ target }) => onChange(target.checked)}
+    />
+  );
+}
+
+export interface ChangeProps {
+  memory: Memory;
+  onClose: () => void;
+}
+
+export function ReasonField({ value, onChange }: Controlled<string | undefined>): ReactNode {
+  return (
+    <TextInput
+      label="Reason"
+      description="Kept in the history. People you share with do not see it."
+      value={value ?? ''}
+      onChange={({ target }) => onChange(target.value || undefined)}
     />
   );
 }

@@ -1,6 +1,0 @@
-import type { Memory } from '../../../api/types.js';
-
-export interface ChangeProps {
-  memory: Memory;
-  onClose: () => void;
-}
