@@ -71,7 +71,7 @@ export const isDraft = (world, article) =>
 
 /** To everybody else, a draft that is published is an article like any other. */
 export const isDraftFor = (world, token, article) =>
-  isDraft(world, article) && ownsArticle(world, token, article);
+  isDraft(world, article) && article.owner === token.principal;
 
 /** The simulation's articles are one sentence, so each leaves one imprint, unless its owner has that text there. */
 function imprintNewest(world, article) {

@@ -3,10 +3,11 @@ import type { GrantRevoked } from './events.js';
 import { selectGrants } from './queries.js';
 
 /** Revokes all that these principals have granted, including what a quarantine has only suspended. */
-export async function endGrantsOf({ sql }: Scene, principalIds: string[]): Promise<GrantRevoked[]> {
+export async function endGrantsOf({ sql, now }: Scene, principalIds: string[]): Promise<GrantRevoked[]> {
   // Undoing a quarantine would bring back the grants that it holds.
-  const where = 'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined)';
-  const grants = await selectGrants(sql, where, [principalIds]);
+  const where =
+    'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined) AND coalesce(expires_at > $2, true)';
+  const grants = await selectGrants(sql, where, [principalIds, now]);
   return grants.map(({ id, grantor_id, grantee_id }) => ({
     type: 'grant.revoked',
     subject: id,
