@@ -75,7 +75,9 @@ function listInbox(world, dice, seen) {
       const [clashes, others] = partition(rest, ({ kind }) =>
         ['contradiction', 'supersession'].includes(kind),
       );
-      for (const id of JSON.stringify(clashes).match(/mem_\w+/g) ?? [])
+      // A memory that was accepted from a recap points at its sender's evidence, which grants nothing.
+      const named = JSON.stringify(clashes, (key, value) => (key === 'evidence' ? undefined : value));
+      for (const id of named.match(/mem_\w+/g) ?? [])
         ok(idsOf(ownMemories(world, token)).includes(id), `The inbox names ${id}.`);
       sameSet(pluck(others, 'item_id'), idsOf([...shown, ...awaiting(world, token)]));
       const asked = world.changes.filter(
