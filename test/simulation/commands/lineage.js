@@ -162,9 +162,8 @@ function revert(world, dice, seen) {
   const carried = standingGrants(world).filter(
     (grant) => !memory.current && present && grant.memory === present && grant.covered?.includes(memory),
   );
-  const gainsReader = standingGrants(world).some(
-    (grant) => covers(grant, restored) && (movesEnd || !(present && covers(grant, present))),
-  );
+  const isRead = (grant) => present && !(present === memory && movesEnd) && covers(grant, present);
+  const gainsReader = standingGrants(world).some((grant) => covers(grant, restored) && !isRead(grant));
   return {
     token,
     needs: 'write',
