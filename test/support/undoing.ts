@@ -19,7 +19,7 @@ export class Ledger {
   }
 
   /** For a subclass that keeps its facts in step with the events. */
-  project(_event) {}
+  project() {}
 
   add(credential, ...events) {
     const recorded_at = this.now;

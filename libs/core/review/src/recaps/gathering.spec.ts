@@ -1,6 +1,6 @@
 import { gather } from './gathering.js';
 
-const [MAY, JUNE, JULY] = ['05', '06', '07'].map((month) => `2030-${month}-01T00:00:00.000Z`);
+const [JUNE, JULY] = ['06', '07'].map((month) => `2030-${month}-01T00:00:00.000Z`);
 
 it.each([
   [[JULY, JUNE], JULY],
