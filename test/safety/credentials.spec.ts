@@ -142,6 +142,18 @@ describe('a grant', () => {
     },
   );
 
+  it('is not said to have shown it, even after it is erased', async () => {
+    const { grant_id } = await share(ann, bob, { context_id: 'dawn' });
+    const { memory_id, recorded_at } = await ann.remember(LOGIN, { context_id: 'dawn' });
+    await settled(ann);
+    await ann.call('erase_memory', { memory_id });
+    expect(await ann.call('audit_access', { memory_id, valid_at: recorded_at })).toMatchObject({
+      readers: [{ user_id: ann.id }],
+      withheld: [{ grant_id, reason: 'sensitive' }],
+    });
+    expect(await ann.call('get_memory', { memory_id })).not.toHaveProperty('sensitive');
+  });
+
   it('follows a revision that adds a credential only when told to', async () => {
     const revise = ({ memory_id }, content, args = {}) =>
       ann.call('revise_memory', { memory_id, content, ...args });

@@ -11,7 +11,7 @@ export interface Standing extends Placement {
   status: Status;
   /** The tasks to which it is lent. */
   lent_to?: string[];
-  /** Whether its text holds a credential. Only an erasure changes that. */
+  /** Whether its text holds a credential, or did until it was erased. */
   sensitive?: boolean;
   /** For a passage, which stands in the recall index as a memory does: its article's revision. */
   passage_of?: string;

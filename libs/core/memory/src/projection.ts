@@ -165,11 +165,11 @@ const changeBelief = changeState(`
 
 const dropText = changeState(`
   status = 'erased', content = NULL, title = NULL, source_agent = NULL, content_hash = NULL, features = NULL,
-  sensitive = false, reason = NULL`);
+  sensitive = data->'sensitive' IS NOT NULL, reason = NULL`);
 
 export const memoryProjection: Projection<MemoryEvent, TextErased> = {
   name: 'memory',
-  version: `1/${ANALYSIS_VERSION}`,
+  version: `2/${ANALYSIS_VERSION}`,
   tables: TABLES,
   creations: ['memory.remembered', 'memory.revised'],
   on: {

@@ -102,7 +102,7 @@ export function memoryView(memory: StoredMemory, reader: Actor, merges: Merges):
     memory_id: memory.id,
     content: memory.content,
     title: memory.title,
-    sensitive: memory.sensitive || undefined,
+    sensitive: (memory.sensitive && memory.content !== undefined) || undefined,
     scope: memory.scope,
     task_id: memory.task_id,
     context_id: memory.context_id,

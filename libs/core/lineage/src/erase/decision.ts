@@ -78,8 +78,14 @@ export function erase(
     }));
   const unerased = memories.filter(({ status }) => status !== 'erased');
   const subjects = uniq([...idsOf([...unerased, ...items, ...merges]), ...proposalIds]);
+  // The mark derives from the text, and the audit needs it afterwards to say which grants left the memory out.
+  const sensitive = new Set(idsOf(unerased.filter((memory) => memory.sensitive)));
+  const erasures = subjects.map((subject) => ({
+    ...textErased(subject, actor.id),
+    data: sensitive.has(subject) ? { sensitive: true } : {},
+  }));
   return {
-    events: [...withdrawals, ...subjects.map((subject) => textErased(subject, actor.id))],
+    events: [...withdrawals, ...erasures],
     result: {
       erased: idsOf(memories),
       recap_item_ids: idsOf(items),

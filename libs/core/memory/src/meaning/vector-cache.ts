@@ -17,7 +17,7 @@ export const waiting = (owner: string, modelCondition: string): string =>
 
 /** The earlier memories that have no vector, because `dropUnredactedVectors` has deleted it. */
 export const gaps = (modelCondition: string): string =>
-  `FROM memories m WHERE sensitive AND revision < ${embeddedUpTo('m.owner_id', modelCondition)} AND NOT EXISTS (
+  `FROM memories m WHERE sensitive AND content IS NOT NULL AND revision < ${embeddedUpTo('m.owner_id', modelCondition)} AND NOT EXISTS (
      SELECT 1 FROM vectors WHERE (owner_id, revision) = (m.owner_id, m.revision) AND ${modelCondition})`;
 
 /** How many of the caller's memories lack a vector. Until a model has loaded, a vector of any model counts. */
