@@ -1,4 +1,5 @@
 import type { Scene } from '#verbs';
+import { revoke } from './decisions.js';
 import type { GrantRevoked } from './events.js';
 import { selectGrants } from './queries.js';
 
@@ -8,10 +9,5 @@ export async function endGrantsOf({ sql, now }: Scene, principalIds: string[]): 
   const where =
     'grantor_id = ANY($1) AND (revoked_at IS NULL OR quarantined) AND coalesce(expires_at > $2, true)';
   const grants = await selectGrants(sql, where, [principalIds, now]);
-  return grants.map(({ id, grantor_id, grantee_id }) => ({
-    type: 'grant.revoked',
-    subject: id,
-    owner: grantor_id,
-    data: { grantee_id },
-  }));
+  return grants.flatMap((grant) => revoke(grant));
 }

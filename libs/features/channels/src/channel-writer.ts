@@ -1,20 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, type NewEvent, type Sql } from '#event-log';
-import { Actors, authorOf, demand, type Call, type Scene } from '#verbs';
+import { authorOf, type Call } from '#verbs';
 
 /** Writes to the stream `channels`, whose lock does not hold the ledger still. */
 @Injectable()
 export class ChannelWriter {
-  constructor(
-    private readonly log: EventLog,
-    private readonly actors: Actors,
-  ) {}
+  constructor(private readonly log: EventLog) {}
 
   /** Checks the caller again after slow work, which a revocation may have overtaken. */
   async renewed<Args>(call: Call<Args>): Promise<Call<Args>> {
-    const scene: Scene = await this.actors.authenticate(call.secret);
-    demand(scene.actor, call.verb.authority);
-    return { ...call, scene };
+    return { ...call, scene: await call.renew() };
   }
 
   /** Answers with the events that were stored. */
